@@ -1,0 +1,81 @@
+// Queenslab teaches search, evolutionary algorithms and Go's scope rules
+// through the N-queens puzzle. Run it with --help for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"queenslab/notebooks"
+	"queenslab/queens/cli"
+	"queenslab/repl"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	var flags struct {
+		Version kong.VersionFlag `help:"Print the version."`
+	}
+	parser := kong.Must(&flags, slices.Concat(
+		[]kong.Option{
+			kong.Name("queenslab"),
+			kong.Description("Learn search, evolution and Go's scope rules with the N-queens puzzle. With no command, starts the Go prompt."),
+			kong.Vars{"version": "queenslab " + version()},
+			kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		},
+		repl.Commands(), notebooks.Commands(), cli.Commands(),
+	)...)
+	if len(args) == 0 {
+		args = []string{"repl"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "queenslab: %v\nRun \"queenslab --help\" for the commands and their flags.\n", err)
+		return 2
+	}
+	// Signals are caught only for commands that ask for a context: the prompt
+	// gives Ctrl-C a meaning of its own.
+	stop := func() {}
+	err = command.BindSingletonProvider(func() (ctx context.Context) {
+		ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		return ctx
+	})
+	if err == nil {
+		err = command.Run()
+	}
+	stop()
+	return report(err)
+}
+
+// report prints a command's failure and chooses the exit status. An error that
+// carries its own status has already been explained by its command.
+func report(err error) int {
+	var status interface{ ExitStatus() int }
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &status):
+		return status.ExitStatus()
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "queenslab: interrupted")
+		return 130
+	}
+	fmt.Fprintln(os.Stderr, "queenslab:", err)
+	return 1
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
