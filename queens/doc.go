@@ -1,0 +1,19 @@
+// Package queens solves the N-queens puzzle: put n queens on an n×n board so
+// that no two share a row, a column or a diagonal. It is written to be read.
+//
+// A [Board] holds one row number for each column. [RandomGenotype], [Mutate],
+// [Crossover] and [MeasureFitness] are the four operators of an evolutionary
+// algorithm. [Solve], [Solutions] and [Steps] search by backtracking.
+//
+// # Mistakes
+//
+// Text from a person gives an error. A programmer's slip, such as parents of
+// different lengths or a negative size, panics with a sentence that holds the
+// bad value.
+//
+// # Stopping long work
+//
+// Whatever can run long has a twin whose name ends in Context. A twin that
+// returns an iterator ends it early when the context is cancelled, so check
+// ctx.Err() after the loop before trusting that you saw everything.
+package queens
