@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"os"
@@ -19,6 +20,14 @@ import (
 	"queenslab/repl"
 )
 
+// carried is what an installed binary needs of this repository: the lessons, and
+// the packages that cells import. Notebooks are named one kind at a time, so
+// that a teacher's solutions never come along.
+//
+//go:embed go.mod go.sum notebooks/[0-9]*.ipynb
+//go:embed queens notebooks/show
+var carried embed.FS
+
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
@@ -32,7 +41,7 @@ func run(args []string) int {
 			kong.Vars{"version": "queenslab " + version()},
 			kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		},
-		repl.Commands(), notebooks.Commands(), cli.Commands(),
+		repl.Commands(), notebooks.Commands(carried), cli.Commands(),
 	)...)
 	if len(args) == 0 {
 		args = []string{"repl"}

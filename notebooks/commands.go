@@ -1,6 +1,63 @@
+// Package notebooks holds the lessons, and the commands that set up a Go kernel
+// for them, open them in JupyterLab and run them headless.
 package notebooks
 
-import "github.com/alecthomas/kong"
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
 
-// Commands returns this package's part of the queenslab command line.
-func Commands() []kong.Option { return nil }
+	"github.com/alecthomas/kong"
+
+	"queenslab/notebooks/internal/setup"
+)
+
+// Commands returns this package's part of the queenslab command line. The files
+// are the repository's, as far as an installed binary needs them: go.mod, go.sum,
+// the lessons, and the packages that cells import.
+func Commands(files fs.FS) []kong.Option {
+	c := carried{files}
+	return []kong.Option{
+		kong.DynamicCommand("lab", "Set everything up and open the lessons in JupyterLab.", "", &labCommand{carried: c}),
+		kong.DynamicCommand("install", "Register the kernel with an existing Jupyter, JupyterHub or VS Code.", "", &installCommand{carried: c}),
+		kong.DynamicCommand("doctor", "Say what the notebooks lack, and how to mend it.", "", &doctorCommand{carried: c}),
+		kong.DynamicCommand("run", "Execute notebooks without Jupyter.", "", &runCommand{carried: c}),
+	}
+}
+
+// carried gives a command the files that the binary carries.
+type carried struct{ files fs.FS }
+
+// kernel returns this version's kernel in the user's cache, not yet prepared.
+func (c carried) kernel(ctx context.Context) (*setup.Kernel, error) {
+	cache, err := setup.UserCache(os.Stderr)
+	if err != nil {
+		return nil, err
+	}
+	return cache.Kernel(ctx, c.files)
+}
+
+// prepare makes the kernel ready. If the user once registered another version
+// from the same cache, their Jupyter is moved on to this one.
+func prepare(ctx context.Context, k *setup.Kernel) error {
+	if err := k.Prepare(ctx); err != nil {
+		return err
+	}
+	if dir, err := setup.UserDataDir(); err == nil && k.Registration(dir) == setup.Outdated {
+		if err := k.Register(dir); err != nil {
+			note("The registered kernel is still another version's: %v", err)
+		} else {
+			note("The registered kernel now uses this version of queenslab.")
+		}
+	}
+	return nil
+}
+
+func note(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
+
+// explained is the failure of a command that has already said what went wrong.
+type explained struct{}
+
+func (explained) Error() string   { return "failed" }
+func (explained) ExitStatus() int { return 1 }

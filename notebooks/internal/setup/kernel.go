@@ -1,0 +1,213 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"go/version"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"queenslab/notebooks/internal/process"
+)
+
+var (
+	//go:embed tools.mod
+	toolsMod string
+	//go:embed tools.sum
+	toolsSum string
+	//go:embed go.sh
+	goWrapper string
+)
+
+// Each list of programs is built in one go, into one folder.
+var (
+	cellTools       = []string{"github.com/janpfeifer/gonb", "golang.org/x/tools/cmd/goimports"}
+	completionTools = []string{"golang.org/x/tools/gopls"}
+)
+
+// goSettings override the user's, for set-up and for cells.
+var goSettings = [...][2]string{
+	{"GOFLAGS", "-ldflags=-s -buildvcs=false"}, // linking is most of a cell's time
+	{"CGO_ENABLED", "0"},
+	{"GOWORK", "auto"},
+	{"GO111MODULE", "on"},
+	{"GOOS", runtime.GOOS},
+	{"GOARCH", runtime.GOARCH},
+}
+
+// A Kernel is this version's kernel in a cache. It can run after Prepare.
+type Kernel struct {
+	Cache
+	GoVersion string // as "go1.26.8"
+
+	goBin   string // the folder of the go command
+	module  module
+	scripts tree
+
+	moduleDir, scriptsDir, toolsDir, goplsDir string
+}
+
+// Kernel finds Go, and works out where the kernel for the source in repo
+// belongs. It changes nothing in the cache.
+func (c Cache) Kernel(ctx context.Context, repo fs.FS) (*Kernel, error) {
+	m, err := cellModule(repo)
+	if err != nil {
+		return nil, fmt.Errorf("reading the source that cells import: %w", err)
+	}
+	k := &Kernel{Cache: c, module: m, scripts: tree{
+		"bin/go": goWrapper,
+		// GoNB starts any gopls on its PATH, which a headless run has no use for.
+		"headless/gopls": "#!/bin/sh\n",
+	}}
+	if err := k.findGo(ctx); err != nil {
+		return nil, err
+	}
+	// The tools parse cells, so a new version of the language needs new tools.
+	tools := tree{"mod": toolsMod, "sum": toolsSum, "for": version.Lang(k.GoVersion) + runtime.GOOS + runtime.GOARCH}.hash()
+	k.toolsDir = filepath.Join(c.Dir, "tools-"+tools)
+	k.goplsDir = filepath.Join(c.Dir, "gopls-"+tools)
+	k.moduleDir = filepath.Join(c.Dir, "source-"+m.files.hash())
+	k.scriptsDir = filepath.Join(c.Dir, "scripts-"+k.scripts.hash())
+	return k, nil
+}
+
+// findGo asks from inside our module, where an older go switches to a newer one.
+func (k *Kernel) findGo(ctx context.Context) error {
+	advice := fmt.Sprintf("cells need Go %s or later: install it from https://go.dev/dl/", strings.TrimPrefix(k.module.goVersion, "go"))
+	launcher, err := exec.LookPath("go")
+	if err != nil {
+		return fmt.Errorf("there is no go command on the PATH, and %s", advice)
+	}
+	var out bytes.Buffer
+	err = inScratch(tree{"go.mod": k.module.files["go.mod"]}, func(dir string) error {
+		cmd := goCommand(dir, launcher, "env", "GOVERSION", "GOROOT")
+		cmd.Env, cmd.Stdout = append(cmd.Env, "GOWORK=off"), &out
+		return k.Step("Finding Go", func() error { return process.Run(ctx, cmd) })
+	})
+	if err != nil {
+		return fmt.Errorf("cannot use Go: %w\n%s", err, advice)
+	}
+	found, root, _ := strings.Cut(strings.TrimSpace(out.String()), "\n")
+	k.GoVersion, _, _ = strings.Cut(strings.TrimPrefix(found, "devel "), " ")
+	// A development build, "go1.27-abcdef", counts as its language version.
+	if version.Compare(k.GoVersion, k.module.goVersion) < 0 {
+		return fmt.Errorf("%s is %s, and %s", launcher, found, advice)
+	}
+	if k.goBin = filepath.Join(root, "bin"); !hasPrograms(k.goBin, "go") {
+		k.goBin = filepath.Dir(launcher)
+	}
+	return nil
+}
+
+// Prepare makes whatever is missing or damaged, gopls aside. When all is there
+// it needs no network and takes a fraction of a second.
+func (k *Kernel) Prepare(ctx context.Context) error {
+	for dir, files := range map[string]tree{k.moduleDir: k.module.files, k.scriptsDir: k.scripts} {
+		if err := k.ensure(ctx, dir, func() bool { return files.isIn(dir) }, files.writeTo); err != nil {
+			return err
+		}
+	}
+	err := k.ensure(ctx, k.toolsDir, func() bool { return hasPrograms(k.toolsDir, cellTools...) }, func(staging string) error {
+		return k.Step("Building the Go kernel, GoNB (once; a minute or two)", func() error {
+			return k.build(ctx, staging, cellTools, false)
+		})
+	})
+	if err != nil {
+		return fmt.Errorf("building GoNB: %w\n%s", err, networkAdvice)
+	}
+	// Go trims its own caches, so no marker of ours could vouch for them.
+	if err := k.Step("Compiling the packages that cells import", func() error { return k.warm(ctx) }); err != nil {
+		return fmt.Errorf("compiling the packages that cells import: %w\n%s", err, networkAdvice)
+	}
+	return nil
+}
+
+const networkAdvice = `The first set-up downloads Go modules: check the network and "go env GOPROXY", then try again`
+
+// PrepareCompletion builds gopls, at a low priority so as not to slow cells.
+// Kernels that start afterwards complete names and show documentation.
+func (k *Kernel) PrepareCompletion(ctx context.Context) error {
+	return k.ensure(ctx, k.goplsDir, k.HasCompletion, func(staging string) error {
+		return k.build(ctx, staging, completionTools, true)
+	})
+}
+
+// HasCompletion reports whether gopls is built.
+func (k *Kernel) HasCompletion() bool { return hasPrograms(k.goplsDir, completionTools...) }
+
+// Missing names the parts that Prepare would have to make.
+func (k *Kernel) Missing() (parts []string) {
+	if !hasPrograms(k.toolsDir, cellTools...) {
+		parts = append(parts, "GoNB and goimports")
+	}
+	if !k.module.files.isIn(k.moduleDir) || !k.scripts.isIn(k.scriptsDir) {
+		parts = append(parts, "this version's source for cells")
+	}
+	return parts
+}
+
+func (k *Kernel) build(ctx context.Context, into string, programs []string, background bool) error {
+	return inScratch(tree{"go.mod": toolsMod, "go.sum": toolsSum}, func(dir string) error {
+		argv := append([]string{filepath.Join(k.goBin, "go"), "build", "-o", into + "/"}, programs...)
+		if nice, err := exec.LookPath("nice"); background && err == nil {
+			// One job at a time, since priority counts only within a session on Linux.
+			argv = append([]string{nice, "-n", "19", argv[0], "build", "-p=1"}, argv[2:]...)
+		}
+		cmd := goCommand(dir, argv...)
+		cmd.Env = append(cmd.Env, "GOWORK=off")
+		return process.Run(ctx, cmd)
+	})
+}
+
+// warm fetches and compiles what cells import, in a workspace like GoNB's.
+func (k *Kernel) warm(ctx context.Context) error {
+	goLine := "go " + strings.TrimPrefix(k.module.goVersion, "go") + "\n"
+	workspace := tree{
+		"go.mod":  "module cell\n" + goLine,
+		"go.work": fmt.Sprintf("%suse .\nuse %q\n", goLine, k.moduleDir),
+	}
+	return inScratch(workspace, func(dir string) error {
+		argv := append([]string{filepath.Join(k.goBin, "go"), "build"}, k.module.packages...)
+		return process.Run(ctx, goCommand(dir, append(argv, "fmt", "maps", "math/rand/v2", "slices", "sort", "strings", "time")...))
+	})
+}
+
+// goCommand keeps the command's temporary files in dir, so that they go with it.
+func goCommand(dir string, argv ...string) *exec.Cmd {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+dir)
+	for _, s := range goSettings {
+		cmd.Env = append(cmd.Env, s[0]+"="+s[1])
+	}
+	return cmd
+}
+
+// inScratch runs work in a temporary folder that holds files.
+func inScratch(files tree, work func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "queenslab-")
+	if err != nil {
+		return err
+	}
+	if err = files.writeTo(dir); err == nil {
+		err = work(dir)
+	}
+	return errors.Join(err, os.RemoveAll(dir))
+}
+
+func hasPrograms(dir string, packages ...string) bool {
+	for _, pkg := range packages {
+		if info, err := os.Stat(filepath.Join(dir, path.Base(pkg))); err != nil || info.Size() == 0 || info.Mode()&0o100 == 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,130 @@
+package notebooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"queenslab/notebooks/internal/atomicfile"
+	"queenslab/notebooks/internal/jupyter"
+	"queenslab/notebooks/internal/setup"
+)
+
+type labCommand struct {
+	carried
+	Dir       string `arg:"" optional:"" default:"lessons" type:"path" help:"Your working folder (default: lessons). Lessons it lacks are copied in; nothing is overwritten."`
+	NoBrowser bool   `help:"Only print the address."`
+	Port      int    `placeholder:"P" help:"Listen on this port, not the first free one from 8888."`
+}
+
+func (c *labCommand) Run(ctx context.Context) error {
+	k, err := c.kernel(ctx)
+	if err != nil {
+		return err
+	}
+	// What can fail at once goes before what takes minutes.
+	if err := jupyter.CheckPort(c.Port); err != nil {
+		return err
+	}
+	first, err := copyLessons(c.files, c.Dir)
+	if err != nil {
+		return err
+	}
+	app, err := prepareWithJupyter(ctx, k)
+	if err != nil {
+		return err
+	}
+	dataDir, err := k.PrivateDataDir(ctx)
+	if err != nil {
+		return err
+	}
+	var server *jupyter.Server
+	err = k.Step("Starting Jupyter", func() (err error) {
+		server, err = app.Serve(ctx, jupyter.Options{Dir: c.Dir, DataDir: dataDir, Port: c.Port})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+
+	note("The lessons are at this address. Save your work before you stop Jupyter with Ctrl-C.")
+	fmt.Println(server.URL(first))
+	if !c.NoBrowser {
+		if err := jupyter.OpenBrowser(ctx, server.URL(first)); err != nil {
+			note("Open it yourself: %v.", err)
+		}
+	}
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if !k.HasCompletion() {
+		note("Cells run now. Tab completion (gopls) is being built in the background.")
+		background.Go(func() {
+			if err := k.PrepareCompletion(ctx); err == nil {
+				note("Tab completion is ready. A notebook that is already open gets it when you restart its kernel.")
+			} else if ctx.Err() == nil {
+				note(withoutCompletion, err)
+			}
+		})
+	}
+	select {
+	case <-ctx.Done():
+		note("Stopping Jupyter.")
+		return nil
+	case <-server.Done(): // File > Shut Down, or a crash
+		return server.Failure()
+	}
+}
+
+const withoutCompletion = "Cells will run, but without Tab completion, since gopls did not build: %v"
+
+// prepareWithJupyter sets up the kernel and Jupyter side by side: one mostly
+// compiles, and the other mostly downloads.
+func prepareWithJupyter(ctx context.Context, k *setup.Kernel) (app jupyter.App, err error) {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() error { return prepare(groupCtx, k) })
+	group.Go(func() (err error) {
+		var found bool
+		if app, found = jupyter.Find(groupCtx, k.Cache); !found {
+			app, err = jupyter.Install(groupCtx, k.Cache)
+		}
+		return err
+	})
+	err = group.Wait()
+	return app, err
+}
+
+// copyLessons gives dir the notebooks it lacks, and returns the first one's name.
+func copyLessons(files fs.FS, dir string) (first string, err error) {
+	lessons, err := fs.Glob(files, "notebooks/*.ipynb")
+	if err != nil || len(lessons) == 0 {
+		return "", errors.New("this binary carries no lessons")
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", fmt.Errorf("cannot use %s as the working folder: %w", dir, errors.Unwrap(err))
+	}
+	copied := 0
+	for _, lesson := range lessons {
+		data, err := fs.ReadFile(files, lesson)
+		if err == nil {
+			err = atomicfile.Create(filepath.Join(dir, path.Base(lesson)), data)
+		}
+		if err == nil {
+			copied++
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
+	note("Working in %s (lessons copied: %d; already there and left alone: %d).", dir, copied, len(lessons)-copied)
+	return path.Base(lessons[0]), nil
+}

@@ -1,0 +1,80 @@
+package show
+
+import (
+	"encoding/gob"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+)
+
+// GoNB gives a cell's program a named pipe in each direction. Its own client for
+// them, gonbui, would add over a third to the time of every cell.
+
+func inNotebook() bool { return os.Getenv(protocol.GONB_PIPE_ENV) != "" }
+
+// A display is protocol.DisplayData under another type, which gob tells apart.
+// The kernel stops listening if a type is described to it twice, as would happen
+// in a cell that also uses gonbui.
+type display struct{ Data map[string]any }
+
+var kernel struct {
+	sync.Mutex
+	out *gob.Encoder
+	in  *gob.Decoder // nil when gonbui is the one that reads
+}
+
+func send(html, text string) error {
+	kernel.Lock()
+	defer kernel.Unlock()
+	if kernel.out == nil {
+		if err := connect(); err != nil {
+			return err
+		}
+	}
+	if err := kernel.out.Encode(display{map[string]any{"text/html": html, "text/plain": text}}); err != nil {
+		return err
+	}
+	// The kernel drops what it has not read when the program ends.
+	if kernel.in == nil {
+		time.Sleep(50 * time.Millisecond)
+		return nil
+	}
+	ping := protocol.CommValue{Address: protocol.GonbuiSyncAddress, Value: 0}
+	if err := kernel.out.Encode(display{map[string]any{string(protocol.MIMECommValue): ping}}); err != nil {
+		return err
+	}
+	for {
+		var reply protocol.CommValue
+		if err := kernel.in.Decode(&reply); err != nil || reply.Address == protocol.GonbuiSyncAckAddress {
+			return err
+		}
+	}
+}
+
+// connect opens the pipes for the rest of the program's life.
+func connect() error {
+	out, err := os.OpenFile(os.Getenv(protocol.GONB_PIPE_ENV), os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if !usesGonbui() {
+		in, err := os.Open(os.Getenv(protocol.GONB_PIPE_BACK_ENV))
+		if err != nil {
+			return err
+		}
+		kernel.in = gob.NewDecoder(in)
+	}
+	kernel.out = gob.NewEncoder(out)
+	return nil
+}
+
+// usesGonbui recognises gonbui by its logger, since a program lists its modules
+// but not its packages. The pipe from the kernel can have only one reader.
+func usesGonbui() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "k8s.io/klog/v2" })
+}
