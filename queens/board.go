@@ -85,6 +85,21 @@ func (b Board) Queens() []Square {
 	return squares
 }
 
+// Differences lists the columns, counted from 1, in which two boards of one
+// size differ. For a board and its mutant, they are the genes that moved.
+func (b Board) Differences(other Board) []int {
+	if len(b) != len(other) {
+		slip("Differences", "the boards have different lengths, %d and %d", len(b), len(other))
+	}
+	var columns []int
+	for c := range b {
+		if b[c] != other[c] {
+			columns = append(columns, c+1)
+		}
+	}
+	return columns
+}
+
 // IsPermutation reports whether b holds each of 1..n exactly once.
 func (b Board) IsPermutation() bool {
 	seen := make([]bool, len(b)+1)

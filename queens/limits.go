@@ -1,14 +1,22 @@
 package queens
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // MaxSize is the most columns a board may have. Such a board fills 800 MB.
 const MaxSize = 100_000_000
 
 const (
-	maxDiagram   = 5_000     // columns: 50 MB of text
-	maxBacktrack = 1_000     // columns to fill; far fewer can take years
-	maxAttacks   = 5_000_000 // pairs in one list
+	maxDiagram    = 5_000      // columns: 50 MB of text
+	maxBacktrack  = 1_000      // columns to fill; far fewer can take years
+	maxAttacks    = 5_000_000  // pairs in one list
+	maxStory      = 1_000      // genes in a story that copies the child at each step
+	maxSearch     = 100_000    // columns for evolution and its rivals
+	maxPopulation = 100_000    // boards
+	maxGenes      = 10_000_000 // in a population, or in an experiment's results
+	maxRuns       = 1_000_000  // in an experiment
 )
 
 // slip panics with a sentence about a mistake in a call to the named function.
@@ -27,11 +35,14 @@ func checkSize(function string, n, limit int) {
 
 // checkRows insists on rows from lowest to n: 0 allows empty columns, 1 does not.
 func (b Board) checkRows(function string, lowest int) {
-	for c, row := range b {
-		if row < lowest || row > len(b) {
-			slip(function, "column %d has row %d, but rows run from 1 to %d", c+1, row, len(b))
-		}
+	if c := b.rowOutside(lowest); c >= 0 {
+		slip(function, "column %d has row %d, but rows run from 1 to %d", c+1, b[c], len(b))
 	}
+}
+
+// rowOutside returns the index of the first row not in lowest..n, or -1.
+func (b Board) rowOutside(lowest int) int {
+	return slices.IndexFunc(b, func(row int) bool { return row < lowest || row > len(b) })
 }
 
 func checkParents(function string, a, b Board) {

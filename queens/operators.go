@@ -9,11 +9,15 @@ func RandomGenotype(n int) Board { return unseeded().RandomGenotype(n) }
 func (r *Rand) RandomGenotype(n int) Board {
 	checkSize("RandomGenotype", n, MaxSize)
 	g := make(Board, n)
+	r.fillGenotype(g)
+	return g
+}
+
+func (r *Rand) fillGenotype(g Board) {
 	for c := range g {
 		g[c] = c + 1
 	}
 	r.shuffle(g)
-	return g
 }
 
 // Mutate returns a copy of g in which, with probability p, the genes at two
@@ -24,11 +28,17 @@ func Mutate(g Board, p float64) Board { return unseeded().Mutate(g, p) }
 func (r *Rand) Mutate(g Board, p float64) Board {
 	checkProbability("Mutate", p)
 	mutant := slices.Clone(g)
-	if len(g) >= 2 && r.Float64() < p {
-		i, j := r.twoOf(len(g))
-		mutant[i], mutant[j] = mutant[j], mutant[i]
+	if r.Float64() < p {
+		r.swapTwo(mutant)
 	}
 	return mutant
+}
+
+func (r *Rand) swapTwo(g Board) {
+	if len(g) >= 2 {
+		i, j := r.twoOf(len(g))
+		g[i], g[j] = g[j], g[i]
+	}
 }
 
 // Crossover returns two children by cut-and-crossfill. Each copies the first
@@ -38,10 +48,11 @@ func (r *Rand) Mutate(g Board, p float64) Board {
 func Crossover(a, b Board) (Board, Board) {
 	checkParents("Crossover", a, b)
 	cut := len(a) / 2
-	return crossfill(a, b, cut), crossfill(b, a, cut)
+	return crossfill(a, b, cut, cut), crossfill(b, a, cut, cut)
 }
 
-func crossfill(head, donor Board, cut int) Board {
+// crossfill makes one child: head up to the cut, then donor read from start.
+func crossfill(head, donor Board, cut, start int) Board {
 	n := len(head)
 	child := make(Board, 0, n)
 	has := make([]bool, n+1)
@@ -50,7 +61,7 @@ func crossfill(head, donor Board, cut int) Board {
 		has[gene] = true
 	}
 	for i := range n {
-		if gene := donor[(cut+i)%n]; !has[gene] {
+		if gene := donor[(start+i)%n]; !has[gene] {
 			child = append(child, gene)
 		}
 	}

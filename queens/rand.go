@@ -7,7 +7,10 @@ import (
 
 // A Rand is a repeatable source of random choices: the same seed gives the same
 // choices on every machine. It is for one goroutine at a time.
-type Rand struct{ source rand.PCG }
+type Rand struct {
+	source rand.PCG
+	onCut  func(cut int) // told where a Recombination cuts, for the story of a birth
+}
 
 // NewRand returns a source that starts from seed.
 func NewRand(seed uint64) *Rand {
