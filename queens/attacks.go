@@ -17,13 +17,20 @@ func (a Attack) String() string {
 	return "(" + a.A.String() + ") and (" + a.B.String() + ") share a " + line
 }
 
+// CountAttacks returns the number of pairs of queens that attack each other.
+// Unlike [MeasureFitness], it allows empty columns.
+func (b Board) CountAttacks() int {
+	b.checkRows("CountAttacks", 0)
+	return newLines(len(b)).attacks(b)
+}
+
 // Attacks lists the pairs of queens that attack each other, from left to
 // right. A queen in between does not shield a pair. It panics if there are
-// more than five million; [MeasureFitness] counts any number of them.
+// more than five million; CountAttacks counts any number of them.
 func (b Board) Attacks() []Attack {
 	b.checkRows("Attacks", 0)
 	n := len(b)
-	pairs := newLines(n).attacks(b)
+	pairs := b.CountAttacks()
 	if pairs > maxAttacks {
 		slip("Attacks", "%d pairs is more than the limit of %d", pairs, maxAttacks)
 	}

@@ -39,6 +39,10 @@ type Evolution struct {
 
 	// Own plugs in functions that have the homework's signatures.
 	Own Operators
+
+	// Progress, if set, is told after each generation how many evaluations have
+	// been spent out of those allowed. An [Experiment] then uses one worker.
+	Progress func(done, total int)
 }
 
 // Operators adapts the homework's four functions to [Evolution]. Any may be nil.
@@ -140,5 +144,5 @@ func (e Evolution) withDefaults(n int) (Evolution, error) {
 // needsOneWorker reports whether the run calls functions that may share state.
 func (e Evolution) needsOneWorker() bool {
 	o := e.Own
-	return o.RandomGenotype != nil || o.Mutate != nil || o.Crossover != nil || o.MeasureFitness != nil
+	return o.RandomGenotype != nil || o.Mutate != nil || o.Crossover != nil || o.MeasureFitness != nil || e.Progress != nil
 }

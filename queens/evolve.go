@@ -29,18 +29,14 @@ type population struct {
 	fitness []int
 }
 
-func newPopulation(size, n int) population {
-	genes, boards := make(Board, size*n), make([]Board, size)
-	for i := range boards {
-		boards[i] = genes[i*n : (i+1)*n : (i+1)*n]
-	}
-	return population{boards[:0], make([]int, 0, size)}
+func newPopulation(size int) population {
+	return population{make([]Board, 0, size), make([]int, 0, size)}
 }
 
 func (p *population) add(b Board, fitness int) {
 	i := len(p.boards)
 	p.boards, p.fitness = p.boards[:i+1], append(p.fitness, fitness)
-	copy(p.boards[i], b)
+	p.boards[i] = append(p.boards[i][:0], b...) // reuses the memory of the board that was here
 }
 
 func (p *population) holds(b Board, fitness int) bool {
@@ -63,11 +59,11 @@ func (e Evolution) evolve(ctx context.Context, n int, seed uint64, generations f
 	}
 	r := &run{
 		tally: t, settings: e, n: n, births: births, scratch: newScratch(n),
-		now: newPopulation(e.Population, n), children: [2]Board{make(Board, n), make(Board, n)},
+		now: newPopulation(e.Population), children: [2]Board{make(Board, n), make(Board, n)},
 	}
 	advance := r.steadyState
 	if e.Model == Generational {
-		advance, r.next = r.generational, newPopulation(e.Population, n)
+		advance, r.next = r.generational, newPopulation(e.Population)
 	}
 
 	for !r.over && len(r.now.boards) < e.Population {
@@ -80,6 +76,9 @@ func (e Evolution) evolve(ctx context.Context, n int, seed uint64, generations f
 			break
 		}
 		advance()
+		if e.Progress != nil {
+			e.Progress(r.result.Evaluations, r.limit)
+		}
 	}
 	return r.result, r.err
 }
@@ -118,7 +117,7 @@ func (r *run) generational() {
 		r.breed(size-len(r.next.boards), admit)
 	}
 	// If the run ended part way, old members keep the places that are left.
-	for i := len(r.next.boards); i < size && r.err == nil; i++ {
+	for i := len(r.next.boards); i < size && r.ctx.Err() == nil; i++ {
 		r.next.add(r.now.boards[i], r.now.fitness[i])
 	}
 	r.now, r.next = r.next, r.now
