@@ -1,46 +1,93 @@
 package count
 
-// expandPortable is the [kernel] in plain Go. It writes every board, and moves
-// on only past those worth keeping, which needs no branch.
-func expandPortable(parents *stack, from, to int, children *stack, height int, lines []line) (int, int) {
-	// Each pass is a short loop whose values all fit in registers.
-	var reached, untried [batch]uint32
-	born := height
-	kept := from
-	up, down := lines[0].rising[0]%wordBits, lines[0].falling[0]%wordBits
-	for i := from; i < to; i++ {
-		columns, rising, falling, open := parents.columns[i], parents.rising[i], parents.falling[i], parents.untried[i]
-		queen := open & -open
-		parents.columns[kept], parents.rising[kept], parents.falling[kept], parents.untried[kept] = columns, rising, falling, open^queen
-		kept += nonzero(open ^ queen)
-		children.columns[born], children.rising[born], children.falling[born] = columns^queen, rising^queen<<up, falling^queen<<down
-		born++
-	}
+// A pair holds the same word of two boards side by side, so that plain 64-bit
+// arithmetic works on both. A shift spills bits from one half into the other,
+// but only above the last column, where they are masked away.
+type pair struct{ columns, rising, falling, untried, reached, alive uint64 }
 
-	count := to - from
-	columns, rising, falling := children.columns[height:][:count], children.rising[height:][:count], children.falling[height:][:count]
-	seen, first := reached[:count], untried[:count]
-	up, down = lines[1].rising[0]%wordBits, lines[1].falling[0]%wordBits
-	for i := range columns {
-		first[i] = columns[i] & (rising[i] >> up) & (falling[i] >> down)
-		seen[i] = first[i]
+const (
+	halves  = 1<<wordBits | 1
+	topBits = halves << (wordBits - 1)
+	// Adding this carries into a half's top bit, which no column uses, unless the
+	// half is zero.
+	carry = topBits - halves
+)
+
+// expandPortable is the [kernel] in plain Go. It is split into short loops whose
+// values fit in registers, which inlining would undo. They write every board
+// and move on only past those worth keeping, which needs no branch.
+func expandPortable(parents *stack, from, to int, children *stack, height int, lines []line) (int, int) {
+	var memory [batch / 2]pair
+	pairs := memory[:(to-from+1)/2]
+	parents.untried[to] = 0 // the last pair may run past the end
+	placeQueens(parents, from, pairs, &lines[0])
+	firstRow(pairs, &lines[1])
+	for i := 2; i < len(lines); i++ {
+		laterRow(pairs, &lines[i])
 	}
-	for _, l := range lines[2:] {
-		up, down := l.rising[0]%wordBits, l.falling[0]%wordBits
-		for i := range columns {
-			open := columns[i] & (rising[i] >> up) & (falling[i] >> down)
-			seen[i] |= open | (open-1)&blocked
-		}
-	}
-	for i := range columns {
-		c := columns[i]
-		children.columns[height], children.rising[height], children.falling[height], children.untried[height] = c, rising[i], falling[i], first[i]
-		height += nonzero(first[i]) &^ nonzero(seen[i]^c)
-	}
-	return kept, height
+	return packParents(parents, from, to), pushChildren(children, height, pairs)
 }
 
-// blocked is a bit that no column uses. Subtracting 1 sets it only in a zero.
-const blocked = 1 << (wordBits - 1)
+func join(words *[capacity]uint32, i int) uint64 {
+	return uint64(words[i]) | uint64(words[i+1])<<wordBits
+}
 
-func nonzero(word uint32) int { return int((uint64(word) + (1<<32 - 1)) >> 32) }
+//go:noinline
+func placeQueens(parents *stack, from int, pairs []pair, l *line) {
+	up, down := l.rising[0]%wordBits, l.falling[0]%wordBits
+	for k := range pairs {
+		p, i := &pairs[k], from+2*k
+		untried := join(&parents.untried, i)
+		queens := untried &^ ((untried | topBits) - halves) // the lowest bit of each half
+		p.columns = join(&parents.columns, i) ^ queens
+		p.rising = join(&parents.rising, i) ^ queens<<up
+		p.falling = join(&parents.falling, i) ^ queens<<down
+		p.alive = queens + carry
+	}
+}
+
+//go:noinline
+func firstRow(pairs []pair, l *line) {
+	up, down := l.rising[0]%wordBits, l.falling[0]%wordBits
+	for k := range pairs {
+		p := &pairs[k]
+		open := p.columns & (p.rising >> up) & (p.falling >> down)
+		p.untried, p.reached = open, open
+		p.alive &= open + carry
+	}
+}
+
+//go:noinline
+func laterRow(pairs []pair, l *line) {
+	up, down := l.rising[0]%wordBits, l.falling[0]%wordBits
+	for k := range pairs {
+		p := &pairs[k]
+		open := p.columns & (p.rising >> up) & (p.falling >> down)
+		p.reached |= open
+		p.alive &= open + carry
+	}
+}
+
+//go:noinline
+func packParents(s *stack, from, to int) int {
+	height := from
+	for i := from; i < to; i++ {
+		untried := s.untried[i] & (s.untried[i] - 1)
+		s.columns[height], s.rising[height], s.falling[height], s.untried[height] = s.columns[i], s.rising[i], s.falling[i], untried
+		height += int(-untried >> (wordBits - 1)) // 1 unless untried is zero
+	}
+	return height
+}
+
+//go:noinline
+func pushChildren(s *stack, height int, pairs []pair) int {
+	for k := range pairs {
+		p := &pairs[k]
+		keep := p.alive &^ ((p.reached ^ p.columns) + carry)
+		s.columns[height], s.rising[height], s.falling[height], s.untried[height] = uint32(p.columns), uint32(p.rising), uint32(p.falling), uint32(p.untried)
+		height += int(keep >> (wordBits - 1) & 1)
+		s.columns[height], s.rising[height], s.falling[height], s.untried[height] = uint32(p.columns>>wordBits), uint32(p.rising>>wordBits), uint32(p.falling>>wordBits), uint32(p.untried>>wordBits)
+		height += int(keep >> (2*wordBits - 1))
+	}
+	return height
+}

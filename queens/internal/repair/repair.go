@@ -134,14 +134,26 @@ func (s *solver) check(done int) bool {
 }
 
 func (s *solver) attempt() bool {
-	rows := s.rows
-	for i := 0; i < len(rows) && s.poll(i, i); i++ {
-		j := s.below(i + 1)
-		row := max(rows[i], -rows[i]) // an earlier attempt may have left it unsettled
-		rows[i] = rows[j]
-		rows[j] = row
-	}
+	s.shuffle()
 	return s.ctx.Err() == nil && s.mend(s.sweep()) && s.ctx.Err() == nil
+}
+
+// shuffle is Fisher and Yates's. Drawing a batch of places before swapping lets
+// the processor wait for many cache misses at once.
+func (s *solver) shuffle() {
+	var places [256]int
+	rows := s.rows
+	for start := 0; start < len(rows) && s.poll(start, start); start += len(places) {
+		batch := places[:min(len(places), len(rows)-start)]
+		for k := range batch {
+			batch[k] = s.below(start + k + 1)
+		}
+		for k, j := range batch {
+			row := rows[start+k]
+			rows[start+k] = rows[j]
+			rows[j] = max(row, -row) // an earlier attempt may have left it unsettled
+		}
+	}
 }
 
 // sweep settles what it can, and returns the indexes of the other queens.
