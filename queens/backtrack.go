@@ -8,7 +8,7 @@ import (
 
 // Solve returns the first solution that backtracking finds, trying columns
 // from the left and rows from the top. It reports false if there is none, as
-// for n = 2 and 3. Past n = 30 or so it can take hours.
+// for n = 2 and 3. Past n = 30 or so it can take hours; [Repair] does not.
 func Solve(n int) (Board, bool) {
 	b, ok, _ := SolveContext(context.Background(), n)
 	return b, ok

@@ -5,11 +5,16 @@
 // [Crossover] and [MeasureFitness] are the four operators of an evolutionary
 // algorithm. [Solve], [Solutions] and [Steps] search by backtracking.
 //
+// [Evolution] is the whole evolutionary algorithm, with parts that can be
+// swapped. Its rivals are [RandomSearch], [HillClimbing], [Annealing] and
+// [MinConflicts], and an [Experiment] compares them over many seeds. [Count]
+// counts solutions, [Repair] solves huge boards, and [Parse] reads boards.
+//
 // # Mistakes
 //
 // Text from a person gives an error. A programmer's slip, such as parents of
 // different lengths or a negative size, panics with a sentence that holds the
-// bad value.
+// bad value. A method that has settings returns an error for bad ones.
 //
 // # Stopping long work
 //

@@ -46,6 +46,7 @@ func counted(count int, noun string) string {
 
 // A MethodFunc makes a [Method] of your own search. It draws its choices from r,
 // and returns its best board and the number of evaluations that it spent.
+// An [Experiment] calls it from several goroutines, unless Workers is 1.
 type MethodFunc func(r *Rand, n int) (best Board, evaluations int)
 
 // Run calls f once and scores the board that it returns.

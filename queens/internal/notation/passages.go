@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -33,6 +35,11 @@ func plainWord(w string) string {
 	}
 	if whole, fraction, found := strings.Cut(w, "."); found && isNumber(whole) && strings.Trim(fraction, "0") == "" {
 		return whole
+	}
+	if strings.Contains(w, "e+") || strings.Contains(w, "E+") { // numpy.savetxt writes 2.000e+00
+		if x, err := strconv.ParseFloat(w, 64); err == nil && x == math.Trunc(x) {
+			return strconv.FormatFloat(x, 'f', 0, 64)
+		}
 	}
 	return w
 }
@@ -157,7 +164,7 @@ func joinRows(groups []passage) ([]passage, error) {
 	for _, g := range groups {
 		row := line{number: g.lines[0].number}
 		for _, l := range g.lines {
-			row.text, row.words = row.text+l.text, append(row.words, l.words...)
+			row.words = append(row.words, l.words...)
 		}
 		grid.lines, pairs = append(grid.lines, row), pairs && len(row.words) == 2
 	}
