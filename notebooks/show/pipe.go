@@ -16,10 +16,13 @@ import (
 
 func inNotebook() bool { return os.Getenv(protocol.GONB_PIPE_ENV) != "" }
 
-// A display is protocol.DisplayData under another type, which gob tells apart.
+// A display is protocol.DisplayData under types of our own, which gob tells apart.
 // The kernel stops listening if a type is described to it twice, as would happen
 // in a cell that also uses gonbui.
-type display struct{ Data map[string]any }
+type (
+	display struct{ Data forms }
+	forms   map[string]any // by MIME type
+)
 
 var kernel struct {
 	sync.Mutex
@@ -35,7 +38,7 @@ func send(html, text string) error {
 			return err
 		}
 	}
-	if err := kernel.out.Encode(display{map[string]any{"text/html": html, "text/plain": text}}); err != nil {
+	if err := kernel.out.Encode(display{forms{"text/html": html, "text/plain": text}}); err != nil {
 		return err
 	}
 	// The kernel drops what it has not read when the program ends.
@@ -44,7 +47,7 @@ func send(html, text string) error {
 		return nil
 	}
 	ping := protocol.CommValue{Address: protocol.GonbuiSyncAddress, Value: 0}
-	if err := kernel.out.Encode(display{map[string]any{string(protocol.MIMECommValue): ping}}); err != nil {
+	if err := kernel.out.Encode(display{forms{string(protocol.MIMECommValue): ping}}); err != nil {
 		return err
 	}
 	for {

@@ -27,6 +27,13 @@ var (
 	goWrapper string
 )
 
+// goplsWrapper has gopls end once its kernel is gone. Jupyter sometimes kills a
+// kernel outright, and gopls would then stay for ever. The wait cannot be much
+// shorter, since GoNB first connects after 12 seconds.
+const goplsWrapper = `#!/bin/sh
+exec "${0%/*}/real/gopls" -listen.timeout=30s "$@"
+`
+
 // Each list of programs is built in one go, into one folder.
 var (
 	cellTools       = []string{"github.com/janpfeifer/gonb", "golang.org/x/tools/cmd/goimports"}
@@ -136,12 +143,17 @@ const networkAdvice = `The first set-up downloads Go modules: check the network 
 // Kernels that start afterwards complete names and show documentation.
 func (k *Kernel) PrepareCompletion(ctx context.Context) error {
 	return k.ensure(ctx, k.goplsDir, k.HasCompletion, func(staging string) error {
-		return k.build(ctx, staging, completionTools, true)
+		if err := (tree{"gopls": goplsWrapper}).writeTo(staging); err != nil {
+			return err
+		}
+		return k.build(ctx, filepath.Join(staging, "real"), completionTools, true)
 	})
 }
 
 // HasCompletion reports whether gopls is built.
-func (k *Kernel) HasCompletion() bool { return hasPrograms(k.goplsDir, completionTools...) }
+func (k *Kernel) HasCompletion() bool {
+	return tree{"gopls": goplsWrapper}.isIn(k.goplsDir) && hasPrograms(filepath.Join(k.goplsDir, "real"), completionTools...)
+}
 
 // Missing names the parts that Prepare would have to make.
 func (k *Kernel) Missing() (parts []string) {

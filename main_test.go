@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// The go command says which files the packages for cells are built from, on any system.
+func TestBinaryCarriesWhatCellsImport(t *testing.T) {
+	args := []string{"list", "-deps", "-json", "./queens/...", "./notebooks/show/..."}
+	if _, err := os.Stat("repl/scope"); err == nil {
+		args = append(args, "./repl/scope/...")
+	}
+	out, err := exec.Command("go", args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked := 0
+	for dec := json.NewDecoder(bytes.NewReader(out)); dec.More(); {
+		var p struct {
+			ImportPath                                                             string
+			GoFiles, SFiles, HFiles, EmbedFiles, IgnoredGoFiles, IgnoredOtherFiles []string
+		}
+		if err := dec.Decode(&p); err != nil {
+			t.Fatal(err)
+		}
+		dir, ours := strings.CutPrefix(p.ImportPath, "queenslab/")
+		if !ours {
+			continue
+		}
+		for _, name := range slices.Concat(p.GoFiles, p.SFiles, p.HFiles, p.EmbedFiles, p.IgnoredGoFiles, p.IgnoredOtherFiles) {
+			checked++
+			if _, err := fs.Stat(carried, path.Join(dir, name)); err != nil {
+				t.Errorf("cells need %s/%s: add it to the embed lines in main.go", dir, name)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("go list named no files")
+	}
+}
+
+func TestBinaryCarriesTheLessonsAndNoSolutions(t *testing.T) {
+	want, _ := fs.Glob(os.DirFS("."), "notebooks/[0-9]*.ipynb")
+	if _, err := os.Stat(filepath.Join("notebooks", "homework.ipynb")); err == nil {
+		want = append(want, "notebooks/homework.ipynb")
+	}
+	var got []string
+	var size int64
+	err := fs.WalkDir(carried, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if path.Ext(name) == ".ipynb" {
+			got = append(got, name)
+		}
+		info, err := d.Info()
+		size += info.Size()
+		return err
+	})
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("carries the notebooks %q (%v), want %q", got, err, want)
+	}
+	if size > 5<<20 {
+		t.Errorf("carries %d bytes: keep large test data out of the embedded folders", size)
+	}
+}
+
+type statusError int
+
+func (statusError) Error() string     { return "already explained" }
+func (e statusError) ExitStatus() int { return int(e) }
+
+func TestExitStatus(t *testing.T) {
+	for err, want := range map[error]int{
+		nil:                                    0,
+		errors.New("an example of a failure"):  1,
+		fmt.Errorf("in: %w", statusError(3)):   3,
+		fmt.Errorf("in: %w", context.Canceled): 130,
+	} {
+		if got := report(err); got != want {
+			t.Errorf("%v: got %d, want %d", err, got, want)
+		}
+	}
+	if got := run([]string{"run", "--no-such-flag"}); got != 2 {
+		t.Errorf("a bad flag: got %d, want 2", got)
+	}
+}

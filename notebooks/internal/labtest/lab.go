@@ -1,0 +1,169 @@
+package labtest
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// Eventually waits up to three minutes for a condition.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Since(start) > 3*time.Minute {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// A Lab is a running "queenslab lab".
+type Lab struct {
+	URL  string // as printed: of the first lesson, with the token
+	Cmd  *exec.Cmd
+	log  string
+	t    testing.TB
+	stop sync.Once
+}
+
+// StartLab runs "queenslab lab" until it prints its address. It is stopped at
+// the end of the test, if not before.
+func (u *User) StartLab(args ...string) *Lab {
+	u.t.Helper()
+	log, err := os.CreateTemp(u.Dir, "lab-*.log")
+	Check(u.t, err)
+	lab := &Lab{Cmd: u.Queenslab(append([]string{"lab"}, args...)...), log: log.Name(), t: u.t}
+	lab.Cmd.Stderr = log
+	stdout, err := lab.Cmd.StdoutPipe()
+	Check(u.t, err)
+	Check(u.t, lab.Cmd.Start())
+	Check(u.t, log.Close())
+	u.t.Cleanup(lab.Stop)
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		u.t.Fatal("lab printed no address")
+	}
+	lab.URL = strings.TrimSpace(line)
+	return lab
+}
+
+// Notes returns what the command has written to standard error so far.
+func (l *Lab) Notes() string { return Read(l.t, l.log) }
+
+// NotebookURL returns the address that opens another notebook of the folder.
+func (l *Lab) NotebookURL(name string) string {
+	page, query, _ := strings.Cut(l.URL, "?")
+	return page[:strings.LastIndex(page, "/")+1] + name + "?reset&" + query
+}
+
+// Stop presses Ctrl-C, and expects a clean exit.
+func (l *Lab) Stop() {
+	l.stop.Do(func() {
+		_ = l.Cmd.Process.Signal(os.Interrupt) // it may have ended by itself
+		if err := l.Cmd.Wait(); err != nil {
+			l.t.Errorf("lab: %v\n%s", err, l.Notes())
+		}
+	})
+}
+
+// A Browser is a tab of headless Chromium.
+type Browser struct {
+	Context context.Context // for chromedp
+	t       testing.TB
+}
+
+// NewBrowser starts Chromium for the length of the test.
+func NewBrowser(t testing.TB) *Browser {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(Need(t, "chromium", "chromium-browser", "google-chrome")),
+		chromedp.WindowSize(1200, 1000), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	b := &Browser{ctx, t}
+	b.Do(chromedp.Navigate("about:blank"))
+	t.Cleanup(func() {
+		if t.Failed() {
+			b.Screenshot("failure")
+		}
+	})
+	return b
+}
+
+// Do performs actions, and ends the test if one fails.
+func (b *Browser) Do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	Check(b.t, chromedp.Do(b.Context, actions...))
+}
+
+// Await waits until a JavaScript expression is truthy. It may use await.
+func (b *Browser) Await(expression string) {
+	b.t.Helper()
+	Eventually(b.t, expression, func() bool {
+		holds, err := chromedp.Run(b.Context, chromedp.Evaluate[bool]("(async () => !!("+expression+"))()", chromedp.EvalAwaitPromise))
+		Check(b.t, b.Context.Err())
+		return err == nil && holds // an error is a page that is still loading
+	})
+}
+
+// Open shows a notebook in JupyterLab, and waits for its kernel.
+func (b *Browser) Open(url string) {
+	b.t.Helper()
+	// Leave the last page without being asked about unsaved work.
+	b.Await(`Object.defineProperties(BeforeUnloadEvent.prototype, {returnValue: {set() {}}, preventDefault: {value() {}, configurable: true}})`)
+	b.Do(chromedp.Navigate(url))
+	b.Await(`document.querySelector('.jp-Notebook .jp-Cell') && !document.querySelector('#jupyterlab-splash')`)
+	b.Click(`document.querySelector('.jp-Notebook .jp-InputPrompt')`) // the menus and the status bar follow the focus
+	b.AwaitIdle()
+}
+
+// AwaitIdle waits until the open notebook's kernel has nothing to do.
+func (b *Browser) AwaitIdle() {
+	b.t.Helper()
+	// Until its first cell, JupyterLab may call a connected GoNB "Unknown".
+	b.Await(`/Go \(Queens Lab\) \| (Idle|Unknown)/.test(document.querySelector('#jp-main-statusbar').innerText)`)
+}
+
+// Menu chooses an item, named by its command, from one of JupyterLab's menus.
+func (b *Browser) Menu(menu, command string) {
+	b.t.Helper()
+	label, _ := json.Marshal(menu)
+	b.Click(`[...document.querySelectorAll('.lm-MenuBar-itemLabel')].find(e => e.textContent == ` + string(label) + `)`)
+	b.Click(`document.querySelector('.lm-Menu-item[data-command="` + command + `"]')`)
+}
+
+// Click waits for the element that a JavaScript expression gives, moves the mouse
+// onto it, which JupyterLab's menus need, and clicks.
+func (b *Browser) Click(element string) {
+	b.t.Helper()
+	b.Await(element)
+	at, err := chromedp.Run(b.Context, chromedp.Evaluate[[2]float64](`(e => {
+		e.scrollIntoView({block: 'nearest'})
+		const r = e.getBoundingClientRect()
+		return [r.x + r.width / 2, r.y + r.height / 2]
+	})(`+element+`)`))
+	Check(b.t, err)
+	b.Do(chromedp.MouseEvent("mouseMoved", at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// Screenshot saves the window as NAME.png among the test's artifacts, which
+// "go test -artifacts" keeps.
+func (b *Browser) Screenshot(name string) {
+	b.t.Helper()
+	png, err := chromedp.Run(b.Context, chromedp.CaptureScreenshot())
+	Check(b.t, err)
+	Check(b.t, os.WriteFile(b.t.ArtifactDir()+"/"+name+".png", png, 0o644))
+}
