@@ -27,16 +27,23 @@ type run struct {
 type population struct {
 	boards  []Board
 	fitness []int
+	spare   Board // memory for boards still to be added
 }
 
 func newPopulation(size int) population {
-	return population{make([]Board, 0, size), make([]int, 0, size)}
+	return population{boards: make([]Board, 0, size), fitness: make([]int, 0, size)}
 }
 
 func (p *population) add(b Board, fitness int) {
 	i := len(p.boards)
 	p.boards, p.fitness = p.boards[:i+1], append(p.fitness, fitness)
-	p.boards[i] = append(p.boards[i][:0], b...) // reuses the memory of the board that was here
+	if n := len(b); len(p.boards[i]) != n { // no board has been here before
+		if len(p.spare) == 0 { // in pieces, since one huge allocation cannot be interrupted
+			p.spare = make(Board, n*min(cap(p.boards)-i, 1+maxSearch/n))
+		}
+		p.boards[i], p.spare = p.spare[:n:n], p.spare[n:]
+	}
+	copy(p.boards[i], b)
 }
 
 func (p *population) holds(b Board, fitness int) bool {

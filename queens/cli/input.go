@@ -71,9 +71,12 @@ func looksLikePath(argument string, err error) bool {
 		len(extension) > 2 && !strings.ContainsFunc(extension[1:], func(r rune) bool { return !unicode.IsLower(r) })
 }
 
-func readAll(r io.Reader, size int) (notation.Reading, error) {
+func readAll(file *os.File, size int) (notation.Reading, error) {
 	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(r, notation.MaxText+1)); err != nil {
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(max(info.Size(), 0), notation.MaxText)))
+	}
+	if _, err := io.Copy(&text, io.LimitReader(file, notation.MaxText+1)); err != nil {
 		return notation.Reading{}, err
 	}
 	return notation.Read(text.String(), size)

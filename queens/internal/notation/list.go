@@ -67,14 +67,18 @@ func readWord(w string) (Reading, error) {
 	if len(w) > 10 || len(w) == 10 && strings.Count(w, "0") == 0 {
 		return Reading{}, fmt.Errorf("cannot tell where the rows in %s begin and end: put spaces between them", quote(w))
 	}
-	reading, err := readList(strings.SplitSeq(w, ""))
+	reading, err := readList(slices.Values(strings.Split(w, "")))
 	reading.Form += ", a digit for each column"
 	return reading, err
 }
 
 func readList(words iter.Seq[string]) (Reading, error) {
 	const empty = -1
-	var rows []int
+	n := 0
+	for range words { // counted first, since growing a huge slice would triple its memory
+		n++
+	}
+	rows := make([]int, 0, n)
 	highest, zeros, ones := 0, 0, 0
 	for w := range words {
 		row, err := strconv.Atoi(w)
@@ -94,7 +98,6 @@ func readList(words iter.Seq[string]) (Reading, error) {
 		}
 		rows, highest = append(rows, row), max(highest, row)
 	}
-	n := len(rows)
 	switch {
 	case highest > n:
 		return Reading{}, fmt.Errorf("column %d has row %d on a board of %d: list every column, with _ for an empty one", slices.Index(rows, highest)+1, highest, n)

@@ -37,7 +37,9 @@ func Read(text string, size int) (Reading, error) {
 		return Reading{}, fmt.Errorf("the text is longer than the limit of %d MB", MaxText>>20)
 	}
 	if list, ok := longList(text); ok {
-		return readList(strings.FieldsFuncSeq(list, func(r rune) bool { return r == ' ' || r == ',' }))
+		return readList(func(yield func(string) bool) { // a sequence that can be read twice
+			strings.FieldsFuncSeq(list, func(r rune) bool { return r == ' ' || r == ',' })(yield)
+		})
 	}
 	if len(text) > maxFreeText {
 		return Reading{}, fmt.Errorf("a text of more than %d MB must be a bare list of rows on one line", maxFreeText>>20)
