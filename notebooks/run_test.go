@@ -17,7 +17,7 @@ func TestRunNamesTheFailure(t *testing.T) {
 	}{
 		"compile error": {"%%\nx := 1\nprintln(x, y)", []string{"(x := 1)", "Line 3: undefined: y"}},
 		"syntax error":  {"%%\nfor {", []string{"expected"}},
-		"panic":         {"%%\nvar b []int\nb[3] = 1", []string{"panic: runtime error: index out of range [3]", "Line 3"}},
+		"panic":         {"%%\nvar b []int\nb[3] = 1", []string{"panic: runtime error: index out of range [3]", "main.main()"}},
 		"exit":          {"import \"log\"\n%%\nlog.Fatal(\"no luck\")", []string{"no luck", "exit status 1"}},
 		"time-out":      {"//tag raises-exception\n" + stubbornCell, []string{"timed out after 6s"}},
 		"dead kernel":   {"import (\"os\"; \"time\")\n%%\np, _ := os.FindProcess(os.Getppid())\np.Kill()\ntime.Sleep(time.Minute)", []string{"the kernel died"}},
@@ -47,6 +47,9 @@ func TestRunHonoursTagsAndStoresFailuresRepeatably(t *testing.T) {
 		"//tag skip-execution\nnot Go", "%reset", boardCell))
 	Must(t, u.Queenslab("run", "--write", "a.ipynb"))
 	first := u.Read("a.ipynb")
+	if strings.Contains(first, "[[ Cell") || strings.Contains(first, "gonb_") {
+		t.Errorf("stored something that changes from run to run:\n%s", first)
+	}
 	Contains(t, first, "undefined: y", "panic: oh", "[2 4 1 3]: a solution")
 	Must(t, u.Queenslab("run", "--write", "a.ipynb"))
 	if second := u.Read("a.ipynb"); second != first {

@@ -20,6 +20,7 @@ type Result struct {
 	Failed  bool // it did not compile, or its program failed
 	Outputs []ipynb.Output
 
+	stderr     string   // with GoNB's notes of cell and line
 	displayIDs []string // parallel to Outputs; empty unless the display can be updated
 	updates    map[string]ipynb.Output
 }
@@ -121,6 +122,10 @@ func (c *collector) flush() {
 	if text := c.text.String(); text != "" {
 		if c.stream == "stderr" {
 			text = c.stable(text)
+			c.stderr += text
+			// GoNB adds a note to a stack trace only if it reads the line in one piece,
+			// which is a matter of timing. So notes are reported, but not stored.
+			text = regexp.MustCompile(" \x1b\\[7m\\[\\[ Cell [^\x1b]*\x1b\\[0m ").ReplaceAllString(text, "")
 		}
 		c.append(ipynb.Output{Type: "stream", Stream: c.stream, Text: ipynb.Text(text)}, "")
 		c.text.Reset()
@@ -151,12 +156,9 @@ func (r *Result) applyUpdates(updates map[string]ipynb.Output) {
 // Cause says in plain text why the cell failed: the compiler's messages, or else
 // the end of what the program wrote to standard error, from its panic on.
 func (r Result) Cause() string {
-	var stderr string
+	stderr := r.stderr
 	var messages []string
 	for _, out := range r.Outputs {
-		if out.Stream == "stderr" {
-			stderr += string(out.Text)
-		}
 		for _, entry := range out.Traceback {
 			// An entry is the place, some lines of the merged program, and the message.
 			lines := strings.Split(strings.TrimSpace(entry), "\n")
