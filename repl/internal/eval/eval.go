@@ -1,0 +1,195 @@
+// Package eval runs Go an input at a time, with the compiler's answers. It joins
+// the front end's parts: package check says what is valid, lower what it means,
+// erase how values are held, and rt supports the code while yaegi runs it.
+// It knows nothing of terminals.
+package eval
+
+import (
+	"context"
+	"errors"
+	"go/types"
+	"io"
+	"reflect"
+	"sync/atomic"
+
+	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/lower"
+	"queenslab/repl/internal/rt"
+)
+
+// Options connect a session to the world.
+type Options struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Args           []string
+	// Show receives the values of a bare expression, and the line that
+	// fmt.Println would make of them. If it is nil, that line goes to Stdout.
+	Show func(values []any, line string)
+	// Note receives remarks that are not errors.
+	Note func(string)
+	// Report receives the failures of goroutines that outlive their input.
+	Report func(error)
+}
+
+// A Session holds what earlier inputs declared. One goroutine at a time may use it.
+type Session struct {
+	options Options
+	checker *check.Checker
+	machine *rt.Machine
+	program *lower.Program
+
+	reached atomic.Int64
+	shown   atomic.Pointer[[]any]
+}
+
+// New starts a session.
+func New(options Options) *Session {
+	s := &Session{options: options, checker: check.New()}
+	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args}
+	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
+	s.program = lower.New(s.checker, s.machine, map[*types.Func]*rt.Function{
+		s.checker.Show: rt.Native([]reflect.Type{reflect.TypeFor[[]any]()}, nil, s.show),
+		s.checker.Reached: rt.Native([]reflect.Type{reflect.TypeFor[int]()}, nil, func(c rt.Call) []reflect.Value {
+			s.reached.Store(c.Args[0].Int())
+			return nil
+		}),
+	})
+	return s
+}
+
+func (s *Session) show(c rt.Call) []reflect.Value {
+	values := c.Args[0].Interface().([]any)
+	line := c.Sprintln(values...)
+	if c.G.Halt {
+		return nil
+	}
+	if s.shown.Store(&values); s.options.Show != nil {
+		s.options.Show(values, line)
+	} else {
+		_, _ = io.WriteString(s.options.Stdout, line)
+	}
+	return nil
+}
+
+// An Input is checked and compiled, and has not run.
+type Input struct {
+	Units []*check.Unit
+	code  []lower.Code
+}
+
+// Eval compiles an input and runs it.
+func (s *Session) Eval(ctx context.Context, source *check.Source) error {
+	input, err := s.Compile(source)
+	if err != nil {
+		return err
+	}
+	return s.Run(ctx, input)
+}
+
+// Compile prepares an input, which must then be run. On an error it changes nothing.
+func (s *Session) Compile(source *check.Source) (*Input, error) {
+	return s.compile(func() ([]*check.Unit, error) { return s.checker.Input(source) })
+}
+
+// RunProgram runs a complete program by the compiler's rules alone.
+func (s *Session) RunProgram(ctx context.Context, source *check.Source) error {
+	input, err := s.compile(func() ([]*check.Unit, error) {
+		unit, err := s.checker.Program(source)
+		return []*check.Unit{unit}, err
+	})
+	if err != nil {
+		return err
+	}
+	defer s.StopAll()
+	return s.Run(ctx, input)
+}
+
+func (s *Session) compile(checkSource func() ([]*check.Unit, error)) (input *Input, err error) {
+	s.program.Lock()
+	defer s.program.Unlock()
+	defer func() {
+		if r := recover(); r != nil {
+			err = rt.InternalError{Cause: r}
+		}
+		if err != nil {
+			s.checker.Rollback(0)
+		}
+	}()
+	input = new(Input)
+	if input.Units, err = checkSource(); err != nil {
+		return nil, err
+	}
+	for _, unit := range input.Units {
+		code, err := s.program.Compile(unit)
+		if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
+			return nil, s.checker.Errorf(refusal.Pos, "%v", refusal)
+		}
+		input.code = append(input.code, code)
+	}
+	return input, nil
+}
+
+// Run runs the input that was compiled last, until ctx is done. If it fails,
+// the names that it had not yet given a value are forgotten.
+func (s *Session) Run(ctx context.Context, input *Input) error {
+	job := s.machine.Begin()
+	defer job.End()
+	for i, unit := range input.Units {
+		input.code[i].Define()
+		s.machine.ForgetMethods()
+		s.reached.Store(0)
+		for _, step := range input.code[i].Steps {
+			if err := job.Run(ctx, step); err != nil {
+				s.Inspect(func(c *check.Checker) { c.Rollback(unit.Marks[s.reached.Load()]) })
+				s.machine.ForgetMethods()
+				return s.describe(err)
+			}
+		}
+		s.keepResult(unit)
+		for _, note := range unit.Notes {
+			s.options.Note(note)
+		}
+	}
+	return nil
+}
+
+func (s *Session) keepResult(unit *check.Unit) {
+	s.program.Lock()
+	defer s.program.Unlock()
+	for _, item := range unit.Items {
+		if shown := s.shown.Load(); item.Result != nil && shown != nil {
+			variable, t := s.program.Variable(item.Result)
+			if v, ok := s.machine.Unwrap((*shown)[0], t); ok {
+				variable.Set(v)
+			}
+		}
+	}
+}
+
+// Inspect lends out the session's checker.
+func (s *Session) Inspect(look func(*check.Checker)) {
+	s.program.Lock()
+	defer s.program.Unlock()
+	look(s.checker)
+}
+
+// Format returns a variable's value as fmt.Sprint gives it.
+func (s *Session) Format(ctx context.Context, v *types.Var) (string, error) {
+	s.program.Lock()
+	variable, t := s.program.Variable(v)
+	s.program.Unlock()
+	var text atomic.Value
+	job := s.machine.Begin()
+	defer job.End()
+	err := job.Run(ctx, rt.Native(nil, nil, func(c rt.Call) []reflect.Value {
+		text.Store(c.Sprint(variable, t))
+		return nil
+	}))
+	if err != nil {
+		return "", err
+	}
+	return text.Load().(string), nil
+}
+
+// StopAll stops the goroutines that earlier inputs left running, and returns how many there were.
+func (s *Session) StopAll() int { return s.machine.StopAll() }

@@ -1,0 +1,189 @@
+package rt
+
+import (
+	"fmt"
+	"go/token"
+	"reflect"
+	"runtime"
+	"strings"
+)
+
+// A Site is a place in the user's code through which a panic passed.
+type Site struct {
+	Function string
+	Pos      token.Pos
+}
+
+// A Panic is a panic or a fatal error of the program.
+type Panic struct {
+	Trace   []Site // innermost first; of a long one, the two ends
+	Omitted int    // sites left out after the first TraceEnds
+
+	value     any
+	text      string
+	fatal     bool // runs no deferred call and cannot be recovered
+	recovered bool
+	during    *Panic // the panic that was unwinding when this one began
+}
+
+// TraceEnds is the number of sites kept from each end of a long trace.
+const TraceEnds = 5
+
+func fatal(text string) *Panic { return &Panic{fatal: true, text: text} }
+
+// Error gives the panic's value alone, as compiled code that recovers it would expect.
+func (p *Panic) Error() string { return p.text }
+
+// Heading gives the lines with which Go reports the panic.
+func (p *Panic) Heading() string {
+	if p.fatal {
+		return "fatal error: " + p.text
+	}
+	heading := "panic: " + strings.ReplaceAll(p.text, "\n", "\n\t")
+	if p.during == nil {
+		return heading
+	}
+	earlier := p.during.Heading()
+	if p.during.recovered {
+		if p.during.text == p.text {
+			return earlier + " [recovered, repanicked]"
+		}
+		earlier += " [recovered]"
+	}
+	return earlier + "\n\t" + heading
+}
+
+// describe works out the text, which may mean calling the value's Error or String method.
+func (p *Panic) describe(from *G) {
+	g := from.job.newG()
+	defer g.release()
+	for ; p != nil && p.text == ""; p = p.during {
+		p.text = "(a value that could not be printed)"
+		func() {
+			defer g.catch()
+			p.text = Call{G: g}.panicText(p.value)
+		}()
+	}
+}
+
+func (c Call) panicText(value any) string {
+	box, ok := value.(Box)
+	if !ok || c.stringMethod(box) != nil {
+		return c.sprint([]any{value}, false)
+	}
+	switch box.Type.Kind {
+	case reflect.String:
+		return fmt.Sprintf("%s(\"%s\")", box.Type.Name, box.Value)
+	case reflect.Array, reflect.Chan, reflect.Func, reflect.Map, reflect.Pointer, reflect.Slice, reflect.Struct:
+		return c.sprintf("(%T) %[1]v", []any{value}, nil)
+	}
+	return fmt.Sprintf("%s(%v)", box.Type.Name, box.Value)
+}
+
+// raise starts unwinding. It takes both the program's values and those of Go panics in compiled code.
+func (g *G) raise(value any) {
+	switch v := value.(type) {
+	case *Panic:
+		g.panic = v
+	case nil:
+		g.panic = &Panic{value: new(runtime.PanicNilError)}
+	default:
+		g.panic = &Panic{value: g.job.m.unwrap(v)}
+	}
+	g.Halt = true
+}
+
+// takePanic stops unwinding and returns its cause, unless the goroutine has to end.
+func (g *G) takePanic() (p *Panic, ok bool) {
+	if g.panic != nil && g.panic.fatal {
+		return nil, false
+	}
+	p, g.panic, g.Halt = g.panic, nil, false
+	g.poll()
+	return p, !g.Halt
+}
+
+// unwinding is the Go panic that carries Halt out of a native function.
+type unwinding struct{}
+
+func (unwinding) Error() string { return ErrInterrupted.Error() }
+
+// catch, deferred, turns a Go panic into one of the program's.
+func (g *G) catch() {
+	switch r := recover().(type) {
+	case nil:
+	case unwinding:
+		g.Halt = true
+	default:
+		g.raise(r)
+	}
+}
+
+// Passed records that an unwinding panic passed a site.
+func (g *G) Passed(site Site) {
+	p := g.panic
+	if p == nil || !site.Pos.IsValid() {
+		return
+	}
+	if len(p.Trace) == 2*TraceEnds {
+		p.Trace = append(p.Trace[:TraceEnds], p.Trace[TraceEnds+1:]...)
+		p.Omitted++
+	}
+	p.Trace = append(p.Trace, site)
+}
+
+// A Fault is a check that lowered code makes for itself.
+type Fault int
+
+// The faults.
+const (
+	NilPointer Fault = iota
+	BadIndex
+	DivideByZero
+	NegativeShift
+	NilMap
+	TooDeep
+	YieldAfterExit
+	IteratorRecovered
+)
+
+// Fail panics as compiled code does for the fault. Where it can, it commits
+// the same mistake, so that the words and the type are the Go run time's own.
+func (g *G) Fail(fault Fault, index, length int) {
+	defer g.catch()
+	switch fault {
+	case NilPointer:
+		nilDereference()
+	case BadIndex:
+		_ = make([]struct{}, length)[index]
+	case DivideByZero:
+		_ = 1 / index
+	case NegativeShift:
+		_ = 1 << (index - 1)
+	case NilMap:
+		missingMap[0] = 0
+	case TooDeep:
+		panic(stackOverflow())
+	case YieldAfterExit:
+		panic(runtimeError("runtime error: range function continued iteration after function for loop body returned false"))
+	case IteratorRecovered:
+		panic(runtimeError("runtime error: range function recovered a loop body panic and did not resume panicking"))
+	}
+}
+
+var (
+	missingMap     map[int]int
+	missingPointer *int
+)
+
+func nilDereference() { *missingPointer = 0 }
+
+func stackOverflow() *Panic {
+	return fatal(fmt.Sprintf("stack overflow: more than %d calls deep; does the recursion ever stop?", MaxDepth))
+}
+
+// A runtimeError is a [runtime.Error] that needs one of the user's type names in it.
+type runtimeError string
+
+func (e runtimeError) Error() string { return string(e) }
+func (runtimeError) RuntimeError()   {}
