@@ -40,13 +40,17 @@ func (w *writer) emitCall(callee string, t reflect.Type, closure string, args []
 	for out := range t.Outs() {
 		results = append(results, w.temp(out))
 	}
+	w.callInto(results, callee, closure, args)
+	return results
+}
+
+func (w *writer) callInto(results []string, callee, closure string, args []string) {
 	call := fmt.Sprintf("%s(%s)", callee, strings.Join(append([]string{"g", "d", closure}, args...), ", "))
 	if len(results) > 0 {
 		call = strings.Join(results, ", ") + " = " + call
 	}
 	w.emit("%s", call)
 	w.unwindIfHalted()
-	return results
 }
 
 func (w *writer) arguments(call *ssa.CallCommon) (args []string, types []*erase.Type) {
@@ -89,7 +93,7 @@ func (w *writer) checkImplements(v ssa.Value, t reflect.Type) {
 }
 
 func (w *writer) call(call *ssa.CallCommon) []string {
-	if result := w.inline(call); result != "" {
+	if result := w.spellOut(call); result != "" {
 		return []string{result}
 	}
 	args, params := w.arguments(call)
@@ -97,6 +101,11 @@ func (w *writer) call(call *ssa.CallCommon) []string {
 	callee, closure := call.StaticCallee(), "e"
 	if made, ok := call.Value.(*ssa.MakeClosure); ok {
 		f, closure = w.function(callee), w.atom(made)
+	}
+	if callee != nil {
+		if results, ok := w.expand(callee, f, args); ok {
+			return results
+		}
 	}
 	if f != nil {
 		// A direct call is quicker, but it would outlast a redefinition, and yaegi turns its -0.0 arguments into 0.0.
@@ -130,8 +139,8 @@ func (w *writer) delayed(call *ssa.CallCommon) (operands []string, argReps []ref
 	return append([]string{w.atom(call.Value)}, args...), erase.Reps(params)
 }
 
-// inline writes out the calls that are common in loops and safe in yaegi. It returns "" for the rest.
-func (w *writer) inline(call *ssa.CallCommon) string {
+// spellOut writes out the calls that are common in loops and safe in yaegi. It returns "" for the rest.
+func (w *writer) spellOut(call *ssa.CallCommon) string {
 	name := builtinName(call)
 	if name == "ssa:deferstack" {
 		if w.fn.Recover == nil {

@@ -23,7 +23,7 @@ type writer struct {
 	*batch
 	fn     *ssa.Function
 	users  bool // fn is the user's code, so its lines mean something to them
-	body   strings.Builder
+	body   *strings.Builder
 	order  map[*ssa.BasicBlock]int
 	loops  bool
 	block  *ssa.BasicBlock
@@ -33,14 +33,23 @@ type writer struct {
 	places map[ssa.Value]place    // what a pointer points to, where that is known
 	notNil map[ssa.Value]*ssa.BasicBlock
 	registers
+
+	label   string   // begins each label, if fn is being written into another function
+	outputs []string // the variables for fn's results
+	inlined int      // instructions of other functions written into this one
+}
+
+func newWriter(b *batch, fn *ssa.Function, body *strings.Builder, variables *pool) *writer {
+	return &writer{
+		batch: b, fn: fn, users: isUsers(fn), pos: fn.Pos(), body: body,
+		registers: registers{pool: variables, expiring: map[int][]register{}},
+		atoms:     map[ssa.Value]string{}, tuples: map[ssa.Value][]string{},
+		places: map[ssa.Value]place{}, notNil: map[ssa.Value]*ssa.BasicBlock{},
+	}
 }
 
 func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
-	w := &writer{
-		batch: b, fn: fn, users: isUsers(fn), pos: fn.Pos(),
-		atoms: map[ssa.Value]string{}, tuples: map[ssa.Value][]string{},
-		places: map[ssa.Value]place{}, notNil: map[ssa.Value]*ssa.BasicBlock{},
-	}
+	w := newWriter(b, fn, new(strings.Builder), &pool{zeros: map[reflect.Type]string{}})
 	params := []string{"g " + w.typeName(reflect.TypeFor[*rt.G]()), "d int", "e " + w.typeName(erase.Pointer)}
 	for i, p := range fn.Params {
 		w.atoms[p] = fmt.Sprint("p", i)
@@ -48,16 +57,12 @@ func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
 	}
 	var results []string
 	for i, t := range w.types.Tuple(fn.Signature.Results()) {
-		results = append(results, fmt.Sprintf("r%d %s", i, w.typeName(t.Rep)))
+		w.outputs = append(w.outputs, fmt.Sprint("r", i))
+		results = append(results, w.outputs[i]+" "+w.typeName(t.Rep))
 	}
 
 	w.prologue()
-	blocks := w.sortBlocks()
-	for i, block := range blocks {
-		w.block = block
-		w.emit("B%d:", block.Index)
-		w.writeBlock(block, blocks[i+1:])
-	}
+	w.writeBlocks()
 	w.emit("U:")
 	if fn.Recover != nil {
 		w.emit("RunDefers(g, d, stack)")
@@ -68,7 +73,7 @@ func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
 
 	// Variables start at zero anyway; jumping over their declarations saves making them twice.
 	fmt.Fprintf(out, "func %s(%s) (%s) {\ngoto S\n", b.members[fn].name, strings.Join(params, ", "), strings.Join(results, ", "))
-	for _, v := range w.variables() {
+	for _, v := range w.all {
 		fmt.Fprintf(out, "var %s %s\n", v.name, w.typeName(v.rep))
 	}
 	fmt.Fprintf(out, "S:\n%s}\n", joinLabels(w.body.String()))
@@ -98,7 +103,7 @@ func isUsers(fn *ssa.Function) bool {
 	return fn.Pkg != nil && fn.Pkg.Pkg.Path() == "main"
 }
 
-func (w *writer) emit(format string, args ...any) { fmt.Fprintf(&w.body, format+"\n", args...) }
+func (w *writer) emit(format string, args ...any) { fmt.Fprintf(w.body, format+"\n", args...) }
 
 func (w *writer) typeOf(v interface{ Type() types.Type }) *erase.Type { return w.types.Of(v.Type()) }
 
@@ -181,6 +186,15 @@ func (w *writer) sortBlocks() []*ssa.BasicBlock {
 	return blocks
 }
 
+func (w *writer) writeBlocks() {
+	blocks := w.sortBlocks()
+	for i, block := range blocks {
+		w.block = block
+		w.emit("%sB%d:", w.label, block.Index)
+		w.writeBlock(block, blocks[i+1:])
+	}
+}
+
 func (w *writer) writeBlock(block *ssa.BasicBlock, following []*ssa.BasicBlock) {
 	instrs := w.compilersOrder(block.Instrs)
 	lives := newLifetimes(block, instrs)
@@ -248,10 +262,10 @@ func (w *writer) jump(to *ssa.BasicBlock, following []*ssa.BasicBlock) {
 		w.emit("%s = %s", targets[i], sources[i])
 	}
 	if w.order[to] <= w.order[w.block] {
-		w.emit("if g.Halt { goto U }")
+		w.emit("if g.Halt { goto %sU }", w.label)
 	}
 	if len(following) == 0 || following[0] != to {
-		w.emit("goto B%d", to.Index)
+		w.emit("goto %sB%d", w.label, to.Index)
 	}
 }
 
@@ -283,8 +297,8 @@ func displayName(fn *ssa.Function) string {
 
 // failIf makes a check of Go's that yaegi would skip or report in other words.
 func (w *writer) failIf(condition string, fault rt.Fault, index, length string) {
-	w.emit("if %s { Fail(g, %d, %d, %s, %s); goto U }", condition, w.site(), fault, index, length)
+	w.emit("if %s { Fail(g, %d, %d, %s, %s); goto %sU }", condition, w.site(), fault, index, length, w.label)
 }
 
 // unwindIfHalted follows every call that can fail.
-func (w *writer) unwindIfHalted() { w.emit("if g.Halt { At(g, %d); goto U }", w.site()) }
+func (w *writer) unwindIfHalted() { w.emit("if g.Halt { At(g, %d); goto %sU }", w.site(), w.label) }

@@ -18,17 +18,10 @@ func (w *writer) instruction(instr ssa.Instruction) {
 	switch v := instr.(type) {
 	case *ssa.Phi: // assigned on the way here
 	case *ssa.Return:
-		for i, result := range v.Results {
-			w.emit("r%d = %s", i, w.atom(result))
-		}
-		w.emit("goto E")
+		w.returnStatement(v)
 	case *ssa.Panic:
 		w.panic(v)
-	case *ssa.RunDefers:
-		if w.fn.Recover != nil {
-			w.emit("RunDefers(g, d, stack)")
-			w.emit("if g.Halt { goto E }")
-		}
+	case *ssa.RunDefers: // see returnStatement
 	case *ssa.Call:
 		w.results(v, w.call(&v.Call))
 	case *ssa.Defer:
@@ -115,6 +108,21 @@ func (w *writer) results(v ssa.Value, names []string) {
 	}
 }
 
+// returnStatement leaves a function with defers by the same way as a panic
+// does: its results are in variables, which the recover block returns. The SSA
+// builder's own RunDefers cannot be relied on: it is dropped when all the defer
+// statements are inside a range over a function.
+func (w *writer) returnStatement(v *ssa.Return) {
+	if w.fn.Recover != nil && w.block != w.fn.Recover {
+		w.emit("goto U")
+		return
+	}
+	for i, result := range v.Results {
+		w.emit("%s = %s", w.outputs[i], w.atom(result))
+	}
+	w.emit("goto %sE", w.label)
+}
+
 // iteratorFaults are the SSA builder's own panics, which the compiler words differently.
 var iteratorFaults = map[string]rt.Fault{
 	"yield function called after range loop exit": rt.YieldAfterExit,
@@ -133,7 +141,7 @@ func (w *writer) panic(v *ssa.Panic) {
 	w.invoke(w.helper("panic", func() *rt.Function {
 		return rt.Builtin("panic", rt.Signature{Params: []*erase.Type{w.typeOf(v.X)}})
 	}), w.atom(v.X))
-	w.emit("goto U")
+	w.emit("goto %sU", w.label)
 }
 
 func (w *writer) selectStatement(v *ssa.Select) {

@@ -174,7 +174,16 @@ func structOf(pointer ssa.Value) *types.Struct {
 	return pointer.Type().Underlying().(*types.Pointer).Elem().Underlying().(*types.Struct)
 }
 
+// isMake recognises the array behind make([]T, n, c) for a constant c.
+func isMake(v ssa.Value) bool {
+	alloc, ok := v.(*ssa.Alloc)
+	return ok && alloc.Comment == "makeslice"
+}
+
 func (w *writer) alloc(v *ssa.Alloc) {
+	if isMake(v) {
+		return
+	}
 	t := w.typeOf(v)
 	switch {
 	case t.Elem.Rep.Size() > rt.MaxMemory:
@@ -304,6 +313,10 @@ func (w *writer) belowLength(index, x ssa.Value) bool {
 }
 
 func (w *writer) slice(v *ssa.Slice) string {
+	if isMake(v.X) {
+		capacity := v.X.Type().(*types.Pointer).Elem().(*types.Array).Len()
+		return w.invoke(rt.MakeSlice(w.typeOf(v)), w.integer(v.High), strconv.FormatInt(capacity, 10))[0]
+	}
 	from, to := w.typeOf(v.X), w.typeOf(v)
 	if from.Kind == reflect.Pointer && v.Low == nil && v.High == nil {
 		return w.close(w.assign(to.View, "%s[:]", w.place(v.X).operand()), to)

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"reflect"
 	"strings"
 	"sync"
@@ -37,6 +38,8 @@ type Program struct {
 	variables map[types.Object]reflect.Value
 	declared  map[*types.Func]*rt.Function   // the user's, which can be redefined
 	fixed     map[*ssa.Function]*rt.Function // all the others
+	latest    map[*types.Func]*definition    // the last version compiled
+	installed map[*types.Func]*definition    // the last version to take effect
 	reads     map[token.Pos]span
 }
 
@@ -48,6 +51,8 @@ func New(checker *check.Checker, machine *rt.Machine, hooks map[*types.Func]*rt.
 		variables: map[types.Object]reflect.Value{},
 		declared:  hooks,
 		fixed:     map[*ssa.Function]*rt.Function{},
+		latest:    map[*types.Func]*definition{},
+		installed: map[*types.Func]*definition{},
 		reads:     map[token.Pos]span{},
 	}
 	p.ssa.CreatePackage(checker.Hooks, nil, nil, false)
@@ -84,10 +89,14 @@ func (p *Program) Compile(u *check.Unit) (code Code, err error) {
 	}
 	pkg := p.ssa.CreatePackage(u.Package, u.Files, u.Info, false)
 	pkg.Build()
+	versions := map[*types.Func]*definition{}
 	for _, obj := range u.Functions {
 		if fn := p.ssa.FuncValue(obj); fn.TypeParams().Len() == 0 {
 			b.pos = obj.Pos()
 			b.add(fn, b.function(fn))
+			if original := p.declaration(fn); original != nil {
+				versions[original] = &definition{fn: fn}
+			}
 		}
 	}
 	if init := pkg.Func("init"); len(init.Blocks[0].Instrs) > 1 {
@@ -96,7 +105,17 @@ func (p *Program) Compile(u *check.Unit) (code Code, err error) {
 	if u.Body != nil {
 		code.Steps = append(code.Steps, b.function(p.ssa.FuncValue(u.Body)))
 	}
-	code.Define = b.compile()
+	maps.Copy(p.latest, versions)
+	install := b.compile()
+	code.Define = func() {
+		install()
+		for original, version := range versions {
+			if old := p.installed[original]; old != nil {
+				old.live = false
+			}
+			p.installed[original], version.live = version, true
+		}
+	}
 	return code, nil
 }
 
@@ -239,7 +258,7 @@ func (p *Program) findMethod(t *erase.Type, name string) (method *rt.Method, err
 	}
 	_, wantsPointer := types.Unalias(obj.Signature().Recv().Type()).(*types.Pointer)
 	if isPointer := t.Kind == reflect.Pointer; isPointer && !wantsPointer {
-		step(rt.Dereference(t), t.Elem)
+		step(rt.Receiver(t, name), t.Elem)
 	} else if !isPointer && wantsPointer {
 		pointer := p.types.Of(types.NewPointer(t.Go))
 		step(rt.TakeAddress(pointer), pointer)

@@ -19,17 +19,22 @@ type register struct {
 	rep  reflect.Type
 }
 
+// A pool is the variables of one written function.
+type pool struct {
+	all, free []register
+	zeros     map[reflect.Type]string
+}
+
 // registers hands out a function's variables. Those taken while writing an
 // instruction are free again after the last use of that instruction's value.
 type registers struct {
-	all, free, taken []register
-	expiring         map[int][]register // by position in the block
-	zeros            map[reflect.Type]string
+	*pool
+	taken    []register
+	expiring map[int][]register // by position in the block
+	kept     []register         // needed beyond their block
 }
 
 const forever = math.MaxInt
-
-func (r *registers) variables() []register { return r.all }
 
 func (r *registers) declare(name string, rep reflect.Type) string {
 	r.all = append(r.all, register{name, rep})
@@ -53,17 +58,15 @@ func (r *registers) temp(rep reflect.Type) string {
 	return reg.name
 }
 
-func (r *registers) keepAll() { r.taken = nil }
+func (r *registers) keepAll() { r.kept, r.taken = append(r.kept, r.taken...), nil }
 
 // settle ends the instruction at position now, whose variables are needed until position end.
 func (r *registers) settle(now, end int) {
-	if r.expiring == nil {
-		r.expiring = map[int][]register{}
+	if end == forever {
+		r.keepAll()
+	} else {
+		r.expiring[end], r.taken = append(r.expiring[end], r.taken...), nil
 	}
-	if end != forever {
-		r.expiring[end] = append(r.expiring[end], r.taken...)
-	}
-	r.taken = nil
 	r.free = append(r.free, r.expiring[now]...)
 	delete(r.expiring, now)
 }
@@ -199,9 +202,6 @@ func (w *writer) literal(c *ssa.Const) string {
 
 // zero returns a variable that is never assigned. yaegi mistakes a nil constant for a type.
 func (w *writer) zero(rep reflect.Type) string {
-	if w.zeros == nil {
-		w.zeros = map[reflect.Type]string{}
-	}
 	if w.zeros[rep] == "" {
 		w.zeros[rep] = w.fresh(rep)
 	}

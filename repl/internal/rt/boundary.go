@@ -183,9 +183,18 @@ func Cast(from, to reflect.Type) *Function {
 }
 
 // ConvertHook gives yaegi its conversions between pointers, which reflect
-// refuses, and from integers to float32, which reflect rounds twice.
+// refuses; from integers to float32, which reflect rounds twice; and between
+// integers, for which reflect allocates.
 func ConvertHook(from, to reflect.Type) func(src, dest reflect.Value) {
-	switch zero := reflect.Zero(from); {
+	switch zero, result := reflect.Zero(from), reflect.Zero(to); {
+	case zero.CanInt() && result.CanInt():
+		return func(src, dest reflect.Value) { dest.SetInt(src.Int()) }
+	case zero.CanInt() && result.CanUint():
+		return func(src, dest reflect.Value) { dest.SetUint(uint64(src.Int())) }
+	case zero.CanUint() && result.CanInt():
+		return func(src, dest reflect.Value) { dest.SetInt(int64(src.Uint())) }
+	case zero.CanUint() && result.CanUint():
+		return func(src, dest reflect.Value) { dest.SetUint(src.Uint()) }
 	case from == erase.Pointer || to == erase.Pointer:
 		return func(src, dest reflect.Value) { *(*unsafe.Pointer)(dest.Addr().UnsafePointer()) = src.UnsafePointer() }
 	case to.Kind() == reflect.Float32 && zero.CanInt():

@@ -62,7 +62,7 @@ func Builtin(name string, sig Signature) *Function {
 	case "ssa:wrapnilchk":
 		return value(func(a []reflect.Value) any {
 			if a[0].IsNil() {
-				nilDereference()
+				panic(nilReceiver(t, a[2].String()))
 			}
 			return a[0]
 		})

@@ -155,3 +155,6 @@ var (
 
 // Compiled returns the compiled function to which f forwards, if that is all it does.
 func (f *Function) Compiled() reflect.Value { return f.compiled }
+
+// IsNative reports whether the run time implements f.
+func (f *Function) IsNative() bool { return f.native != nil }

@@ -1,7 +1,9 @@
 package rt
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 
 	"queenslab/repl/internal/erase"
 )
@@ -25,6 +27,21 @@ func Dereference(t *erase.Type) Step {
 		}
 		return reflect.NewAt(t.Elem.Rep, v.UnsafePointer()).Elem()
 	}
+}
+
+// Receiver follows a pointer of type t to call a method that takes a value.
+func Receiver(t *erase.Type, method string) Step {
+	return func(v reflect.Value) reflect.Value {
+		if v.IsNil() {
+			panic(nilReceiver(t, method))
+		}
+		return Dereference(t)(v)
+	}
+}
+
+func nilReceiver(t *erase.Type, method string) runtimeError {
+	_, short, _ := strings.Cut(t.Elem.Name, ".")
+	return runtimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t.Elem.Name, method, short))
 }
 
 // SelectField goes to field i of a struct, whose type is t.
