@@ -124,6 +124,19 @@ func (c *Checker) Names() (objects []types.Object) {
 	return objects
 }
 
+// Lookup returns what the session has declared or imported under a name, or nil.
+func (c *Checker) Lookup(name string) types.Object { return c.names[name] }
+
+// Definition returns the text of a function, a type or a Type.Method, or "".
+func (c *Checker) Definition(name string) string {
+	for obj, chunk := range c.chunks {
+		if qualifiedName(obj) == name && c.isCurrent(obj) {
+			return chunk.Text()
+		}
+	}
+	return ""
+}
+
 // Original returns the first of the functions that fn redefines with an
 // unchanged signature, or fn itself. Their callers all reach the newest.
 func (c *Checker) Original(fn *types.Func) *types.Func {

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"runtime"
 	"slices"
+	"strings"
 
 	"queenslab/repl/internal/library"
 	"queenslab/repl/internal/library/catalog"
@@ -210,4 +211,37 @@ func (c *Checker) Expression(text string) (types.TypeAndValue, types.Object, err
 		name = selector.Sel
 	}
 	return u.Info.Types[expr], u.Info.Uses[name], nil
+}
+
+// TypeWithin returns the type of text[start:], which ends an unfinished block
+// and may use the block's own names. It returns nil if it cannot tell.
+func (c *Checker) TypeWithin(text string, start int) types.Type {
+	closers := ""
+	tokens, _ := Tokens(text)
+	for _, t := range tokens {
+		if n := nesting(t.Token); n > 0 {
+			closers = map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}[t.Token] + closers
+		} else if n < 0 && closers != "" {
+			closers = closers[1:]
+		}
+	}
+	// The header of an if, for or switch needs a body as well.
+	for _, ending := range []string{closers, strings.Replace(closers+"}", "}", "{}}", 1)[:len(closers)+2]} {
+		chunks := Split(&Source{Text: text + ending})
+		if len(chunks) == 0 {
+			return nil
+		}
+		item, err := c.item(chunks[len(chunks)-1])
+		if err != nil || item.Node == nil {
+			continue
+		}
+		u := &Unit{Files: []*ast.File{item.file}}
+		c.typeCheck(u, c.surroundings(item.Node), false)
+		for n := range ast.Preorder(item.Node) {
+			if expr, ok := n.(ast.Expr); ok && c.Position(n.Pos()).Offset == start && c.Position(n.End()).Offset == len(text) {
+				return u.Info.TypeOf(expr)
+			}
+		}
+	}
+	return nil
 }

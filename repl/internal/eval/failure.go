@@ -19,6 +19,9 @@ type Panic string
 
 func (p Panic) Error() string { return string(p) }
 
+// Fatal reports whether it is a fatal error, such as a stack overflow or a deadlock.
+func (p Panic) Fatal() bool { return !strings.HasPrefix(string(p), "panic") }
+
 func (s *Session) describe(err error) error {
 	p, ok := errors.AsType[*rt.Panic](err)
 	if !ok {

@@ -1,0 +1,246 @@
+// Package export writes a session's inputs as one Go program that does the same.
+//
+// Declarations go to the package level and statements into main. A variable
+// stays local to main unless a declaration needs it, and a name that the
+// session used for two things gets a number.
+package export
+
+import (
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"queenslab/repl/internal/check"
+)
+
+type exporter struct {
+	*names
+	units   []*check.Unit
+	global  map[types.Object]bool
+	read    map[types.Object]bool
+	written map[check.Chunk]bool
+
+	top, main strings.Builder
+}
+
+// Program returns the source for the units, which c has checked.
+func Program(c *check.Checker, units []*check.Unit) (string, error) {
+	names, err := chooseNames(c, units)
+	if err != nil {
+		return "", err
+	}
+	e := &exporter{names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[check.Chunk]bool{}}
+	e.findGlobals()
+	for _, u := range units {
+		if u.Body == nil {
+			e.declarations(u)
+		} else {
+			e.statements(u)
+		}
+	}
+	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n", e.imports(), &e.top, &e.main))
+	if err == nil {
+		_, err = check.New().Program(&check.Source{Name: "the program", Text: string(source)})
+	}
+	if err != nil {
+		return "", fmt.Errorf("the inputs do not make one valid program:\n%w", err)
+	}
+	return string(source), nil
+}
+
+// assigned returns the variables on the left of a top-level :=.
+func assigned(u *check.Unit, item *check.Item) (define *ast.AssignStmt, variables []types.Object) {
+	node := item.Node
+	for {
+		labelled, ok := node.(*ast.LabeledStmt)
+		if !ok {
+			break
+		}
+		node = labelled.Stmt
+	}
+	define, ok := node.(*ast.AssignStmt)
+	if !ok || define.Tok != token.DEFINE {
+		return nil, nil
+	}
+	for _, left := range define.Lhs {
+		if name := left.(*ast.Ident); name.Name != "_" {
+			variables = append(variables, u.Info.ObjectOf(name))
+		}
+	}
+	return define, variables
+}
+
+func isVar(item *check.Item) bool {
+	decl, ok := item.Node.(*ast.GenDecl)
+	return ok && decl.Tok == token.VAR
+}
+
+// defers reports whether the unit's statements defer anything until their input ends.
+func defers(u *check.Unit) (found bool) {
+	for _, item := range u.Items {
+		ast.Inspect(item.Node, func(n ast.Node) bool {
+			_, isDefer := n.(*ast.DeferStmt)
+			_, isFunction := n.(*ast.FuncLit)
+			found = found || isDefer
+			return !isFunction
+		})
+	}
+	return found
+}
+
+func (e *exporter) findGlobals() {
+	for _, u := range e.units {
+		for _, item := range u.Items {
+			ast.PreorderStack(item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
+				if name, ok := n.(*ast.Ident); ok && u.Info.Uses[name] != nil {
+					obj := u.Info.Uses[name]
+					e.read[obj] = e.read[obj] || !isTarget(name, stack)
+					e.global[obj] = e.global[obj] || item.Kind == check.Declaration && !isVar(item)
+				}
+				return true
+			})
+			for _, obj := range item.Declares {
+				e.global[obj] = e.global[obj] || item.Kind == check.Declaration || defers(u)
+			}
+		}
+	}
+	// A := becomes = for all of its variables or for none.
+	for changed := true; changed; {
+		changed = false
+		for _, u := range e.units {
+			for _, item := range u.Items {
+				_, variables := assigned(u, item)
+				if slices.ContainsFunc(variables, func(v types.Object) bool { return e.global[v] }) {
+					for _, v := range variables {
+						changed, e.global[v] = changed || !e.global[v], true
+					}
+				}
+			}
+		}
+	}
+}
+
+func isTarget(name *ast.Ident, stack []ast.Node) bool {
+	if len(stack) == 0 {
+		return false
+	}
+	switch parent := stack[len(stack)-1].(type) {
+	case *ast.AssignStmt:
+		return slices.Contains(parent.Lhs, ast.Expr(name))
+	case *ast.RangeStmt:
+		return parent.X != name
+	}
+	return false
+}
+
+func (e *exporter) declareVariable(v types.Object) {
+	if v.Name() != "_" {
+		fmt.Fprintf(&e.top, "var %s %s\n\n", e.of(v), types.TypeString(v.Type(), e.qualifier))
+	}
+}
+
+func (e *exporter) declarations(u *check.Unit) {
+	var inits []string
+	for _, item := range u.Items {
+		switch {
+		case isVar(item):
+			for _, v := range item.Declares {
+				e.declareVariable(v)
+			}
+		case !e.written[item.Chunk]: // a generic type is checked again for each new method
+			e.written[item.Chunk] = true
+			e.top.WriteString(e.text(u, item.Node, nil) + "\n\n")
+			if len(item.Declares) == 1 && item.Declares[0].Name() == "init" && check.Receiver(item.Declares[0]) == nil {
+				inits = append(inits, e.of(item.Declares[0])+"()\n")
+			}
+		}
+	}
+	// Initialisers run in main, at their turn among the statements.
+	for _, initialiser := range u.Info.InitOrder {
+		var left []string
+		for _, v := range initialiser.Lhs {
+			left = append(left, e.of(v))
+		}
+		value := e.text(u, initialiser.Rhs, nil)
+		if left[0] == "_" && len(left) == 1 {
+			fmt.Fprintf(&e.main, "var _ %s = %s\n", types.TypeString(initialiser.Lhs[0].Type(), e.qualifier), value)
+		} else {
+			fmt.Fprintf(&e.main, "%s = %s\n", strings.Join(left, ", "), value)
+		}
+	}
+	e.main.WriteString(strings.Join(inits, ""))
+}
+
+func (e *exporter) statements(u *check.Unit) {
+	if defers(u) {
+		e.main.WriteString("func() {\n")
+		defer e.main.WriteString("}()\n")
+	}
+	for _, item := range u.Items {
+		edits := map[token.Pos]edit{}
+		if define, variables := assigned(u, item); define != nil && e.global[variables[0]] {
+			edits[define.TokPos] = edit{len(":="), "="}
+		}
+		text := e.text(u, item.Node, edits)
+		switch {
+		case item.Result != nil && (e.read[item.Result] || e.global[item.Result]):
+			e.result(u, item, text)
+		case item.Shown:
+			fmt.Fprintf(&e.main, "%s.Println(%s)\n", e.importName("fmt", "fmt"), text)
+		default:
+			e.main.WriteString(text + "\n")
+		}
+		for _, v := range item.Declares {
+			if e.global[v] {
+				e.declareVariable(v)
+			} else if !e.read[v] {
+				fmt.Fprintf(&e.main, "_ = %s\n", e.of(v))
+			}
+		}
+	}
+}
+
+// result prints an expression and keeps its first value.
+func (e *exporter) result(u *check.Unit, item *check.Item, expr string) {
+	e.declareVariable(item.Result)
+	values := []string{e.of(item.Result)}
+	if tuple, ok := u.Info.TypeOf(item.Node.(*ast.ExprStmt).X).(*types.Tuple); ok {
+		for i := 1; i < tuple.Len(); i++ {
+			values = append(values, e.unused(check.ResultName))
+			fmt.Fprintf(&e.main, "var %s %s\n", values[i], types.TypeString(tuple.At(i).Type(), e.qualifier))
+		}
+	}
+	fmt.Fprintf(&e.main, "%s = %s\n%s.Println(%[1]s)\n", strings.Join(values, ", "), expr, e.importName("fmt", "fmt"))
+}
+
+type edit struct {
+	length int
+	text   string
+}
+
+// text returns a node as it was typed, with the program's names and any other edits.
+func (e *exporter) text(u *check.Unit, node ast.Node, edits map[token.Pos]edit) string {
+	if edits == nil {
+		edits = map[token.Pos]edit{}
+	}
+	ast.PreorderStack(node, nil, func(n ast.Node, stack []ast.Node) bool {
+		if name, ok := n.(*ast.Ident); ok {
+			if obj := referent(u, name, stack); obj != nil {
+				edits[name.Pos()] = edit{len(name.Name), e.of(obj)}
+			}
+		}
+		return true
+	})
+	start := e.checker.Position(node.Pos())
+	text := start.Source.Text[start.Offset:e.checker.Position(node.End()).Offset]
+	for _, pos := range slices.Backward(slices.Sorted(maps.Keys(edits))) {
+		at := int(pos - node.Pos())
+		text = text[:at] + edits[pos].text + text[at+edits[pos].length:]
+	}
+	return text
+}

@@ -1,0 +1,181 @@
+package export
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"queenslab/repl/internal/check"
+)
+
+// names gives each thing that is visible across inputs a name of its own in the program.
+type names struct {
+	checker  *check.Checker
+	spelled  map[string]bool // every identifier of the session, at any depth
+	taken    map[string]bool
+	declared map[check.Position]string
+	packages map[string]string // by import path
+	imported map[string]bool
+}
+
+// referent returns what a name means, unless it follows a dot.
+func referent(u *check.Unit, name *ast.Ident, stack []ast.Node) types.Object {
+	if len(stack) > 0 {
+		if selector, ok := stack[len(stack)-1].(*ast.SelectorExpr); ok && selector.Sel == name {
+			return nil
+		}
+	}
+	if obj := u.Info.Uses[name]; obj != nil {
+		return obj
+	}
+	return u.Info.Defs[name]
+}
+
+func chooseNames(c *check.Checker, units []*check.Unit) (*names, error) {
+	n := &names{
+		checker: c, spelled: map[string]bool{}, taken: map[string]bool{"main": true, "init": true, "fmt": true},
+		declared: map[check.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
+	}
+	var objects, labels []types.Object
+	var packages []*types.PkgName
+	for _, u := range units {
+		for _, item := range u.Items {
+			if objects = append(objects, item.Declares...); item.Result != nil {
+				objects = append(objects, item.Result)
+			}
+			ast.PreorderStack(item.Node, nil, func(node ast.Node, stack []ast.Node) bool {
+				if name, ok := node.(*ast.Ident); ok {
+					n.spelled[name.Name] = true
+					switch obj := referent(u, name, stack).(type) {
+					case nil:
+					case *types.PkgName:
+						packages = append(packages, obj)
+					case *types.Label:
+						if item.Kind == check.Statement && obj.Pos() == name.Pos() {
+							labels = append(labels, obj)
+						}
+					default:
+						n.taken[name.Name] = n.taken[name.Name] || obj.Parent() == types.Universe
+					}
+				}
+				return true
+			})
+		}
+	}
+	for _, pkg := range packages {
+		if path := pkg.Imported().Path(); n.packages[path] == "" {
+			n.packages[path] = n.claim(pkg.Name())
+		}
+	}
+	if err := n.nameDeclarations(objects); err != nil {
+		return nil, err
+	}
+	labelled := map[string]bool{}
+	for _, label := range labels {
+		if labelled[label.Name()] {
+			n.declared[n.key(label)] = n.unused(label.Name())
+		}
+		labelled[label.Name()] = true
+	}
+	return n, nil
+}
+
+// nameDeclarations lets types choose first, since a program can print their names.
+func (n *names) nameDeclarations(objects []types.Object) error {
+	isType := func(obj types.Object) bool { _, ok := obj.(*types.TypeName); return ok }
+	functions := map[string]check.Position{}
+	for _, typesNow := range []bool{true, false} {
+		for _, obj := range objects {
+			if _, seen := n.declared[n.key(obj)]; seen || isType(obj) != typesNow || obj.Name() == "_" {
+				continue
+			}
+			name := obj.Name()
+			if receiver := check.Receiver(obj); receiver != nil {
+				name = receiver.Obj().Name() + "." + name
+			} else {
+				n.declared[n.key(obj)] = n.claim(name)
+			}
+			_, isFunction := obj.(*types.Func)
+			earlier, again := functions[name]
+			if isFunction && again && earlier != n.key(obj) && name != "init" || typesNow && n.declared[n.key(obj)] != name {
+				return fmt.Errorf("%s is redefined at %s, and a program can define it only once; :save the inputs, remove the old definition, then :reset and :load", name, n.key(obj).Line())
+			}
+			if isFunction {
+				functions[name] = n.key(obj)
+			}
+		}
+	}
+	return nil
+}
+
+// key identifies a declaration by its place in the text, which survives its being checked again.
+func (n *names) key(obj types.Object) check.Position {
+	at := n.checker.Position(obj.Pos())
+	if obj.Name() == check.ResultName && at.Source != nil {
+		at.Offset = -1 - at.Offset // a result has the position of its expression, where a local could be declared
+	}
+	return at
+}
+
+func (n *names) claim(name string) string {
+	if n.taken[name] {
+		return n.unused(name)
+	}
+	n.taken[name] = true
+	return name
+}
+
+func (n *names) unused(stem string) string {
+	for i := 2; ; i++ {
+		if name := fmt.Sprint(stem, i); !n.taken[name] && !n.spelled[name] {
+			n.taken[name] = true
+			return name
+		}
+	}
+}
+
+func (n *names) of(obj types.Object) string {
+	if pkg, ok := obj.(*types.PkgName); ok {
+		return n.qualifier(pkg.Imported())
+	}
+	if name, ok := n.declared[n.key(obj)]; ok {
+		return name
+	}
+	if pkg := obj.Pkg(); pkg != nil && pkg.Path() != "main" && pkg.Scope().Lookup(obj.Name()) == obj {
+		return n.qualifier(pkg) + "." + obj.Name() // from a dot import
+	}
+	return obj.Name()
+}
+
+func (n *names) qualifier(pkg *types.Package) string {
+	if pkg.Path() == "main" {
+		return ""
+	}
+	return n.importName(pkg.Path(), pkg.Name())
+}
+
+func (n *names) importName(path, name string) string {
+	if n.packages[path] == "" {
+		n.packages[path] = n.claim(name)
+	}
+	n.imported[path] = true
+	return n.packages[path]
+}
+
+func (n *names) imports() string {
+	var lines []string
+	for _, path := range slices.Sorted(maps.Keys(n.imported)) {
+		name := n.packages[path]
+		if strings.HasSuffix("/"+strings.TrimSuffix(path, "/v2"), "/"+name) {
+			name = ""
+		}
+		lines = append(lines, fmt.Sprintf("%s %q\n", name, path))
+	}
+	if lines == nil {
+		return ""
+	}
+	return "import (\n" + strings.Join(lines, "") + ")\n"
+}

@@ -1,0 +1,103 @@
+package repl
+
+import (
+	"context"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/library"
+	"queenslab/repl/internal/library/catalog"
+)
+
+func (p *prompt) doc(_ context.Context, argument *check.Source) error {
+	page, err := p.findDoc(strings.TrimSuffix(strings.Trim(argument.Text, `"`), "()"))
+	if err == nil {
+		p.screen.say(page)
+	}
+	return err
+}
+
+// findDoc takes what Go code would say, such as b.Attacks or strings.Builder, or an import path.
+func (p *prompt) findDoc(name string) (string, error) {
+	if entry, ok := catalog.ByPath(name); ok && !p.declares(name) {
+		return docPage(entry, "")
+	}
+	value, obj, err := p.expression(name)
+	if dot := strings.LastIndexByte(name, '.'); err != nil && dot > 0 {
+		// Go wants (*T).Method for what people write as T.Method.
+		if _, method, pointerErr := p.expression("(*" + name[:dot] + ")" + name[dot:]); pointerErr == nil {
+			obj, err = method, nil
+		}
+	}
+	if pkg, ok := obj.(*types.PkgName); ok {
+		entry, _ := catalog.ByPath(pkg.Imported().Path())
+		return docPage(entry, "")
+	}
+	switch {
+	case err != nil:
+		if page, ok := searchDocs(name); ok {
+			return page, nil
+		}
+		return "", err
+	case obj == nil:
+		return types.TypeString(value.Type, qualifier), nil
+	case obj.Pkg() == nil:
+		return docPage(library.Builtin, obj.Name())
+	case obj.Pkg().Path() == "main":
+		if text := p.definition(name); text != "" {
+			return text, nil
+		}
+	default:
+		key := obj.Name()
+		if receiver := check.Receiver(obj); receiver != nil {
+			key = receiver.Obj().Name() + "." + key
+		}
+		entry, _ := catalog.ByPath(obj.Pkg().Path())
+		if page, err := docPage(entry, key); err == nil && (key != obj.Name() || obj.Parent() != nil) {
+			return page, nil
+		}
+	}
+	return types.ObjectString(obj, qualifier), nil
+}
+
+// searchDocs finds what is no expression: a generic function, or one of ours without its package.
+func searchDocs(name string) (string, bool) {
+	packageName, member, _ := strings.Cut(name, ".")
+	for _, entry := range catalog.Packages {
+		key := name
+		if entry.Name() == packageName {
+			key = member
+		} else if !entry.Ours() {
+			continue
+		}
+		if page, err := docPage(entry, key); err == nil {
+			return page, true
+		}
+	}
+	page, err := docPage(library.Builtin, name)
+	return page, err == nil
+}
+
+func docPage(entry catalog.Entry, key string) (string, error) {
+	docs, err := library.Docs(entry)
+	if err != nil {
+		return "", err
+	}
+	if page, ok := docs[key]; ok {
+		return page, nil
+	}
+	if near := check.Nearest(key, slices.Collect(maps.Keys(docs))); near != "" {
+		return "", fmt.Errorf("package %s has no %s; did you mean %s?", entry.Name(), key, near)
+	}
+	return "", fmt.Errorf("package %s has no %s", entry.Name(), key)
+}
+
+// definition returns the text of the user's function, type or Type.Method, or "".
+func (p *prompt) definition(name string) (text string) {
+	p.session.Inspect(func(c *check.Checker) { text = c.Definition(name) })
+	return text
+}

@@ -1,0 +1,149 @@
+package repl
+
+import (
+	"io"
+	"strings"
+	"sync"
+)
+
+// A style is the parameters of an ANSI colour sequence. The basic colours
+// follow the user's theme, so they can be read on light and dark.
+type style string
+
+const (
+	styleError   style = "31"
+	styleString  style = "32"
+	styleNote    style = "33"
+	styleKeyword style = "35"
+	styleLiteral style = "36"
+	styleComment style = "2"
+	styleStrong  style = "1"
+)
+
+// A screen is where everything is printed, by any goroutine.
+type screen struct {
+	stdout, stderr   io.Writer
+	terminal, colour bool
+
+	mu        sync.Mutex
+	midLine   bool
+	recording *recording
+	// aboveEditor prints without spoiling the line being typed. It is set while one is.
+	aboveEditor func(print func())
+}
+
+// maxRecording is how much of one input's output is kept for :verify, in bytes.
+const maxRecording = 1 << 20
+
+// A recording is what an input printed, as a compiled program would have.
+type recording struct {
+	text []byte
+	cut  bool
+}
+
+func (s *screen) record() *recording {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.recording = new(recording)
+	return s.recording
+}
+
+func (s *screen) remember(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r := s.recording; r != nil {
+		if r.cut = r.cut || len(r.text)+len(text) > maxRecording; !r.cut {
+			r.text = append(r.text, text...)
+		}
+	}
+}
+
+func (s *screen) recorded(r *recording) (text string, cut bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return string(r.text), r.cut
+}
+
+func (s *screen) write(to io.Writer, text string) (n int, err error) {
+	if text == "" {
+		return 0, nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.aboveEditor != nil {
+		s.aboveEditor(func() {
+			_, err = io.WriteString(to, strings.ReplaceAll(strings.TrimSuffix(text, "\n")+"\n", "\n", "\r\n"))
+		})
+		return len(text), err
+	}
+	s.midLine = !strings.HasSuffix(text, "\n")
+	return io.WriteString(to, text)
+}
+
+func (s *screen) setEditor(above func(print func())) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.aboveEditor = above
+}
+
+// endLine moves on from output that left a terminal in the middle of a line.
+func (s *screen) endLine() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.terminal && s.midLine {
+		_, _ = io.WriteString(s.stdout, "\n")
+		s.midLine = false
+	}
+}
+
+// afterEcho notes that the terminal has echoed ^C on the current line.
+func (s *screen) afterEcho() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.midLine = true
+}
+
+type writerFunc func(text string) (int, error)
+
+func (w writerFunc) Write(p []byte) (int, error) { return w(string(p)) }
+
+func (s *screen) programOutput() io.Writer {
+	return writerFunc(func(text string) (int, error) { s.remember(text); return s.write(s.stdout, text) })
+}
+
+func (s *screen) programErrors() io.Writer {
+	return writerFunc(func(text string) (int, error) { return s.write(s.stderr, text) })
+}
+
+func (s *screen) paint(how style, text string) string {
+	if !s.colour || how == "" {
+		return text
+	}
+	// Line by line, since the editor draws each line for itself.
+	on, off := "\x1b["+string(how)+"m", "\x1b[0m"
+	return on + strings.ReplaceAll(text, "\n", off+"\n"+on) + off
+}
+
+// say prints lines of the prompt's own, which are results and not remarks.
+func (s *screen) say(text string) {
+	s.endLine()
+	_, _ = s.write(s.stdout, strings.TrimSuffix(text, "\n")+"\n")
+}
+
+func (s *screen) note(text string) {
+	s.endLine()
+	_, _ = s.write(s.stderr, s.paint(styleNote, "note:")+" "+text+"\n")
+}
+
+// error colours the lines that say what is wrong, and leaves quoted code plain.
+func (s *screen) error(err error) {
+	var out strings.Builder
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		if !strings.HasPrefix(line, "    ") {
+			line = s.paint(styleError, line)
+		}
+		out.WriteString(line + "\n")
+	}
+	s.endLine()
+	_, _ = s.write(s.stderr, out.String())
+}

@@ -1,0 +1,227 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval"
+)
+
+// A transcript is Go with comments, so any editor shows it well. It starts with
+// the header, and the marker stands before each input.
+const (
+	transcriptHeader = "// queenslab transcript, format "
+	transcriptFormat = "1"
+	inputMarker      = "//>"
+)
+
+// A script is a sequence of inputs in a pipe or a file.
+type script struct {
+	name   string
+	in     *stdin
+	lines  []string // read, and not yet used
+	line   int      // lines used
+	marked bool     // it is a transcript
+	ahead  []*check.Source
+}
+
+func (s *script) peek(ctx context.Context) (string, error) {
+	if len(s.lines) == 0 {
+		text, err := s.in.readLine(ctx)
+		if err != nil {
+			return "", err
+		}
+		s.lines = strings.Split(strings.TrimSuffix(check.Clean(text), "\n"), "\n")
+	}
+	return s.lines[0], nil
+}
+
+// next returns the lines up to the end of a complete input, or up to a transcript's next marker.
+func (s *script) next(ctx context.Context) (*check.Source, error) {
+	if len(s.ahead) > 0 {
+		source := s.ahead[0]
+		s.ahead = s.ahead[1:]
+		return source, nil
+	}
+	source := &check.Source{Name: s.name, LineShift: s.line}
+	var text strings.Builder
+	for {
+		line, err := s.peek(ctx)
+		isMarker := s.marked && strings.TrimSpace(line) == inputMarker && !incomplete(source.Text)
+		if text.Len() > 0 && (err == io.EOF || isMarker) {
+			return source, nil
+		} else if err != nil {
+			return nil, err
+		}
+		s.lines, s.line = s.lines[1:], s.line+1
+		if format, ok := strings.CutPrefix(line, transcriptHeader); ok && text.Len() == 0 {
+			if s.marked = true; strings.TrimSpace(format) != transcriptFormat {
+				return nil, errors.New(s.name + " was saved by a newer queenslab")
+			}
+		} else if isMarker {
+			source.LineShift = s.line
+			continue
+		}
+		if text.WriteString(line + "\n"); text.Len() > maxSource {
+			return nil, errTooLarge
+		}
+		if source.Text = text.String(); !s.marked && mayEnd(line, source.Text) && !incomplete(source.Text) {
+			return source, nil
+		}
+	}
+}
+
+// mayEnd spares a very long block from being scanned again after each indented line.
+func mayEnd(line, text string) bool {
+	return len(text) < 1<<14 || strings.ContainsAny(line, "})`/") && !strings.HasPrefix(line, "\t\t") && !strings.HasSuffix(line, ",")
+}
+
+// incomplete is check.Incomplete for an input that may be a command.
+func incomplete(text string) bool {
+	if !isCommand(text) {
+		return check.Incomplete(text)
+	}
+	name, argument := splitCommand(text)
+	c := findCommand(name)
+	return c != nil && c.takesCode && check.Incomplete(argument)
+}
+
+// onlyDeclares reports whether source has no statement or command in it.
+func onlyDeclares(source *check.Source) bool {
+	for _, chunk := range check.Split(source) {
+		if chunk.Kind == check.Statement {
+			return false
+		}
+	}
+	return true
+}
+
+func startsFile(source *check.Source) bool {
+	chunks := check.Split(source)
+	return len(chunks) > 0 && chunks[0].Kind == check.PackageClause
+}
+
+// declarationsAhead returns the inputs that follow, for as long as they only declare. It uses none up.
+func (s *script) declarationsAhead(ctx context.Context, enough func([]*check.Source) bool) (declarations []*check.Source, after *check.Source) {
+	defer func() {
+		if after != nil {
+			s.ahead = append([]*check.Source{after}, s.ahead...)
+		}
+		s.ahead = append(declarations[:len(declarations):len(declarations)], s.ahead...)
+	}()
+	for {
+		source, err := s.next(ctx)
+		if err != nil || !onlyDeclares(source) || startsFile(source) {
+			return declarations, source
+		}
+		if declarations = append(declarations, source); enough(declarations) {
+			return declarations, nil
+		}
+	}
+}
+
+func join(first *check.Source, rest []*check.Source) *check.Source {
+	var text strings.Builder
+	text.WriteString(first.Text)
+	for _, source := range rest {
+		text.WriteString(source.Text)
+	}
+	return &check.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
+}
+
+// maxForward is how many declarations ahead a script's declaration may refer.
+const maxForward = 100
+
+// step runs the script's next input. Declarations are taken together where
+// they must be: in a whole file, and where one refers to a later one.
+func (p *prompt) step(ctx context.Context, s *script, source *check.Source) error {
+	if s.marked || strings.TrimSpace(source.Text) == "" || !onlyDeclares(source) {
+		return p.enter(ctx, source)
+	}
+	if startsFile(source) {
+		rest, after := s.declarationsAhead(ctx, func([]*check.Source) bool { return false })
+		if after != nil && strings.TrimSpace(after.Text) == "main()" {
+			rest = append(rest, after) // or it would run twice
+		}
+		s.ahead = s.ahead[len(rest):]
+		return p.evaluate(ctx, join(source, rest))
+	}
+	input, err := p.compile(source)
+	if missingName(err) {
+		s.declarationsAhead(ctx, func(rest []*check.Source) bool {
+			joined := join(source, rest)
+			longer, longerErr := p.session.Compile(joined)
+			if longerErr == nil {
+				source, input, err = joined, longer, nil
+			}
+			return !missingName(longerErr) || len(rest) == maxForward
+		})
+		for len(s.ahead) > 0 && s.ahead[0].LineShift < source.LineShift+strings.Count(source.Text, "\n") {
+			s.ahead = s.ahead[1:]
+		}
+	}
+	if input == nil {
+		return err
+	}
+	return p.run(ctx, source, input)
+}
+
+func missingName(err error) bool {
+	problem, ok := errors.AsType[*check.Error](err)
+	return ok && problem.Missing
+}
+
+// readPiped runs standard input as a script. Ctrl-C stops the input that is running, or else the prompt.
+func (p *prompt) readPiped() error {
+	s := &script{name: "stdin", in: p.stdin}
+	for {
+		err := p.interruptible(func(ctx context.Context) error {
+			source, err := s.next(ctx)
+			switch {
+			case err == io.EOF:
+				return quit{}
+			case ctx.Err() != nil:
+				return quit{new(statusInterrupted)}
+			case err != nil:
+				p.fail(err)
+				return quit{}
+			}
+			return p.step(ctx, s, source)
+		})
+		if q, ok := errors.AsType[quit](p.settle(err)); ok {
+			if p.session.StopAll(); q.status != nil {
+				return *q.status
+			} else if p.failed.Load() {
+				return statusFailed
+			}
+			return nil
+		}
+	}
+}
+
+// runScript runs a file's inputs, and goes on after those that fail.
+func (p *prompt) runScript(ctx context.Context, name, text string) error {
+	s := &script{name: name, in: newStdin(strings.NewReader(text))}
+	for {
+		source, err := s.next(context.WithoutCancel(ctx))
+		switch {
+		case err == io.EOF:
+			return nil
+		case err != nil:
+			return err
+		case ctx.Err() != nil:
+			return eval.ErrInterrupted
+		case strings.TrimSpace(source.Text) == "":
+			continue
+		}
+		if err = p.step(ctx, s, source); errors.Is(err, eval.ErrInterrupted) {
+			return err
+		}
+		if err := p.settle(err); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,11 @@
+//go:build !unix
+
+package repl
+
+import (
+	"os"
+	"time"
+)
+
+// hasInput need not look: on Windows, Ctrl-C itself ends a read of the console.
+func hasInput(*os.File, time.Duration) bool { return true }

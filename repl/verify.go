@@ -1,0 +1,190 @@
+package repl
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval"
+)
+
+// verifyTime is how long the compiled program may run.
+const verifyTime = time.Minute
+
+func (p *prompt) verify(ctx context.Context, _ *check.Source) error {
+	source, leftOut, err := p.program()
+	if err != nil {
+		return err
+	}
+	if _, err := exec.LookPath("go"); err != nil {
+		return errors.New(":verify needs the Go compiler, and there is no go command on the PATH")
+	}
+	var ours strings.Builder
+	var pointless, doubts []string
+	for _, e := range p.entries {
+		if e.err != nil {
+			continue
+		}
+		text, cut := p.screen.recorded(e.output)
+		if ours.WriteString(text); cut {
+			return fmt.Errorf("an input printed more than %d MB, which is too much to compare", maxRecording>>20)
+		}
+		for _, u := range e.units {
+			pointless, doubts = append(pointless, unrepeatable(u)...), append(doubts, unordered(u)...)
+		}
+	}
+	if leftOut > 0 {
+		doubts = append(doubts, "the work of "+plural(leftOut, "input")+" that failed or did not finish")
+	}
+	if p.interactive {
+		p.screen.say("Compiling…")
+	}
+	theirs, err := p.compileAndRun(ctx, source, pointless == nil, ours.Len())
+	list := func(items []string) string { slices.Sort(items); return strings.Join(slices.Compact(items), ", ") }
+	switch {
+	case ctx.Err() != nil:
+		return eval.ErrInterrupted
+	case err != nil:
+		return err
+	case pointless != nil:
+		p.screen.say("The compiler accepts the inputs. Comparing their output would be pointless, since randomness, time or input can change it: they use " + list(pointless) + ".")
+	case theirs == ours.String():
+		p.screen.say(fmt.Sprintf("The compiler agrees: the same %s of output.", plural(len(slices.Collect(strings.Lines(theirs))), "line")))
+	case doubts != nil:
+		p.screen.say(firstDifference(ours.String(), theirs) + "\nThat proves nothing, since the output can depend on " + list(doubts) + ".")
+	default:
+		return errors.New(firstDifference(ours.String(), theirs) + "\nUnless the line holds an address, the fault is the prompt's and not yours; :export keeps the program.")
+	}
+	return nil
+}
+
+func firstDifference(ours, theirs string) string {
+	a, b := strings.Split(ours, "\n"), strings.Split(theirs, "\n")
+	i := 0
+	for i < len(a)-1 && i < len(b)-1 && a[i] == b[i] {
+		i++
+	}
+	return fmt.Sprintf("The compiler's output differs at line %d.\n    prompt:   %q\n    compiler: %q", i+1, shorten(a[i], 200), shorten(b[i], 200))
+}
+
+// unrepeatable lists what the unit uses that gives other values each time.
+func unrepeatable(u *check.Unit) (names []string) {
+	for _, obj := range u.Info.Uses {
+		if obj.Pkg() == nil || obj.Pkg().Scope().Lookup(obj.Name()) != obj {
+			continue
+		}
+		_, isFunction := obj.(*types.Func)
+		name := obj.Pkg().Name() + "." + obj.Name()
+		switch name {
+		case "queens.RandomGenotype", "queens.Mutate", "time.Now", "time.Since", "time.Until", "os.Stdin", "os.Args", "os.Getpid", "fmt.Scan", "fmt.Scanf", "fmt.Scanln":
+			names = append(names, name)
+		default:
+			if isFunction && obj.Pkg().Name() == "rand" && !strings.HasPrefix(obj.Name(), "New") {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// unordered lists what the unit does in an order that Go leaves open.
+func unordered(u *check.Unit) (reasons []string) {
+	for _, item := range u.Items {
+		for n := range ast.Preorder(item.Node) {
+			switch n := n.(type) {
+			case *ast.GoStmt, *ast.SelectStmt:
+				reasons = append(reasons, "the order of goroutines")
+			case *ast.RangeStmt:
+				if _, ok := u.Info.TypeOf(n.X).Underlying().(*types.Map); ok {
+					reasons = append(reasons, "the order of a map")
+				}
+			case *ast.Ident:
+				if pkg, ok := u.Info.Uses[n].(*types.PkgName); ok && slices.Contains([]string{"maps", "os", "sync", "time", "check"}, pkg.Imported().Name()) {
+					reasons = append(reasons, "package "+pkg.Imported().Name())
+				}
+			}
+		}
+	}
+	return reasons
+}
+
+// compileAndRun returns a little more than the expected length of the program's output at most.
+func (p *prompt) compileAndRun(ctx context.Context, source string, run bool, expected int) (string, error) {
+	dir, err := os.MkdirTemp("", "queenslab-verify-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := p.writeModule(dir, source); err != nil {
+		return "", err
+	}
+	binary := filepath.Join(dir, "program.exe")
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-o", binary, ".")
+	build.Dir, build.Env, build.WaitDelay = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=readonly", "CGO_ENABLED=0"), 50*time.Millisecond
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("the go command failed: %w\n%s", err, bytes.TrimSpace(out))
+	}
+	if !run {
+		return "", nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, verifyTime)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	upTo := func(out *strings.Builder, limit int) writerFunc {
+		return func(text string) (int, error) {
+			out.WriteString(text[:min(len(text), max(0, limit-out.Len()))])
+			return len(text), nil
+		}
+	}
+	// In the scratch folder, so that inputs which write files do not write the user's a second time.
+	program := exec.CommandContext(ctx, binary)
+	program.Dir, program.Stdout, program.Stderr = dir, upTo(&stdout, expected+1000), upTo(&stderr, 500)
+	if err := program.Run(); ctx.Err() != nil {
+		return "", fmt.Errorf("the compiled program was still running after %v", verifyTime)
+	} else if err != nil {
+		reason, _, _ := strings.Cut(stderr.String(), "\n\n")
+		return "", fmt.Errorf("the compiled program failed, though the inputs did not: %w\n%s", err, reason)
+	}
+	return stdout.String(), nil
+}
+
+// writeModule lays out the program, with the library beside it if it imports that.
+func (p *prompt) writeModule(dir, source string) error {
+	files := map[string][]byte{"main.go": []byte(source), "go.mod": []byte("module program\n\ngo 1.26\n")}
+	if strings.Contains(source, `"queenslab/`) {
+		err := fs.WalkDir(p.source, ".", func(name string, entry fs.DirEntry, err error) error {
+			top, _, _ := strings.Cut(name, "/")
+			wanted := slices.Contains([]string{".", "queens", "go.mod", "go.sum"}, top) && path.Base(name) != "testdata"
+			switch {
+			case err != nil:
+			case entry.IsDir() && !wanted:
+				return fs.SkipDir
+			case !entry.IsDir() && wanted:
+				files[name], err = fs.ReadFile(p.source, name)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for name, data := range files {
+		name = filepath.Join(dir, filepath.FromSlash(name))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, data, 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
