@@ -1,0 +1,118 @@
+package check_test
+
+import (
+	"flag"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"queenslab/queens"
+	"queenslab/queens/check"
+)
+
+var runs = flag.Int("runs", 20, "how many times each correct solution is checked")
+
+func TestCorrectSolutionsGetFullMarks(t *testing.T) {
+	for _, name := range names() {
+		t.Run(name, func(t *testing.T) {
+			for range *runs {
+				if r := correct[name](); r.Marks != r.OutOf || r.OutOf == 0 || strings.Contains(r.String(), "Mistake") {
+					t.Fatal(r)
+				}
+			}
+		})
+	}
+}
+
+var testsEnded atomic.Bool
+
+// stopWhenTestsEnd keeps an abandoned endless loop from slowing later tests.
+func stopWhenTestsEnd() {
+	if testsEnded.Load() {
+		runtime.Goexit()
+	}
+}
+
+func TestMistakesLoseMarksAndAreNamed(t *testing.T) {
+	testsEnded.Store(false)
+	defer testsEnded.Store(true)
+	for _, w := range wrongs {
+		for i, way := range w.ways {
+			t.Run(fmt.Sprint(w.name, "/", i), func(t *testing.T) {
+				r := way()
+				t.Log(r)
+				text := r.String()
+				if want := w.marks[min(i, len(w.marks)-1)]; r.Marks != want || strings.Count(text, "Mistake: ") != 1 || !strings.Contains(text, "Mistake: "+w.name+".") {
+					t.Errorf("want %d marks, and only this mistake", want)
+				}
+			})
+		}
+	}
+}
+
+func TestTheSmallestFailureIsShown(t *testing.T) {
+	for want, run := range map[string]checked{
+		"RandomGenotype(1)\n    got  [0]\n":                 genotype(func(n int) board { return queens.NewRand(1).Perm(n) }),
+		"Mutate([1 2], 0.8)\n    got  [2 2]\n":              withChance(func(g board) board { g[0] = g[1]; return g }),
+		"Crossover([1 2], [2 1])\n    got  [1 1] [2 2]\n":   children(func(a, b board) board { return append(a[:len(a)/2:len(a)/2], b[len(a)/2:]...) }),
+		"MeasureFitness([2 1])\n    got  1\n    want 0":     losing(func(x, y int) bool { return x == y }),
+		"MeasureFitness([1 2 3 4 5 6 7])\n    got  -1\n":    fitness(func(g board) int { return queens.MeasureFitness(g) - len(g)/7 }),
+		"Solve(2)\n    got  [1 2] true\n":                   solve(backtrack(func(_, y int) bool { return y == 0 })),
+		"Solve(3)\n    got  panic: three":                   solve(func(n int) (board, bool) { return upTo(n), n < 3 || func() bool { panic("three") }() }),
+		"Note (no marks lost): It is right only while no r": losing(diagonal),
+		"got  runtime.Goexit":                               fitness(func(board) int { runtime.Goexit(); return 0 }),
+	} {
+		if r := run(); !strings.Contains(r.String(), want) {
+			t.Errorf("want %q in:\n%v", want, r)
+		}
+	}
+}
+
+func TestACheckStopsAtItsFirstHang(t *testing.T) {
+	t.Parallel()
+	var calls atomic.Int32
+	release := make(chan struct{})
+	r := check.MeasureFitness(func(board) int { calls.Add(1); <-release; return 0 })
+	close(release)
+	time.Sleep(50 * time.Millisecond) // long enough for the abandoned check to go on, if it would
+	if r.Marks != 0 || calls.Load() != 1 || !strings.Contains(r.String(), "It does not return") {
+		t.Errorf("after %d calls: %v", calls.Load(), r)
+	}
+}
+
+func TestSlowIsNotWrong(t *testing.T) {
+	t.Parallel()
+	delay := 1200 * time.Millisecond
+	r := check.Solve(func(n int) (board, bool) { time.Sleep(delay); delay = 0; return queens.Solve(n) })
+	if r.Marks != 15 {
+		t.Error(r)
+	}
+}
+
+func ExampleMeasureFitness() {
+	fmt.Println(check.MeasureFitness(queens.MeasureFitness))
+	// Output: MeasureFitness: 5/5. Every check passed.
+}
+
+func ExampleBacktracking() {
+	fmt.Println(check.Backtracking(queens.Solve, queens.Board.Diagram))
+	// Output:
+	// Backtracking: 15/15
+	//
+	// Solve: 12/12. Every check passed.
+	//
+	// Diagram: 3/3. Every check passed.
+}
+
+func BenchmarkCheck(b *testing.B) {
+	for _, name := range names() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				correct[name]()
+			}
+		})
+	}
+}

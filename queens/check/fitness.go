@@ -1,0 +1,199 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"queenslab/queens"
+)
+
+var (
+	countedTwice = mistake{"Each pair is counted twice", 2, "If one queen attacks another, the other attacks it too. How often do your loops visit that pair?"}
+	oneDiagonal  = mistake{"One diagonal direction is missed", 2, "Diagonals both rise and fall, so the difference between two rows can have either sign."}
+	perLine      = mistake{"k queens on a line are counted as k-1 attacks", 2, "A queen in between shields nobody. How many pairs do three queens on one diagonal make?"}
+	neighbours   = mistake{"Only neighbouring columns are compared", 3, "A queen attacks along the whole of a diagonal."}
+	lastColumn   = mistake{"The last column is left out", 2, "Check the last value that each of your loops reaches."}
+	attacksAsIs  = mistake{"It returns the attacks, not the fitness", 2, "A better board should score higher. What does a board with no attacks score?"}
+	always45     = mistake{"45 is the best score for every n", 1, "45 is the number of pairs among 10 queens. How many pairs are there among n?"}
+	boardChanged = mistake{"The board is changed", 2, "A slice parameter refers to the caller's array. Measuring a board should only read it."}
+	rowsIgnored  = mistake{"It is right only while no row repeats", 0, "That is enough for genotypes. Other searches put two queens in one row, and those attack each other too."}
+)
+
+// MeasureFitness marks f out of 5. For a permutation it must return n(n-1)/2,
+// less 1 for each pair of queens that attack each other. A wrong answer for a
+// board with a repeated row earns a note, and costs nothing.
+func MeasureFitness(f func(g queens.Board) int) Report {
+	return operator("MeasureFitness", f == nil, func(t *trial) { fitnessTrial{t, f}.run() })
+}
+
+type fitnessTrial struct {
+	*trial
+	f func(queens.Board) int
+}
+
+// A measurement is one call and its outcome.
+type measurement struct {
+	board    queens.Board
+	got      int
+	panicked *finding
+	left     queens.Board // the argument, afterwards
+}
+
+func (m measurement) call() string { return fmt.Sprintf("MeasureFitness(%v)", m.board) }
+
+func (m measurement) right() bool {
+	return m.panicked == nil && m.got == queens.MeasureFitness(m.board)
+}
+
+func (m measurement) shows(cause mistake) *finding {
+	if m.panicked != nil {
+		return &finding{cause, m.panicked.evidence}
+	}
+	f := cause.gotWant(m.call(), m.got, fmt.Sprintf("%d (pairs: %d, attacking: %d)",
+		queens.MeasureFitness(m.board), queens.MaxFitness(len(m.board)), m.board.CountAttacks()))
+	f.evidence += "\n" + picture(m.board)
+	return f
+}
+
+func (t fitnessTrial) measure(g queens.Board) measurement {
+	m := measurement{board: g, left: slices.Clone(g)}
+	m.panicked = t.call(m.call, func() { m.got = t.f(m.left) })
+	return m
+}
+
+func (t fitnessTrial) run() {
+	var all []measurement
+	for _, g := range []queens.Board{
+		ascending(10), {9, 5, 6, 10, 8, 7, 1, 3, 2, 4}, {9, 4, 3, 1, 2, 5, 10, 7, 8, 6}, {7, 8, 9, 1, 10, 2, 3, 4, 5, 6}, {10, 6, 4, 2, 8, 5, 9, 1, 3, 7},
+	} {
+		m := t.measure(g)
+		if all = append(all, m); m.panicked != nil {
+			t.addSmallest(m.panicked, 1, func(n int) *finding { return t.measure(ascending(n)).panicked })
+			return
+		}
+	}
+	if !slices.ContainsFunc(all, func(m measurement) bool { return !m.right() }) {
+		t.onHang(hangs.costing(3))
+	}
+	inputs := queens.NewRand(1)
+	for _, n := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 20} {
+		var boards []queens.Board
+		if n <= 5 {
+			boards = permutations(n)
+		} else {
+			solution, _ := queens.Repair(n, 1)
+			boards = append(boards, ascending(n), descending(n), solution)
+			for range 30 {
+				boards = append(boards, inputs.RandomGenotype(n))
+			}
+		}
+		for _, g := range boards {
+			all = append(all, t.measure(g))
+		}
+	}
+	if t.judge(all); len(t.findings) > 0 {
+		return
+	}
+	t.onHang(rowsIgnored)
+	for _, g := range []queens.Board{{1, 1}, {1, 1, 1}, {1, 3, 1}, {2, 4, 2, 2}} {
+		if m := t.measure(g); !m.right() {
+			t.add(m.shows(rowsIgnored))
+			return
+		}
+	}
+}
+
+func (t fitnessTrial) judge(all []measurement) {
+	slices.SortStableFunc(all, func(x, y measurement) int { return len(x.board) - len(y.board) })
+	var wrong []measurement
+	for _, m := range all {
+		if !slices.Equal(m.left, m.board) {
+			t.add(boardChanged.gotWant(m.call(), fmt.Sprint("the board left as ", []int(m.left)), fmt.Sprint("the board still ", m.board)))
+		}
+		if !m.right() {
+			wrong = append(wrong, m)
+		}
+	}
+	if len(wrong) == 0 {
+		return
+	}
+	for _, model := range fitnessModels() {
+		if !slices.ContainsFunc(all, func(m measurement) bool { return !model.predicts(m) }) {
+			for _, cause := range model.mistakes {
+				t.add(wrong[0].shows(cause))
+			}
+			return
+		}
+	}
+	cause := unknownCosting(len(all)-len(wrong), len(all))
+	switch {
+	case !slices.ContainsFunc(wrong, func(m measurement) bool { return len(m.board) == sheetSize }):
+		cause = onlyTen
+	case wrong[0].panicked != nil:
+		cause = panics.costing(cause.cost)
+	}
+	t.add(wrong[0].shows(cause))
+}
+
+// A fitnessModel is what a function with certain mistakes would return.
+type fitnessModel struct {
+	mistakes []mistake
+	fitness  func(queens.Board) int
+}
+
+// predicts allows for a function that never lets its result fall below 0.
+func (model fitnessModel) predicts(m measurement) bool {
+	want := model.fitness(m.board)
+	return m.panicked == nil && (m.got == want || m.got == max(want, 0))
+}
+
+// fitnessModels crosses the ways to miscount attacks with the ways to misuse the count.
+func fitnessModels() (models []fitnessModel) {
+	type weigh func(g queens.Board, a queens.Attack) int
+	only := func(counts func(g queens.Board, a queens.Attack) bool) weigh {
+		return func(g queens.Board, a queens.Attack) int {
+			if counts(g, a) {
+				return 1
+			}
+			return 0
+		}
+	}
+	for _, count := range []struct {
+		mistakes []mistake
+		weigh
+	}{
+		{nil, func(queens.Board, queens.Attack) int { return 1 }},
+		{[]mistake{countedTwice}, func(queens.Board, queens.Attack) int { return 2 }},
+		{[]mistake{oneDiagonal}, only(func(_ queens.Board, a queens.Attack) bool { return a.A.Row < a.B.Row })},
+		{[]mistake{oneDiagonal}, only(func(_ queens.Board, a queens.Attack) bool { return a.A.Row > a.B.Row })},
+		{[]mistake{perLine}, only(unshielded)},
+		{[]mistake{neighbours}, only(func(_ queens.Board, a queens.Attack) bool { return a.B.Column == a.A.Column+1 })},
+		{[]mistake{lastColumn}, only(func(g queens.Board, a queens.Attack) bool { return a.B.Column < len(g) })},
+	} {
+		add := func(fitness func(pairs, attacks int) int, also ...mistake) {
+			models = append(models, fitnessModel{slices.Concat(count.mistakes, also), func(g queens.Board) int {
+				attacks := 0
+				for _, a := range g.Attacks() {
+					attacks += count.weigh(g, a)
+				}
+				return fitness(queens.MaxFitness(len(g)), attacks)
+			}})
+		}
+		add(func(pairs, attacks int) int { return pairs - attacks })
+		add(func(_, attacks int) int { return attacks }, attacksAsIs)
+		add(func(_, attacks int) int { return 45 - attacks }, always45)
+	}
+	// Counting the peaceful pairs twice doubles the whole result.
+	return append(models, fitnessModel{[]mistake{countedTwice}, func(g queens.Board) int { return 2 * queens.MeasureFitness(g) }})
+}
+
+// unshielded reports whether no queen stands between the two of an attack.
+func unshielded(g queens.Board, a queens.Attack) bool {
+	slope := (a.B.Row - a.A.Row) / (a.B.Column - a.A.Column)
+	for column := a.A.Column + 1; column < a.B.Column; column++ {
+		if g[column-1] == a.A.Row+slope*(column-a.A.Column) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,277 @@
+package check_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"queenslab/queens"
+)
+
+// A wrong is one mistake, with the ways in which it is written here.
+type wrong struct {
+	name  string // as the feedback gives it
+	marks []int  // for each way; one value stands for all
+	ways  []checked
+}
+
+func mistake(name string, marks int, ways ...checked) wrong { return wrong{name, []int{marks}, ways} }
+
+func shuffled(partner func(i, n int) int) checked {
+	return genotype(func(n int) board {
+		g := upTo(n)
+		for i := range g {
+			swap(g, i, partner(i, n))
+		}
+		return g
+	})
+}
+
+func withChance(change func(board) board) checked {
+	return mutate(func(g board, p float64) board {
+		if rand.Float64() < p {
+			return change(g)
+		}
+		return g
+	})
+}
+
+func swapIf(chance func(p float64) bool) checked {
+	return mutate(func(g board, p float64) board {
+		if chance(p) {
+			swapTwo(g, len(g))
+		}
+		return g
+	})
+}
+
+func losing(attack func(across, down int) bool) checked {
+	return fitness(func(g board) int { return pairs(g) - count(g, attack) })
+}
+
+var wrongs = []wrong{
+	mistake("Rows count from 0", 2,
+		genotype(func(n int) board { return rand.Perm(n) }),
+		genotype(func(n int) (g board) {
+			for len(g) < n {
+				g = fill(g, board{rand.IntN(n)})
+			}
+			return g
+		})),
+	mistake("Genes repeat", 1,
+		genotype(func(n int) (g board) {
+			for range n {
+				g = append(g, 1+rand.IntN(n))
+			}
+			return g
+		}),
+		genotype(func(n int) board {
+			g := upTo(n)
+			for i := range g {
+				g[i] = g[rand.IntN(n)]
+			}
+			return g
+		})),
+	mistake("It is always the same board", 1, genotype(upTo),
+		genotype(func(n int) board { return queens.NewRand(42).RandomGenotype(n) }),
+		genotype(func(n int) board { return queens.NewRand(uint64(time.Now().Unix())).RandomGenotype(n) })),
+	mistake("The shuffle is biased", 4,
+		shuffled(func(_, n int) int { return rand.IntN(n) }),
+		genotype(func(n int) board {
+			g := upTo(n)
+			for i := n - 1; i > 0; i-- {
+				swap(g, i, rand.IntN(n))
+			}
+			return g
+		})),
+	mistake("Half the permutations never appear", 3,
+		genotype(func(n int) board {
+			g := upTo(n)
+			for i := 0; i < 100 && n > 1; i++ {
+				swapTwo(g, n)
+			}
+			return g
+		}),
+		genotype(func(n int) board {
+			g := upTo(n)
+			for i := range 2 * n * min(n-1, 1) {
+				swap(g, i%n, (i+1+rand.IntN(n-1))%n)
+			}
+			return g
+		})),
+	mistake("No gene ever stays in its place", 3, shuffled(func(i, _ int) int { return rand.IntN(max(i, 1)) })),
+	mistake("Every call returns the same slice", 3, func() checked {
+		var array [20]int
+		return genotype(func(n int) board { return append(array[:0], queens.RandomGenotype(n)...) })
+	}()),
+
+	mistake("p is ignored", 2, swapIf(func(float64) bool { return true }), swapIf(func(float64) bool { return rand.IntN(10) < 8 })),
+	mistake("p is inverted", 3, swapIf(func(p float64) bool { return rand.Float64() > p }), swapIf(func(p float64) bool { return rand.IntN(100) < int(100-100*p) })),
+	mistake("It does not mutate with probability p", 3, swapIf(func(p float64) bool { return rand.Float64() < p*p }), swapIf(func(p float64) bool { return rand.IntN(10) <= int(10*p) })),
+	mistake("A gene is sometimes swapped with itself", 4,
+		withChance(func(g board) board { return swap(g, rand.IntN(len(g)), rand.IntN(len(g))) }),
+		withChance(func(g board) board {
+			i := rand.IntN(len(g))
+			return swap(slices.Clone(g), i, (i+rand.IntN(len(g)))%len(g))
+		})),
+	mistake("The last position is never chosen", 4,
+		withChance(func(g board) board { return swapTwo(g, len(g)-1) }),
+		withChance(func(g board) board { order := rand.Perm(len(g) - 1); return swap(g, order[0], order[1]) })),
+	mistake("Some positions are never swapped", 4, withChance(func(g board) board { i := rand.IntN(len(g) - 1); return swap(g, i, i+1) })),
+	mistake("A gene is overwritten, not swapped", 1,
+		withChance(func(g board) board { g[rand.IntN(len(g))] = 1 + rand.IntN(len(g)); return g }),
+		withChance(func(g board) board { o := rand.Perm(len(g)); g[o[0]] = g[o[1]]; g[o[1]] = g[o[0]]; return g })),
+	mistake("More than two genes move", 2, withChance(func(g board) board { return queens.RandomGenotype(len(g)) })),
+	mistake("It never changes the genotype", 0, withChance(slices.Clone)),
+
+	mistake("The halves are spliced, so genes repeat", 1,
+		children(func(a, b board) board { return slices.Concat(a[:len(a)/2], b[len(a)/2:]) }),
+		crossover(func(a, b board) (board, board) {
+			a, b = slices.Clone(a), slices.Clone(b)
+			for i := range (len(a) + 1) / 2 {
+				a[i], b[i] = b[i], a[i]
+			}
+			return a, b
+		})),
+	mistake("The fill reads the other parent from its start", 3,
+		children(func(a, b board) board { return fill(slices.Clone(a[:len(a)/2]), b) }),
+		crossover(func(a, b board) (board, board) { return queens.CrossfillFromStart(a, b, (len(a)+1)/2) })),
+	mistake("The wrap skips the first gene", 3,
+		children(func(a, b board) board {
+			child := slices.Clone(a[:len(a)/2])
+			for i := len(child); len(child) < len(a); i++ {
+				if i == len(a) {
+					i = 1
+					stopWhenTestsEnd()
+				}
+				child = fill(child, b[i:i+1])
+			}
+			return child
+		}),
+		children(func(a, b board) board {
+			child := make(board, len(a))
+			copy(child, fill(slices.Clone(a[:len(a)/2]), slices.Concat(b[len(a)/2:], b[1:])))
+			return child
+		})),
+	mistake("The fill does not wrap round", 2, children(func(a, b board) board { return fill(slices.Clone(a[:len(a)/2]), b[len(a)/2:]) })),
+	mistake("The cut is not at the middle", 3,
+		children(func(a, b board) board { return crossfill(a, b, len(a)/2+1) }),
+		children(func(a, b board) board { return crossfill(a, b, 1+rand.IntN(len(a)-1)) })),
+	mistake("A parent is changed", 3,
+		crossover(func(a, b board) (board, board) { defer clear(b); return queens.Crossover(a, b) }),
+		children(func(a, b board) board { copy(a, crossfill(a, b, len(a)/2)); return slices.Clone(a) })),
+	mistake("A child shares memory with a parent", 3,
+		children(func(a, b board) board { return fill(a[:len(a)/2], slices.Concat(b[len(a)/2:], b)) }),
+		crossover(func(a, b board) (board, board) {
+			x, y := queens.Crossover(a, b)
+			return append(a[:0], x...), append(b[:0], y...)
+		})),
+
+	mistake("Each pair is counted twice", 3,
+		fitness(func(g board) int {
+			left := pairs(g)
+			for i := range g {
+				for j := range g {
+					if i != j && attacking(i-j, g[i]-g[j]) {
+						left--
+					}
+				}
+			}
+			return left
+		}),
+		fitness(func(g board) int { return 2*pairs(g) - 2*count(g, diagonal) })),
+	mistake("One diagonal direction is missed", 3, losing(func(x, y int) bool { return x == y }), losing(func(x, y int) bool { return y == 0 || x+y == 0 })),
+	mistake("k queens on a line are counted as k-1 attacks", 3,
+		fitness(func(g board) int {
+			rising, falling := map[int]bool{}, map[int]bool{}
+			for c, row := range g {
+				rising[c+row], falling[c-row] = true, true
+			}
+			return pairs(g) - (len(g) - len(rising)) - (len(g) - len(falling))
+		}),
+		fitness(func(g board) int {
+			left := pairs(g)
+			for i := range g {
+				for _, slope := range []int{-1, 1} {
+					for j := i + 1; j < len(g); j++ {
+						if g[j] == g[i]+slope*(j-i) {
+							left--
+							break
+						}
+					}
+				}
+			}
+			return left
+		})),
+	mistake("It returns the attacks, not the fitness", 3, fitness(board.CountAttacks), fitness(func(g board) int { return count(g, diagonal) })),
+	mistake("45 is the best score for every n", 4,
+		fitness(func(g board) int { return 45 - count(g, attacking) }),
+		fitness(func(g board) int { return max(0, 10*9/2-g.CountAttacks()) })),
+	mistake("Only neighbouring columns are compared", 2, losing(func(x, y int) bool { return x == 1 && diagonal(x, y) })),
+	mistake("The last column is left out", 3, fitness(func(g board) int { return pairs(g) - count(g[:len(g)-1], attacking) })),
+	mistake("The board is changed", 3, fitness(func(g board) int { defer slices.Sort(g); return queens.MeasureFitness(g) })),
+
+	{"Diagonals are not fully checked", []int{0, 0, 6}, []checked{
+		solve(backtrack(func(_, y int) bool { return y == 0 })),
+		solve(backtrack(func(x, y int) bool { return y == 0 || x == -y })),
+		solve(backtrack(func(x, y int) bool { return y == 0 || x == 1 && diagonal(x, y) })),
+	}},
+	mistake("Rows are not checked", 0, solve(backtrack(diagonal))),
+	mistake("A queen is not removed on the way back", 5,
+		solve(func(n int) (board, bool) {
+			b, taken := make(board, n), map[[2]int]bool{}
+			var place func(int) bool
+			place = func(c int) bool {
+				for row := 1; row <= n && c < n; row++ {
+					if x, y, z := [2]int{0, row}, [2]int{1, row + c}, [2]int{2, row - c}; !taken[x] && !taken[y] && !taken[z] {
+						if b[c], taken[x], taken[y], taken[z] = row, true, true, true; place(c + 1) {
+							return true
+						}
+					}
+				}
+				return c == n
+			}
+			return b, place(0)
+		}),
+		solve(func(n int) (b board, ok bool) {
+			var place func() bool
+			place = func() bool {
+				for row := 1; row <= n && len(b) < n; row++ {
+					if count(append(slices.Clone(b), row), attacking) == 0 {
+						if b = append(b, row); place() {
+							return true
+						}
+					}
+				}
+				return len(b) == n
+			}
+			ok = place()
+			return b, ok
+		})),
+	mistake("It claims a solution where there is none", 12, solve(func(n int) (board, bool) { b, _ := queens.Solve(n); return b, true })),
+	mistake("It finds no solution where there is one", 0, solve(func(int) (board, bool) { return nil, false })),
+
+	mistake("Rows and columns are exchanged", 1, diagram(func(b board) string { return drawWith(b, " ", func(row, c int) bool { return b[row-1] == c+1 }) })),
+	mistake("The diagram is upside down", 2, diagram(func(b board) string { return drawWith(b, " ", func(row, c int) bool { return b[c] == len(b)+1-row }) })),
+	mistake("The diagram is wrong", 0, diagram(func(board) string { return "" })),
+	mistake("It works for 8 queens, but not for every size", 2, diagram(func(b board) string { return b[:8].Diagram() })),
+	mistake("The print is taken to read another variable than outer's", 1, scope("test spam", "nonlocal spam", "global spam", "global spam")),
+	mistake("Predictions are missing", 0, scope("", "", "", "")),
+
+	mistake("It works for 10 queens, but not for every size", 3,
+		genotype(func(int) board { return queens.RandomGenotype(10) }),
+		withChance(func(g board) board { return swapTwo(g, 10) }),
+		children(func(a, b board) board { return crossfill(a, b, 5) }),
+		fitness(func(g board) int { return 45 - count(g[:10], attacking) })),
+	mistake("The result is wrong", 0,
+		fitness(func(board) int { return 0 }),
+		crossover(func(_, _ board) (board, board) { return nil, nil }),
+		children(func(a, _ board) board { return slices.Clone(a) })),
+	mistake("It panics", 0,
+		genotype(func(int) board { panic("to do") }),
+		withChance(func(g board) board { return swapTwo(g, len(g)+1) }),
+		children(func(a, _ board) board { return a[:len(a)+1] }),
+		fitness(func(g board) int { return g[len(g)] }),
+		solve(func(int) (board, bool) { panic("to do") })),
+	mistake("There is no function to check", 0, genotype(nil), mutate(nil), crossover(nil), fitness(nil), solve(nil), diagram(nil)),
+}

@@ -1,0 +1,129 @@
+// Package check marks the homework's functions by their behaviour, and names
+// the mistake when one is wrong.
+//
+//	fmt.Println(check.Mutate(myMutate))
+//
+// A check runs the sheet's cases, then other sizes, then statistical tests. It
+// fails a correct function by chance less than once in a million times. The
+// rubric and that calculation are in docs/checking.md.
+//
+// The function is called many times, from one goroutine at a time. A panic or a
+// hang is a finding. Go cannot stop a goroutine, so compiled code that hangs
+// runs on until its program ends, and a stack overflow in it ends the program.
+package check
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Report is the result of one check.
+type Report struct {
+	Marks, OutOf int
+	feedback     string
+}
+
+// String gives the marks and, for each mistake, its name, the smallest input
+// found to show it, and a hint. It is plain text with no final newline.
+func (r Report) String() string { return r.feedback }
+
+// A mistake is one line of the rubric.
+type mistake struct {
+	name string
+	cost int // in marks; 0 makes it a note
+	hint string
+}
+
+func (m mistake) costing(marks int) mistake {
+	m.cost = marks
+	return m
+}
+
+// A finding is a mistake with its evidence.
+type finding struct {
+	mistake
+	evidence string
+}
+
+func (m mistake) shownBy(format string, args ...any) *finding {
+	return &finding{m, fmt.Sprintf(format, args...)}
+}
+
+// gotWant is the usual form of evidence.
+func (m mistake) gotWant(call string, got, want any) *finding {
+	return m.shownBy("%s\ngot  %s\nwant %v", call, clip(fmt.Sprint(got)), want)
+}
+
+// clip keeps a runaway result from flooding the feedback.
+func clip(text string) string {
+	const most = 300
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "..."
+}
+
+// Mistakes that any part can show.
+var (
+	notWritten = mistake{"There is no function to check", 15, "Pass your function by name, with no brackets after it."}
+	panics     = mistake{"It panics", 15, "Follow this call by hand. A board of n genes has the indexes 0 to n-1, and holds the rows 1 to n."}
+	hangs      = mistake{"It does not return", 15, "Look for a loop whose condition this input never makes false. The check stopped here."}
+	onlyTen    = mistake{"It works for 10 queens, but not for every size", 2, "Look for a number that is right only when n is 10, and try this size by hand."}
+	unknown    = mistake{"The result is wrong", 5, "This is not a mistake that the checker knows by name. Work the example by hand, and find the first step at which your code differs."}
+)
+
+// unknownCosting prices an unnamed mistake by the share of answers that were right.
+func unknownCosting(right, all int) mistake {
+	switch {
+	case 2*right >= all:
+		return unknown.costing(2)
+	case 4*right >= all:
+		return unknown.costing(4)
+	}
+	return unknown
+}
+
+// deduct takes the cost of each finding from full marks.
+func deduct(part string, outOf int, findings []finding) Report {
+	marks := outOf
+	for _, f := range findings {
+		marks -= f.cost
+	}
+	return newReport(part, max(marks, 0), outOf, findings)
+}
+
+func newReport(part string, marks, outOf int, findings []finding) Report {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: %d/%d", part, marks, outOf)
+	if marks == outOf {
+		b.WriteString(". Every check passed.")
+	}
+	for _, f := range findings {
+		label := "Mistake"
+		if f.cost == 0 {
+			label = "Note (no marks lost)"
+		}
+		fmt.Fprintf(&b, "\n\n%s: %s.\n", label, f.name)
+		for line := range strings.Lines(f.evidence) {
+			b.WriteString(strings.TrimRight("    "+line, " \n") + "\n")
+		}
+		b.WriteString(wrap("Hint: " + f.hint))
+	}
+	return Report{marks, outOf, b.String()}
+}
+
+// wrap breaks prose into lines that fit a terminal.
+func wrap(text string) string {
+	lines := []string{""}
+	for word := range strings.FieldsSeq(text) {
+		switch last := &lines[len(lines)-1]; {
+		case *last == "":
+			*last = word
+		case len(*last)+len(word) < 78:
+			*last += " " + word
+		default:
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
