@@ -93,7 +93,7 @@ func (p *Player) HTML() string {
 		Panels    [][3]string `json:"panels"` // label, and the markup before and after
 		Templates [][]string  `json:"templates"`
 		Texts     [][]int     `json:"texts"`
-		Steps     [][][]int   `json:"steps"`
+		Steps     [][]any     `json:"steps"` // 0 for a panel that stays as it is
 	}
 	for _, panel := range p.Panels {
 		before, after := strings.TrimSuffix(Listing(), "</div>"), "</div>"
@@ -108,9 +108,13 @@ func (p *Player) HTML() string {
 		if len(frame) != len(last) {
 			panic(fmt.Sprintf("figure: step %d fills %d panels, but the player has %d", i+1, len(frame)-1, len(p.Panels)))
 		}
-		var step [][]int
-		for j := range frame {
-			step = append(step, difference(last[j], frame[j]))
+		step := []any{frame[0][0]}
+		for j := 1; j < len(frame); j++ {
+			if i > 0 && slices.Equal(last[j], frame[j]) {
+				step = append(step, 0)
+			} else {
+				step = append(step, difference(last[j], frame[j]))
+			}
 		}
 		data.Steps, last = append(data.Steps, step), frame
 	}

@@ -23,7 +23,8 @@
       if (this.shadowRoot) return;
       const story = JSON.parse(this.dataset.story), texts = unpack(story), last = story.steps.length - 1;
       let frame = [];
-      const frames = story.steps.map(step => frame = step.map((edits, i) => patch(frame[i], edits)));
+      const frames = story.steps.map(([sentence, ...step]) =>
+        frame = [[sentence], ...step.map((edits, i) => edits ? patch(frame[i + 1], edits) : frame[i + 1])]);
 
       const root = this.attachShadow({mode: 'open'}), $ = id => root.getElementById(id);
       root.innerHTML = `<style>${style}</style><slot></slot>
