@@ -103,7 +103,7 @@ func (e *editor) bindKeys() {
 	})
 	for keys, action := range map[string]string{
 		`\e[A`: "up-line-or-history", `\eOA`: "up-line-or-history", `\e[B`: "down-line-or-history", `\eOB`: "down-line-or-history",
-		`\e\r`: "run-block", `\C-r`: "incremental-reverse-search-history", `\C-i`: "complete",
+		`\e\r`: "run-block", `\C-r`: "reverse-search-history", `\C-i`: "complete",
 	} {
 		for _, keymap := range []string{"emacs", "vi-insert"} {
 			sequence := inputrc.Unescape(keys)

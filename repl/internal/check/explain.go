@@ -141,7 +141,8 @@ func Nearest(word string, candidates []string) (nearest string) {
 		best = 1
 	}
 	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
-		if d := editDistance([]rune(strings.ToLower(word)), []rune(strings.ToLower(candidate))); d < best && candidate != word && token.IsIdentifier(candidate) {
+		if d := editDistance([]rune(strings.ToLower(word)), []rune(strings.ToLower(candidate))); candidate != word && token.IsIdentifier(candidate) &&
+			(d < best || d == best && nearest != "" && len(candidate) > len(nearest)) { // letters are dropped more often than added
 			best, nearest = d, candidate
 		}
 	}

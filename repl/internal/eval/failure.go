@@ -44,6 +44,9 @@ func (s *Session) describe(err error) error {
 			fmt.Fprintf(&text, ", in %s", site.Function)
 		}
 		fmt.Fprintf(&text, ": %s", at.Code())
+		if site.Repeats > 0 {
+			fmt.Fprintf(&text, "\n    … and %d more from the same line", site.Repeats)
+		}
 	}
 	return Panic(text.String())
 }

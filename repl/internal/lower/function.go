@@ -111,7 +111,9 @@ func (w *writer) prologue() {
 	// A wrapper does not count as a call, so that the method behind it can recover.
 	if !isWrapper(w.fn) && makesCalls(w.fn) {
 		w.emit("d++")
+		w.pos = token.NoPos // the caller's line says more
 		w.emit("if d > %d { Fail(g, %d, %d, 0, 0); goto E }", rt.MaxDepth, w.site(), rt.TooDeep)
+		w.pos = w.fn.Pos()
 	}
 	if w.fn.Recover != nil {
 		w.declare("stack", erase.Pointer)

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -48,6 +47,9 @@ func enclosingSpan(n ast.Node, stack []ast.Node, info *types.Info) span {
 	for i, parent := range slices.Backward(stack) {
 		switch parent := parent.(type) {
 		case *ast.CallExpr:
+			if copiedEarly(parent, n, info) {
+				return whole(n, token.NoPos)
+			}
 			if !info.Types[parent.Fun].IsType() || convertsText(parent, info) {
 				return whole(parent, parent.Lparen)
 			}
@@ -159,7 +161,7 @@ func (w *writer) compilersOrder(instrs []ssa.Instruction) []ssa.Instruction {
 // lastCall returns the index of the last call that comes before instr in the compiler's order, or 0.
 func (w *writer) lastCall(instr ssa.Instruction, instrs []ssa.Instruction, calls []int) (last int) {
 	s, ok := w.reads[instr.Pos()]
-	if !ok || !isRead(instr) || w.copiedEarly(instr.(ssa.Value)) {
+	if !ok || !isRead(instr) {
 		return 0
 	}
 	for _, i := range calls {
@@ -170,37 +172,32 @@ func (w *writer) lastCall(instr ssa.Instruction, instrs []ssa.Instruction, calls
 	return last
 }
 
-// copiedEarly reports whether v is on its way into an interface and of a type
-// that the compiler copies for that as soon as it meets it.
-func (w *writer) copiedEarly(v ssa.Value) bool {
-	return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
-		switch user := user.(type) {
-		case *ssa.MakeInterface:
-			load, ok := v.(*ssa.UnOp)
-			if ok {
-				if _, global := root(load.X).(*ssa.Global); global {
-					return false
-				}
-			}
-			return needsCopy(w.typeOf(v).Rep)
-		case *ssa.Call, *ssa.Phi:
-			return false
-		case ssa.Value:
-			return w.copiedEarly(user)
-		}
+// copiedEarly reports whether arg is a computed value that the compiler must put
+// in memory to make an interface of it, which it does as soon as it meets it.
+func copiedEarly(call *ast.CallExpr, arg ast.Node, info *types.Info) bool {
+	i := slices.IndexFunc(call.Args, func(e ast.Expr) bool { return e == arg })
+	sig, ok := info.TypeOf(call.Fun).(*types.Signature)
+	if i < 0 || !ok || sig.Params().Len() == 0 {
 		return false
-	})
+	}
+	last := sig.Params().Len() - 1
+	param := sig.Params().At(min(i, last)).Type()
+	if slice, ok := param.(*types.Slice); ok && sig.Variadic() && i >= last {
+		param = slice.Elem()
+	}
+	value := info.Types[call.Args[i]]
+	return types.IsInterface(param) && !value.Addressable() && needsMemory(value.Type)
 }
 
-// needsCopy is true unless the run time has a converter that takes the value in registers.
-func needsCopy(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Struct:
-		return t.NumField() != 1 || needsCopy(t.Field(0).Type)
-	case reflect.Array:
-		return t.Len() != 1 || needsCopy(t.Elem())
-	case reflect.Bool, reflect.Int8, reflect.Uint8, reflect.Complex64, reflect.Complex128:
-		return true
+// needsMemory is true unless the run time has a converter that takes the value in registers.
+func needsMemory(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		return t.NumFields() != 1 || needsMemory(t.Field(0).Type())
+	case *types.Array:
+		return t.Len() != 1 || needsMemory(t.Elem())
+	case *types.Basic:
+		return t.Info()&(types.IsBoolean|types.IsComplex) != 0 || t.Kind() == types.Int8 || t.Kind() == types.Uint8
 	}
 	return false
 }

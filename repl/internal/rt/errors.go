@@ -89,13 +89,20 @@ func (c Call) errorsAs(err any, pointer reflect.Value, t *erase.Type, methods []
 			t.Open(pointer).Elem().Set(v)
 			return true
 		}
-		box, ok := err.(Box)
-		if !ok {
-			return false
-		}
-		method := box.methodOfType("As", (func(any) bool)(nil))
-		return method != nil && c.callMethod(box, method, iface(c.wrap(pointer, t)))[0].Bool()
+		return c.asMethod(err, c.wrap(pointer, t))
 	})
+}
+
+// asMethod asks err's own As method, if it has one.
+func (c Call) asMethod(err, target any) bool {
+	switch e := err.(type) {
+	case Box:
+		method := e.methodOfType("As", (func(any) bool)(nil))
+		return method != nil && c.callMethod(e, method, iface(target))[0].Bool()
+	case interface{ As(any) bool }:
+		return e.As(target)
+	}
+	return false
 }
 
 // ErrorsAs is errors.As. Describe gives the methods of an interface type.
@@ -103,11 +110,18 @@ func ErrorsAs(describe func(*erase.Type) []MethodSpec) *Function {
 	return Native(reps(erase.Any, erase.Any), reps(boolRep), func(c Call) []reflect.Value {
 		err, target := c.Args[0].Interface(), c.Args[1].Interface()
 		box, ok := target.(Box)
-		if !ok { // a compiled type, which no box can be
-			return values(errors.As(c.machine().asError(err), target))
-		}
 		if err == nil {
 			return values(false)
+		}
+		if !ok {
+			errors.As(unwinding{}, target) // only to refuse a bad target in its own words
+			return values(c.findError(err, func(err any) bool {
+				if variable := reflect.ValueOf(target).Elem(); reflect.TypeOf(err) == variable.Type() {
+					variable.Set(reflect.ValueOf(err))
+					return true
+				}
+				return c.asMethod(err, target)
+			}))
 		}
 		pointer := reflect.ValueOf(box.Value)
 		if box.Type.Kind != reflect.Pointer || pointer.IsNil() {

@@ -12,6 +12,7 @@ import (
 type Site struct {
 	Function string
 	Pos      token.Pos
+	Repeats  int // further calls from the same place, in a recursion
 }
 
 // A Panic is a panic or a fatal error of the program.
@@ -125,9 +126,13 @@ func (g *G) Passed(site Site) {
 	if p == nil || !site.Pos.IsValid() {
 		return
 	}
+	if last := len(p.Trace) - 1; last >= 0 && p.Trace[last].Pos == site.Pos {
+		p.Trace[last].Repeats++
+		return
+	}
 	if len(p.Trace) == 2*TraceEnds {
+		p.Omitted += 1 + p.Trace[TraceEnds].Repeats
 		p.Trace = append(p.Trace[:TraceEnds], p.Trace[TraceEnds+1:]...)
-		p.Omitted++
 	}
 	p.Trace = append(p.Trace, site)
 }

@@ -263,7 +263,7 @@ func (p *printer) failed(v reflect.Value, t *erase.Type, method string, failure 
 	case failure == nil:
 		return false
 	case t.Kind == reflect.Pointer && v.IsNil():
-		p.pad("<nil>")
+		p.write("<nil>")
 	default:
 		p.write(fmt.Sprintf("%%!%c(PANIC=%s method: %s)", p.verb, method, p.sprint([]any{failure.value}, false)))
 	}
