@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -20,11 +22,11 @@ import (
 	"queenslab/repl"
 )
 
-// carried is what an installed binary needs of this repository: the lessons, and
-// the packages that cells import. Notebooks are named one kind at a time, so
-// that a teacher's solutions never come along.
+// carried is what an installed binary needs of this repository: the lessons, the
+// worksheet and the packages that cells import. Notebooks are named one kind at
+// a time, so that a teacher's solutions never come along.
 //
-//go:embed go.mod go.sum notebooks/[0-9]*.ipynb
+//go:embed go.mod go.sum notebooks/[0-9]*.ipynb notebooks/homework.ipynb
 //go:embed queens notebooks/show
 var carried embed.FS
 
@@ -48,7 +50,7 @@ func run(args []string) int {
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "queenslab: %v\nRun \"queenslab --help\" for the commands and their flags.\n", err)
+		fmt.Fprintf(os.Stderr, "queenslab: %v\nRun \"queenslab --help\" for the commands and their flags.\n", explainParse(err, args))
 		return 2
 	}
 	// Signals are caught only for commands that ask for a context: the prompt
@@ -63,6 +65,20 @@ func run(args []string) int {
 	}
 	stop()
 	return report(err)
+}
+
+// explainParse rewords the parser's complaint about a negative number, which it
+// takes for a flag. Of -42 it names only the first digit.
+func explainParse(err error, args []string) error {
+	for _, arg := range args {
+		if number, bad := strconv.ParseFloat(arg, 64); bad != nil || number >= 0 || arg[0] != '-' {
+			continue
+		}
+		if text := err.Error(); strings.Contains(text, "unknown flag "+arg[:2]) || strings.Contains(text, strconv.Quote(arg)+" (short flag)") {
+			return fmt.Errorf("the number cannot be negative: %s", arg)
+		}
+	}
+	return err
 }
 
 // report prints a command's failure and chooses the exit status. An error that

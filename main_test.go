@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -53,9 +52,7 @@ func TestBinaryCarriesWhatCellsImport(t *testing.T) {
 
 func TestBinaryCarriesTheLessonsAndNoSolutions(t *testing.T) {
 	want, _ := fs.Glob(os.DirFS("."), "notebooks/[0-9]*.ipynb")
-	if _, err := os.Stat(filepath.Join("notebooks", "homework.ipynb")); err == nil {
-		want = append(want, "notebooks/homework.ipynb")
-	}
+	want = append(want, "notebooks/homework.ipynb")
 	var got []string
 	var size int64
 	err := fs.WalkDir(carried, ".", func(name string, d fs.DirEntry, err error) error {
@@ -95,5 +92,28 @@ func TestExitStatus(t *testing.T) {
 	}
 	if got := run([]string{"run", "--no-such-flag"}); got != 2 {
 		t.Errorf("a bad flag: got %d, want 2", got)
+	}
+}
+
+func TestNegativeNumbersAreNotCalledFlags(t *testing.T) {
+	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
+	for line, want := range map[string]string{
+		"solve -4":             "cannot be negative: -4",
+		"count -12":            "cannot be negative: -12",
+		"evolve --runs -3":     "cannot be negative: -3",
+		"solve --no-such -4":   "unknown flag --no-such",
+		"solve -x":             "unknown flag -x",
+		"count 8 --workers -1": "cannot be negative: -1",
+	} {
+		log, err := os.CreateTemp(t.TempDir(), "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		os.Stderr = log
+		status := run(strings.Fields(line))
+		got, err := os.ReadFile(log.Name())
+		if err = errors.Join(err, log.Close()); err != nil || status != 2 || !strings.Contains(string(got), want) {
+			t.Errorf("%s: status %d, %q (%v); want 2 and %q", line, status, got, err, want)
+		}
 	}
 }

@@ -20,6 +20,7 @@ import (
 type labCommand struct {
 	carried
 	Dir       string `arg:"" optional:"" default:"lessons" type:"path" help:"Your working folder (default: lessons). Lessons it lacks are copied in; nothing is overwritten."`
+	NoLessons bool   `help:"Copy in and open only the homework worksheet."`
 	NoBrowser bool   `help:"Only print the address."`
 	Port      int    `placeholder:"P" help:"Listen on this port, not the first free one from 8888."`
 }
@@ -33,7 +34,11 @@ func (c *labCommand) Run(ctx context.Context) error {
 	if err := jupyter.CheckPort(c.Port); err != nil {
 		return err
 	}
-	first, err := copyLessons(c.files, c.Dir)
+	pattern := "notebooks/*.ipynb"
+	if c.NoLessons {
+		pattern = worksheetFile
+	}
+	first, err := copyLessons(c.files, pattern, c.Dir)
 	if err != nil {
 		return err
 	}
@@ -105,8 +110,8 @@ func prepareWithJupyter(ctx context.Context, k *setup.Kernel) (app jupyter.App, 
 }
 
 // copyLessons gives dir the notebooks it lacks, and returns the first one's name.
-func copyLessons(files fs.FS, dir string) (first string, err error) {
-	lessons, err := fs.Glob(files, "notebooks/*.ipynb")
+func copyLessons(files fs.FS, pattern, dir string) (first string, err error) {
+	lessons, err := fs.Glob(files, pattern)
 	if err != nil || len(lessons) == 0 {
 		return "", errors.New("this binary carries no lessons")
 	}
@@ -125,6 +130,6 @@ func copyLessons(files fs.FS, dir string) (first string, err error) {
 			return "", err
 		}
 	}
-	note("Working in %s (lessons copied: %d; already there and left alone: %d).", dir, copied, len(lessons)-copied)
+	note("Working in %s (notebooks copied: %d; already there and left alone: %d).", dir, copied, len(lessons)-copied)
 	return path.Base(lessons[0]), nil
 }

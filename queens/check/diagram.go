@@ -69,6 +69,3 @@ func diagramFault(t *trial, f func(queens.Board) string, b queens.Board) *findin
 func digits(diagram string) string {
 	return strings.Join(strings.Fields(strings.NewReplacer(" ", "", "\t", "", ",", "", "[", "", "]", "").Replace(diagram)), "\n")
 }
-
-// picture draws a board and its attacks as text.
-func picture(b queens.Board) string { return b.Diagram() }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/draw"
 )
 
 var (
@@ -51,7 +52,7 @@ func (m measurement) shows(cause mistake) *finding {
 	}
 	f := cause.gotWant(m.call(), m.got, fmt.Sprintf("%d (pairs: %d, attacking: %d)",
 		queens.MeasureFitness(m.board), queens.MaxFitness(len(m.board)), m.board.CountAttacks()))
-	f.evidence += "\n" + picture(m.board)
+	f.evidence += "\n" + draw.Board(m.board).String()
 	return f
 }
 

@@ -10,7 +10,7 @@ import (
 
 var (
 	wrongLength   = mistake{"The board has the wrong length", 5, "A board for n queens has one gene for each column."}
-	fromZero      = mistake{"Rows count from 0", 3, "Indexes start at 0, but the genes are rows, and the first row is 1."}
+	fromZero      = mistake{"The genes are 0..n-1, not 1..n", 3, "Indexes start at 0, but the genes are rows, and the first row is 1."}
 	repeatedGenes = mistake{"Genes repeat", 4, "If each gene is drawn on its own, what stops a row from being drawn twice?"}
 	offBoard      = mistake{"A gene is off the board", 4, "Every gene is a row from 1 to n. Is every position filled?"}
 	reusedBoard   = mistake{"Every call returns the same slice", 2, "A slice refers to an array. A population needs an array for each member."}

@@ -50,7 +50,7 @@ func losing(attack func(across, down int) bool) checked {
 }
 
 var wrongs = []wrong{
-	mistake("Rows count from 0", 2,
+	mistake("The genes are 0..n-1, not 1..n", 2,
 		genotype(func(n int) board { return rand.Perm(n) }),
 		genotype(func(n int) (g board) {
 			for len(g) < n {

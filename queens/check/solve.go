@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/draw"
 )
 
 // Solve earns its marks size by size, so these costs only mark them as mistakes.
@@ -107,7 +108,7 @@ func (a attempt) diagnose(solves5, solves8 bool) *finding {
 	}
 	want := "false, since there is no solution"
 	if a.solvable() {
-		want = fmt.Sprintf("true, and %d rows in which no queen attacks another", a.n)
+		want = "a board on which no queen attacks another, and true"
 	}
 	full := a.found && len(a.board) == a.n && slices.Min(a.board) >= 1 && slices.Max(a.board) <= a.n
 	cause := unfinished
@@ -127,7 +128,7 @@ func (a attempt) diagnose(solves5, solves8 bool) *finding {
 	}
 	f := cause.gotWant(a.call(), fmt.Sprint([]int(a.board), a.found), want)
 	if full {
-		f.evidence += "\n" + picture(a.board)
+		f.evidence += "\n" + draw.Board(a.board).String()
 	}
 	return f
 }

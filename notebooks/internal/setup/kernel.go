@@ -117,11 +117,6 @@ func (k *Kernel) findGo(ctx context.Context) error {
 // Prepare makes whatever is missing or damaged, gopls aside. When all is there
 // it needs no network and takes a fraction of a second.
 func (k *Kernel) Prepare(ctx context.Context) error {
-	for dir, files := range map[string]tree{k.moduleDir: k.module.files, k.scriptsDir: k.scripts} {
-		if err := k.ensure(ctx, dir, func() bool { return files.isIn(dir) }, files.writeTo); err != nil {
-			return err
-		}
-	}
 	err := k.ensure(ctx, k.toolsDir, func() bool { return hasPrograms(k.toolsDir, cellTools...) }, func(staging string) error {
 		return k.Step("Building the Go kernel, GoNB (once; a minute or two)", func() error {
 			return k.build(ctx, staging, cellTools, false)
@@ -129,6 +124,16 @@ func (k *Kernel) Prepare(ctx context.Context) error {
 	})
 	if err != nil {
 		return fmt.Errorf("building GoNB: %w\n%s", err, networkAdvice)
+	}
+	return k.PrepareSource(ctx)
+}
+
+// PrepareSource makes what Workspace and Go need, which is all but GoNB.
+func (k *Kernel) PrepareSource(ctx context.Context) error {
+	for dir, files := range map[string]tree{k.moduleDir: k.module.files, k.scriptsDir: k.scripts} {
+		if err := k.ensure(ctx, dir, func() bool { return files.isIn(dir) }, files.writeTo); err != nil {
+			return err
+		}
 	}
 	// Go trims its own caches, so no marker of ours could vouch for them.
 	if err := k.Step("Compiling the packages that cells import", func() error { return k.warm(ctx) }); err != nil {
@@ -179,17 +184,27 @@ func (k *Kernel) build(ctx context.Context, into string, programs []string, back
 	})
 }
 
-// warm fetches and compiles what cells import, in a workspace like GoNB's.
+// warm fetches and compiles what cells import.
 func (k *Kernel) warm(ctx context.Context) error {
+	return k.Workspace(func(dir string) error {
+		args := append([]string{"build"}, k.module.packages...)
+		return process.Run(ctx, k.Go(dir, append(args, "fmt", "maps", "math/rand/v2", "slices", "sort", "strings", "time")...))
+	})
+}
+
+// Workspace runs work in a temporary folder like GoNB's: an empty module, named
+// cell, that can import what cells can.
+func (k *Kernel) Workspace(work func(dir string) error) error {
 	goLine := "go " + strings.TrimPrefix(k.module.goVersion, "go") + "\n"
-	workspace := tree{
+	return inScratch(tree{
 		"go.mod":  "module cell\n" + goLine,
 		"go.work": fmt.Sprintf("%suse .\nuse %q\n", goLine, k.moduleDir),
-	}
-	return inScratch(workspace, func(dir string) error {
-		argv := append([]string{filepath.Join(k.goBin, "go"), "build"}, k.module.packages...)
-		return process.Run(ctx, goCommand(dir, append(argv, "fmt", "maps", "math/rand/v2", "slices", "sort", "strings", "time")...))
-	})
+	}, work)
+}
+
+// Go returns the go command with the settings of cells, to run in dir.
+func (k *Kernel) Go(dir string, args ...string) *exec.Cmd {
+	return goCommand(dir, append([]string{filepath.Join(k.goBin, "go")}, args...)...)
 }
 
 // goCommand keeps the command's temporary files in dir, so that they go with it.

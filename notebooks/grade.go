@@ -1,0 +1,142 @@
+package notebooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"queenslab/notebooks/internal/atomicfile"
+	"queenslab/notebooks/internal/grade"
+)
+
+type gradeCommand struct {
+	carried
+	Paths      []string      `arg:"" name:"path" help:"Worksheets, .go files, or folders to search for them."`
+	CSV        string        `name:"csv" placeholder:"F" help:"Write the marks to this file, for a spreadsheet."`
+	Gradescope string        `placeholder:"F" help:"Write Gradescope's results.json for one submission to this file."`
+	Feedback   string        `placeholder:"DIR" default:"feedback" help:"Write each student's feedback below this folder (default: feedback)."`
+	Timeout    time.Duration `default:"30s" help:"The time allowed for checking each part."`
+}
+
+func (c *gradeCommand) Run(ctx context.Context) error {
+	lessons, _ := fs.Glob(c.files, "notebooks/[0-9]*.ipynb")
+	for i := range lessons {
+		lessons[i] = path.Base(lessons[i])
+	}
+	files, unseen := grade.Find(c.Paths, lessons)
+	switch {
+	case c.Timeout <= 0:
+		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)
+	case files == nil && unseen != nil:
+		return unseen
+	case files == nil:
+		return fmt.Errorf("there is no .ipynb or .go file to mark in %s", strings.Join(c.Paths, ", "))
+	case c.Gradescope != "" && len(files) > 1:
+		return fmt.Errorf("--gradescope is for one submission, and there are %d", len(files))
+	}
+	feedback, err := c.prepareOutputs(files)
+	if err != nil {
+		return err
+	}
+	k, err := c.kernel(ctx)
+	if err == nil {
+		err = k.PrepareSource(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	grader := grade.Grader{Kernel: k, Timeout: c.Timeout, Progress: func(int) {}}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		// The cursor stays at the margin, so that whatever comes next covers the line.
+		grader.Progress = func(done int) { fmt.Fprintf(os.Stderr, "Marked %d of %d\r", done, len(files)) }
+		grader.Progress(0)
+	}
+	results, err := grader.Mark(ctx, files)
+	if err != nil {
+		return err
+	}
+	fmt.Print(grade.Table(results))
+	return errors.Join(unseen, c.write(results, feedback))
+}
+
+// prepareOutputs refuses, before any marking, to write where it cannot or must
+// not. It returns the name of each file's feedback.
+func (c *gradeCommand) prepareOutputs(files []string) ([]string, error) {
+	if c.CSV != "" && filepath.Clean(c.CSV) == filepath.Clean(c.Gradescope) {
+		return nil, errors.New("--csv and --gradescope name the same file")
+	}
+	for _, output := range []string{c.CSV, c.Gradescope} {
+		if output == "" {
+			continue
+		}
+		if info, err := os.Stat(filepath.Dir(output)); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("cannot write %s: there is no folder %s", output, filepath.Dir(output))
+		}
+		if err := replaceable(output, files); err != nil {
+			return nil, err
+		}
+	}
+	names, err := grade.FeedbackNames(files)
+	if err != nil {
+		return nil, err
+	}
+	for i := range names {
+		names[i] = filepath.Join(c.Feedback, names[i])
+		if err := replaceable(names[i], files); err != nil {
+			return nil, err
+		}
+	}
+	if err := os.MkdirAll(c.Feedback, 0o755); err != nil {
+		return nil, fmt.Errorf("cannot use %q for feedback: %w; name another folder with --feedback", c.Feedback, errors.Unwrap(err))
+	}
+	return names, nil
+}
+
+// replaceable guards students' work, as when "--csv *.ipynb" lacks its file name.
+func replaceable(output string, submissions []string) error {
+	existing, err := os.Stat(output)
+	if err != nil {
+		return nil
+	}
+	if !existing.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: it is not a regular file", output)
+	}
+	extension := strings.ToLower(filepath.Ext(output))
+	work := extension == ".ipynb" || extension == ".go"
+	for _, file := range submissions {
+		info, err := os.Stat(file)
+		work = work || err == nil && os.SameFile(info, existing)
+	}
+	if work {
+		return fmt.Errorf("will not write over %s, which may be a student's work", output)
+	}
+	return nil
+}
+
+// write goes on after a failure, so that one bad name loses no other result.
+func (c *gradeCommand) write(results []grade.Result, feedback []string) error {
+	var failures []error
+	if c.CSV != "" {
+		failures = append(failures, atomicfile.Write(c.CSV, grade.CSV(results)))
+	}
+	if c.Gradescope != "" {
+		failures = append(failures, atomicfile.Write(c.Gradescope, results[0].Gradescope()))
+	}
+	for i, r := range results {
+		err := os.MkdirAll(filepath.Dir(feedback[i]), 0o755)
+		if err == nil {
+			err = atomicfile.Write(feedback[i], r.Feedback())
+		}
+		failures = append(failures, err)
+	}
+	note("Feedback is in %s. Each file ends with the scope explanation, for you to mark out of 3.", c.Feedback)
+	return errors.Join(failures...)
+}

@@ -1,0 +1,76 @@
+package grade
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Find lists each named file, and the .ipynb and .go files below each named
+// folder, once. In folders it passes over hidden files, Go tests, and files with
+// one of the lessons' names. The error tells of whatever it could not look at.
+func Find(paths, lessons []string) (files []string, err error) {
+	seen := map[string]bool{}
+	add := func(path string) {
+		if absolute, _ := filepath.Abs(path); !seen[absolute] {
+			seen[absolute], files = true, append(files, path)
+		}
+	}
+	complain := func(path string, cause error) {
+		err = errors.Join(err, fmt.Errorf("%s: %w", oneLine(path), errors.Unwrap(cause)))
+	}
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil {
+			complain(root, err)
+			continue
+		} else if !info.IsDir() {
+			add(root)
+			continue
+		}
+		root += string(filepath.Separator) // so that a link to a folder is followed
+		_ = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+			if err != nil {
+				complain(path, err)
+				return nil
+			}
+			name, extension := d.Name(), strings.ToLower(filepath.Ext(path))
+			hidden := path != root && (strings.HasPrefix(name, ".") || name == "__MACOSX")
+			switch {
+			case d.IsDir() && hidden:
+				return fs.SkipDir
+			case d.IsDir() || hidden || strings.HasSuffix(name, "_test.go") || slices.Contains(lessons, name):
+			case extension == ".ipynb" || extension == ".go":
+				add(path)
+			}
+			return nil
+		})
+	}
+	return files, err
+}
+
+// FeedbackNames gives each file a name of its own: its path from the folder that
+// holds them all, with .txt added.
+func FeedbackNames(files []string) ([]string, error) {
+	names := make([]string, len(files))
+	common := ""
+	for i, file := range files {
+		absolute, err := filepath.Abs(file)
+		if err != nil {
+			return nil, err
+		}
+		if names[i] = absolute; i == 0 {
+			common, _ = filepath.Split(absolute)
+		}
+		for !strings.HasPrefix(absolute, common) {
+			common, _ = filepath.Split(common[:len(common)-1])
+		}
+	}
+	for i := range names {
+		names[i] = names[i][len(common):] + ".txt"
+	}
+	return names, nil
+}
