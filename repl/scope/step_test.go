@@ -1,0 +1,93 @@
+package scope_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"queenslab/repl/scope"
+)
+
+func TestStepperAgreesWithTheCompiler(t *testing.T) {
+	for name, told := range map[string][]string{
+		"homework": {
+			`spam on line 12 is a new variable that hides the one on line 10, and holds "local spam".`,
+			`The spam of line 10 changes from "test spam" to "nonlocal spam".`, `The spam of line 5 changes from "" to "global spam".`},
+		"closures": {"The count that holds 0 is out of scope, but lives on", "count changes from 1 to 2."},
+		"oldloop":  {"i changes from 2 to 3", "The i that holds 3 is out of scope"},
+		"syntax":   {"The program has ended."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			source, path := example(t, name), filepath.Join(t.TempDir(), "main.go")
+			if err := os.WriteFile(path, []byte(source), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			want, err := exec.Command("go", "run", path).CombinedOutput()
+			if err != nil {
+				t.Fatalf("%v: %s", err, want)
+			}
+			trace := scope.Step(source)
+			if trace.Err() != nil || trace.Output() != string(want) {
+				t.Errorf("got %v and\n%s\nwant\n%s", trace.Err(), trace.Output(), want)
+			}
+			contains(t, trace.String(), told...)
+			if page := trace.HTML(); strings.Count(page, "</script>") != 1 || strings.Contains(page, "%!") {
+				t.Error("the page is garbled")
+			}
+		})
+	}
+}
+
+func TestStepperTellsWhatHappened(t *testing.T) {
+	for _, c := range []struct{ source, told, failure string }{
+		{"func double(x int) int { return 2 * x }\nb, _ := queens.Solve(4)\nb := double(b[0])\nb", "holds [2 4 1 3]", ""},
+		{"m := map[int]*int{10: nil, 9: new(int)}\nerr := errors.New(`no`)", `A new m holds map[9:&0 10:nil].`, ""},
+		{"package main\nimport `fmt`\nfunc main() {\n\ts := fmt.Sprint()\n}", "", "line 4: declared and not used: s"},
+		{"x := 1\n\nfmt.Printn(x)", "", "line 3: undefined: fmt.Printn"},
+		{"x := 1\nif x {", "", "line 2: syntax error"},
+		{"package lib", "", "nothing to run"},
+		{"for {}", "more steps", "after 1,000 steps"},
+		{"func f(n int) { f(n + 1) }\nf(0)", "A new n holds 998.", "after 1,000 steps"},
+		{"for { fmt.Print(strings.Repeat(`é`, 9000)) }", "", "64,000 bytes"},
+		{"func at(s []int) int {\n\treturn s[3]\n}\nfmt.Println(`before`)\nat(nil)", "Output:\nbefore", "line 2: panic: runtime error: index out of range [3] with length 0"},
+		{"os.Exit(3)", "", "exit status 3"},
+		{"x := 1\ngo println(x)", "", "line 2: The stepper follows one goroutine"},
+		{"var all sync.WaitGroup\nall.Go(func() {})\nall.Wait()", "", "one goroutine"},
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			trace := scope.Step(c.source)
+			if c.failure == "" && trace.Err() != nil {
+				t.Error(trace.Err())
+			}
+			contains(t, fmt.Sprint(trace.Err()), c.failure)
+			contains(t, trace.String(), c.told, c.failure)
+			contains(t, trace.HTML(), c.failure)
+			if text := trace.String(); strings.Contains(text, "goroutine 1") || strings.Contains(text, "Now at returns") {
+				t.Errorf("a panic is told wrongly:\n%s", text)
+			}
+		})
+	}
+}
+
+func TestStepperStopsAndCleansUp(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+	defer cancel()
+	if err := scope.StepContext(ctx, "time.Sleep(time.Hour)").Err(); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+	t.Setenv("PATH", "")
+	contains(t, scope.Step("x := 1").String(), "needs Go's compiler")
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
