@@ -16,7 +16,7 @@ var (
 )
 
 func markDiagram(f func(queens.Board) string) Report {
-	return deduct("Diagram", 3, try(operatorLimit, func(t *trial) {
+	return deduct("Diagram", 3, try(func(t *trial) {
 		// No board here is its own mirror image, so each misreading shows.
 		boards := []queens.Board{{1, 5, 8, 6, 3, 7, 2, 4}, {4, 2, 7, 3, 6, 8, 5, 1}, {2, 3, 1}, {1, 3, 4, 2}, {1, 3, 6, 8, 10, 5, 9, 2, 4, 7}}
 		var atEight *finding

@@ -69,9 +69,12 @@ func markSolve(f func(int) (queens.Board, bool)) (int, []finding) {
 		return 0, []finding{{mistake: notWritten}}
 	}
 	var attempts []attempt
-	findings := try(solveLimit, func(t *trial) {
+	findings := try(func(t *trial) {
 		// The sizes most likely to hang go last, so that the others still count.
 		for _, n := range []int{8, 4, 5, 6, 7, 9, 10, 1, 3, 2} {
+			if t.allow(searchLimit); n <= 4 {
+				t.allow(callLimit)
+			}
 			a := attempt{n: n}
 			a.panicked = t.call(a.call, func() { a.board, a.found = f(n) })
 			a.board = slices.Clone(a.board)

@@ -14,10 +14,10 @@ const sheetSize = 10
 // The processor time that one call may take. A call that waits instead of
 // working, as on a busy machine, gets waitFactor times as long on the clock.
 const (
-	operatorLimit = 700 * time.Millisecond
-	solveLimit    = 4 * time.Second
-	waitFactor    = 5
-	tick          = 20 * time.Millisecond
+	callLimit   = 700 * time.Millisecond
+	searchLimit = 4 * time.Second // for Solve, on all but tiny boards
+	waitFactor  = 5
+	tick        = 20 * time.Millisecond
 )
 
 // A trial is one check in progress. Its body runs on a goroutine of its own, so
@@ -28,12 +28,13 @@ type trial struct {
 	calls     int           // begun so far
 	current   func() string // describes the call in progress; nil between calls
 	hang      mistake       // what a hang would mean now
+	limit     time.Duration // for the coming calls
 	abandoned bool
 }
 
 // try runs body, and returns what it found.
-func try(limit time.Duration, body func(*trial)) []finding {
-	t := &trial{hang: hangs}
+func try(body func(*trial)) []finding {
+	t := &trial{hang: hangs, limit: callLimit}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -56,7 +57,7 @@ func try(limit time.Duration, body func(*trial)) []finding {
 		if waited += tick; t.current == nil || t.calls != watched {
 			watched, waited, startCPU = t.calls, 0, processorTime()
 		}
-		if waited >= waitFactor*limit || waited >= limit && processorTime()-startCPU >= limit {
+		if waited >= waitFactor*t.limit || waited >= t.limit && processorTime()-startCPU >= t.limit {
 			t.abandoned = true
 			t.mu.Unlock()
 			return append(t.findings, *t.hang.shownBy("%s\ngot  no result after %v", t.current(), waited))
@@ -104,6 +105,13 @@ func (t *trial) onHang(m mistake) {
 	t.hang = m
 }
 
+// allow sets the time limit for the coming calls.
+func (t *trial) allow(limit time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.limit = limit
+}
+
 // addSmallest records f, which was found at the sheet's size, with the evidence
 // from the first size, counting up from least, at which probe finds the same.
 func (t *trial) addSmallest(f *finding, least int, probe func(n int) *finding) {
@@ -127,5 +135,5 @@ func operator(part string, missing bool, body func(*trial)) Report {
 	if missing {
 		return deduct(part, 5, []finding{{mistake: notWritten}})
 	}
-	return deduct(part, 5, try(operatorLimit, body))
+	return deduct(part, 5, try(body))
 }
