@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"runtime"
@@ -80,6 +81,20 @@ func TestACheckStopsAtItsFirstHang(t *testing.T) {
 	time.Sleep(50 * time.Millisecond) // long enough for the abandoned check to go on, if it would
 	if r.Marks != 0 || calls.Load() != 1 || !strings.Contains(r.String(), "It does not return") {
 		t.Errorf("after %d calls: %v", calls.Load(), r)
+	}
+}
+
+func TestACheckStopsAtAnOverflowFromThePrompt(t *testing.T) {
+	overflows := 0
+	r := check.MeasureFitness(func(g board) int {
+		if len(g) != 10 {
+			overflows++
+			panic(errors.New("fatal error: stack overflow"))
+		}
+		return queens.MeasureFitness(g)
+	})
+	if r.Marks != 2 || overflows != 1 || !strings.Contains(r.String(), "It overflows the stack") {
+		t.Errorf("after %d overflows: %v", overflows, r)
 	}
 }
 

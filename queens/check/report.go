@@ -67,7 +67,8 @@ func clip(text string) string {
 var (
 	notWritten = mistake{"There is no function to check", 15, "Pass your function by name, with no brackets after it."}
 	panics     = mistake{"It panics", 15, "Follow this call by hand. A board of n genes has the indexes 0 to n-1, and holds the rows 1 to n."}
-	hangs      = mistake{"It does not return", 15, "Look for a loop whose condition this input never makes false. The check stopped here."}
+	hangs      = mistake{"It does not return", 15, "Look for a loop, or a recursion, that this input never ends. The check stopped here."}
+	overflows  = mistake{"It overflows the stack", 15, "Look for recursion that never reaches its base case. The check stopped here."}
 	onlyTen    = mistake{"It works for 10 queens, but not for every size", 2, "Look for a number that is right only when n is 10, and try this size by hand."}
 	unknown    = mistake{"The result is wrong", 5, "This is not a mistake that the checker knows by name. Work the example by hand, and find the first step at which your code differs."}
 )

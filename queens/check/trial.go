@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -86,6 +87,11 @@ func (t *trial) call(describe func() string, f func()) (panicked *finding) {
 		runtime.Goexit() // the report has gone, so touch nothing more
 	}
 	t.current = nil
+	// Only the prompt survives an overflow, and each takes it as long as a hang.
+	if panicked != nil && strings.Contains(panicked.evidence, "stack overflow") {
+		t.findings = append(t.findings, finding{overflows.costing(t.hang.cost), panicked.evidence})
+		runtime.Goexit()
+	}
 	return panicked
 }
 
