@@ -31,7 +31,10 @@ func (c *gradeCommand) Run(ctx context.Context) error {
 	for i := range lessons {
 		lessons[i] = path.Base(lessons[i])
 	}
-	files, unseen := grade.Find(c.Paths, lessons)
+	files, unmarkable, unseen := grade.Find(c.Paths, lessons)
+	for _, file := range unmarkable {
+		note("Not marked, since it is neither a .ipynb nor a .go file: %s", file)
+	}
 	switch {
 	case c.Timeout <= 0:
 		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)

@@ -107,6 +107,7 @@ func TestGradeAClass(t *testing.T) {
 		"truncated.ipynb":       {solvedWorksheet(t)[:3000], "0,0,0,0,0,0,,0", []string{"invalid JSON"}},
 		"newer.ipynb":           {strings.Replace(solvedWorksheet(t), "worksheet-1", "worksheet-2", 1), "0,0,0,0,0,0,,0", []string{"newer queenslab"}},
 		"plain.go":              {plainGo, "0,5,0,0,0,0,,5", []string{"line 28: it must have the form func MeasureFitness", "There is no Solve", "Three variables."}},
+		"cr.go":                 {strings.ReplaceAll(plainGo, "\r\n", "\r"), "0,5,0,0,0,0,,5", nil},
 		"runaway.ipynb": {solvedBut(t,
 			"genotype", genotypeHead+"{ for {} }",
 			"mutate", mutateHead+"{ return Mutate(g, p) }",
@@ -158,7 +159,7 @@ func TestGradeAClass(t *testing.T) {
 	for name, s := range class {
 		u.Write("class/"+name, s.file)
 	}
-	for _, passedOver := range []string{".ipynb_checkpoints/homework.ipynb", "__MACOSX/homework.ipynb", "1-scope.ipynb", "a_test.go", "notes.txt"} {
+	for _, passedOver := range []string{".ipynb_checkpoints/homework.ipynb", "__MACOSX/homework.ipynb", "1-scope.ipynb", "a_test.go", "notes.txt", "late.zip"} {
 		u.Write("class/solved/"+passedOver, "not homework")
 	}
 	cmd := u.Queenslab("grade", ".", "plain.go", "--csv", "../marks.csv", "--feedback", "../feedback")
@@ -182,7 +183,7 @@ func TestGradeAClass(t *testing.T) {
 		}
 	}
 	Contains(t, u.Read("marks.csv"), `"'=1+1.ipynb","'@SUM(A1)`+"\ufffd", `"Zoë ""Z"", Jr"`)
-	Contains(t, table, "truncated.ipynb - not a notebook", "uses the library: RandomGenotype, Mutate,")
+	Contains(t, table, "file: solved/late.zip", "truncated.ipynb - not a notebook", "uses the library: RandomGenotype, Mutate,")
 	if strings.Contains(table, "\x1b") {
 		t.Error("a student's name drives the terminal")
 	}

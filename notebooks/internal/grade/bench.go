@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,13 +118,13 @@ func (b *bench) build(ctx context.Context, dir string) (output string, err error
 	return string(log), err
 }
 
-var diagnostic = regexp.MustCompile(`(?m)^\S*?(?:cell(\d+)|main\.go):(\d+)(?::\d+)?: (.*)`)
+var diagnostic = pattern(`(?m)^\S*?(?:cell(\d+)|main\.go):(\d+)(?::\d+)?: (.*)`)
 
 // explain returns nil if the output blames nothing in the program.
 func (p program) explain(output string, part part) *compileError {
 	var lines []string
 	var in *decl
-	for _, match := range diagnostic.FindAllStringSubmatch(output, 5) {
+	for _, match := range diagnostic().FindAllStringSubmatch(output, 5) {
 		cell, _ := strconv.Atoi(match[1])
 		line, _ := strconv.Atoi(match[2])
 		message := fmt.Sprintf("%.300s", match[3])
@@ -145,7 +144,7 @@ func (p program) explain(output string, part part) *compileError {
 	return &compileError{strings.Join(slices.Compact(lines), "\n"), in}
 }
 
-var crash = regexp.MustCompile(`(?m)(?:fatal error|panic): .*`)
+var crash = pattern(`(?m)(?:fatal error|panic): .*`)
 
 // run starts a built part, in its own folder and with none of the teacher's environment.
 func (b *bench) run(ctx context.Context, dir string, p part, timeout time.Duration) (answer, error) {
@@ -178,7 +177,7 @@ func (b *bench) run(ctx context.Context, dir string, p part, timeout time.Durati
 		}
 		return a, nil
 	}
-	switch cause := crash.FindString(string(stderr)); {
+	switch cause := crash().FindString(string(stderr)); {
 	case strings.Contains(cause, "stack overflow"):
 		return p.zero("overflows the stack", "It overflows the stack. Look for recursion that never reaches its base case."), nil
 	case strings.Contains(cause, "out of memory") || strings.Contains(cause, "cannot allocate memory"):

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A decl is one top-level declaration, which can be compiled apart from its neighbours.
@@ -43,6 +44,11 @@ func (d *decl) holds(cell, line int) bool {
 	return cell == d.cell && d.line <= line && line <= d.line+strings.Count(d.source, "\n")
 }
 
+// pattern compiles on first use, so that the prompt's start-up does not pay for it.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 const header = "package main;"
 
 func parse(code string) (*token.FileSet, *ast.File, error) {
@@ -52,8 +58,8 @@ func parse(code string) (*token.FileSet, *ast.File, error) {
 }
 
 var (
-	startOfDecl = regexp.MustCompile(`(?m)^(func|var|const|type|import)\b`)
-	nameOfDecl  = regexp.MustCompile(`^\s*(?:func|var|const|type)\s+([\pL\pN_]+)`)
+	startOfDecl = pattern(`(?m)^(func|var|const|type|import)\b`)
+	nameOfDecl  = pattern(`^\s*(?:func|var|const|type)\s+([\pL\pN_]+)`)
 )
 
 // addCode adds the declarations in a cell or file. If it does not parse, it is
@@ -63,7 +69,7 @@ func (s *submission) addCode(cell int, code string) {
 		return
 	}
 	cuts := []int{0}
-	for _, at := range startOfDecl.FindAllStringIndex(code, -1) {
+	for _, at := range startOfDecl().FindAllStringIndex(code, -1) {
 		cuts = append(cuts, at[0])
 	}
 	cuts = append(cuts, len(code))
@@ -79,7 +85,7 @@ func (s *submission) addCode(cell int, code string) {
 		var list scanner.ErrorList
 		if errors.As(err, &list) {
 			d := &decl{cell: cell, line: line, source: piece, syntaxErr: place(cell, line+list[0].Pos.Line-1) + ": " + list[0].Msg}
-			if name := nameOfDecl.FindStringSubmatch(piece); name != nil {
+			if name := nameOfDecl().FindStringSubmatch(piece); name != nil {
 				d.names = name[1:]
 			}
 			s.decls = append(s.decls, d)
@@ -131,7 +137,7 @@ func tiedTogether(group *ast.GenDecl) bool {
 	return false
 }
 
-var majorVersion = regexp.MustCompile(`/v\d+$`)
+var majorVersion = pattern(`/v\d+$`)
 
 func newImported(cell int, spec *ast.ImportSpec) imported {
 	importPath, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
@@ -142,7 +148,7 @@ func newImported(cell int, spec *ast.ImportSpec) imported {
 }
 
 func packageName(importPath string) string {
-	return path.Base(majorVersion.ReplaceAllString(importPath, ""))
+	return path.Base(majorVersion().ReplaceAllString(importPath, ""))
 }
 
 // analyse parses the declaration alone, so that whatever the parser cannot

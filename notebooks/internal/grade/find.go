@@ -10,10 +10,14 @@ import (
 	"strings"
 )
 
+// wrongKinds are what a student might hand in by mistake.
+var wrongKinds = []string{".7z", ".docx", ".gz", ".html", ".json", ".pdf", ".py", ".rar", ".tar", ".tgz", ".zip"}
+
 // Find lists each named file, and the .ipynb and .go files below each named
 // folder, once. In folders it passes over hidden files, Go tests, and files with
-// one of the lessons' names. The error tells of whatever it could not look at.
-func Find(paths, lessons []string) (files []string, err error) {
+// one of the lessons' names. Unmarkable are the files there that may be work of
+// another kind. The error tells of whatever it could not look at.
+func Find(paths, lessons []string) (files, unmarkable []string, err error) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if absolute, _ := filepath.Abs(path); !seen[absolute] {
@@ -45,11 +49,13 @@ func Find(paths, lessons []string) (files []string, err error) {
 			case d.IsDir() || hidden || strings.HasSuffix(name, "_test.go") || slices.Contains(lessons, name):
 			case extension == ".ipynb" || extension == ".go":
 				add(path)
+			case slices.Contains(wrongKinds, extension):
+				unmarkable = append(unmarkable, oneLine(path))
 			}
 			return nil
 		})
 	}
-	return files, err
+	return files, unmarkable, err
 }
 
 // FeedbackNames gives each file a name of its own: its path from the folder that

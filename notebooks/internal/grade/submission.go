@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/token"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +59,7 @@ func parseGo(data []byte) (*submission, error) {
 		return nil, err
 	}
 	s := new(submission)
-	s.addCode(0, packageClause.ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), ""))
+	s.addCode(0, packageClause().ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), ""))
 	s.explanation = s.text("Explanation")
 	return s, nil
 }
@@ -93,20 +92,20 @@ func parseNotebook(data []byte) (*submission, error) {
 }
 
 var (
-	packageClause = regexp.MustCompile(`(?m)^[ \t]*package[ \t]+[\pL\pN_]+;?`)
+	packageClause = pattern(`(?m)^[ \t]*package[ \t]+[\pL\pN_]+;?`)
 	// From such a line on, a cell is the body of main, or is not Go at all.
-	startOfMain = regexp.MustCompile(`(?m)^(//gonb:)?(%%|%main)`)
+	startOfMain = pattern(`(?m)^(//gonb:)?(%%|%main)`)
 	// GoNB's commands and shell lines, which a backslash continues.
-	specialLine = regexp.MustCompile(`(?m)^(//gonb:)?[%!](.*\\\n)*.*`)
+	specialLine = pattern(`(?m)^(//gonb:)?[%!](.*\\\n)*.*`)
 )
 
 // declarationsOf returns the Go that a cell declares, on the same lines.
 func declarationsOf(cell string) string {
-	if at := startOfMain.FindStringIndex(cell); at != nil {
+	if at := startOfMain().FindStringIndex(cell); at != nil {
 		cell = cell[:at[0]]
 	}
-	cell = specialLine.ReplaceAllStringFunc(cell, func(lines string) string { return strings.Repeat("\n", strings.Count(lines, "\n")) })
-	return packageClause.ReplaceAllString(cell, "")
+	cell = specialLine().ReplaceAllStringFunc(cell, func(lines string) string { return strings.Repeat("\n", strings.Count(lines, "\n")) })
+	return packageClause().ReplaceAllString(cell, "")
 }
 
 const (
