@@ -43,7 +43,7 @@ func run(args []string) int {
 			kong.Vars{"version": "queenslab " + version()},
 			kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		},
-		repl.Commands(), notebooks.Commands(carried), cli.Commands(),
+		repl.Commands(carried), notebooks.Commands(carried), cli.Commands(),
 	)...)
 	if len(args) == 0 {
 		args = []string{"repl"}

@@ -100,7 +100,7 @@ func (p *prompt) command(ctx context.Context, text string, source *check.Source)
 func (p *prompt) help(context.Context, *check.Source) error {
 	var out strings.Builder
 	out.WriteString("Type Go: statements, declarations, or an expression to see its value.\n")
-	out.WriteString("Common packages and queens need no import. The last value is called " + check.ResultName + ".\n\n")
+	out.WriteString("Common packages, queens, draw and check need no import.\nThe last value is called " + check.ResultName + ".\n\n")
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, c := range commands() {
 		fmt.Fprintf(table, "  :%s %s\t%s\n", c.name, c.argument, c.help)

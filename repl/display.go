@@ -3,14 +3,17 @@ package repl
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"queenslab/queens"
+	"queenslab/queens/draw"
 )
 
 // Limits on what a bare expression shows on a terminal.
 const (
+	mostColumns    = 30 // of a board that is drawn
 	mostLines      = 60
 	mostCharacters = 1000 // in one line
 )
@@ -26,6 +29,10 @@ func (p *prompt) show(values []any, line string) {
 	if text, ok := values[0].(string); ok && len(values) == 1 && !strings.Contains(text, "\n") {
 		line = strconv.Quote(text)
 	}
+	if picture, ok := values[0].(draw.Picture); ok && len(values) == 1 && abbreviate(line) == line {
+		p.screen.say(p.screen.picture(picture))
+		return
+	}
 	short := abbreviate(line)
 	if short != line {
 		size := ""
@@ -35,14 +42,24 @@ func (p *prompt) show(values []any, line string) {
 		short += "\n" + p.screen.paint(styleComment, "(shortened"+size+"; fmt.Println prints it all)")
 	}
 	for _, value := range values {
-		if board, ok := value.(queens.Board); ok {
-			p.drawBoard(board)
+		if board, ok := value.(queens.Board); ok && drawable(board) {
+			p.screen.say(p.screen.picture(draw.Board(board)))
 		}
 	}
 	p.screen.say(short)
 }
 
-func (p *prompt) drawBoard(board queens.Board) {}
+func (s *screen) picture(picture draw.Picture) string {
+	if s.colour {
+		return picture.ANSI()
+	}
+	return picture.String()
+}
+
+// drawable is false for a board that is too wide for a terminal, or has a row that is off it.
+func drawable(board queens.Board) bool {
+	return 0 < len(board) && len(board) <= mostColumns && slices.Min(board) >= 0 && slices.Max(board) <= len(board)
+}
 
 // abbreviate keeps the two ends of a long text, and of each long line.
 func abbreviate(text string) string {

@@ -19,9 +19,10 @@ import (
 )
 
 // Commands returns this package's part of the queenslab command line.
-func Commands() []kong.Option {
+// Source holds this module's go.mod, go.sum and queens folder, which :verify compiles.
+func Commands(source fs.FS) []kong.Option {
 	return []kong.Option{
-		kong.DynamicCommand("repl", "Start the Go prompt, read piped input, or run a program.", "", &replCommand{}),
+		kong.DynamicCommand("repl", "Start the Go prompt, read piped input, or run a program.", "", &replCommand{source: source}),
 	}
 }
 

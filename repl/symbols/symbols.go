@@ -7,6 +7,8 @@ import (
 	"reflect"
 
 	"queenslab/queens"
+	"queenslab/queens/check"
+	"queenslab/queens/draw"
 )
 
 // Symbols holds the library for the Use method of a yaegi interpreter.
@@ -99,5 +101,37 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Tournament":               reflect.ValueOf(queens.Tournament),
 		"Tried":                    reflect.ValueOf(queens.Tried),
 		"Uphill":                   reflect.ValueOf(queens.Uphill),
+	},
+	"queenslab/queens/check/check": {
+		"Backtracking":   reflect.ValueOf(check.Backtracking),
+		"Crossover":      reflect.ValueOf(check.Crossover),
+		"MeasureFitness": reflect.ValueOf(check.MeasureFitness),
+		"Mutate":         reflect.ValueOf(check.Mutate),
+		"RandomGenotype": reflect.ValueOf(check.RandomGenotype),
+		"Report":         reflect.ValueOf((*check.Report)(nil)),
+		"Scope":          reflect.ValueOf(check.Scope),
+		"Solve":          reflect.ValueOf(check.Solve),
+	},
+	"queenslab/queens/draw/draw": {
+		"Bars":                reflect.ValueOf(draw.Bars),
+		"Birth":               reflect.ValueOf(draw.Birth),
+		"Board":               reflect.ValueOf(draw.Board),
+		"Chart":               reflect.ValueOf((*draw.Chart)(nil)),
+		"Comparison":          reflect.ValueOf(draw.Comparison),
+		"Crossfill":           reflect.ValueOf(draw.Crossfill),
+		"Entry":               reflect.ValueOf((*draw.Entry)(nil)),
+		"Gallery":             reflect.ValueOf(draw.Gallery),
+		"Genes":               reflect.ValueOf(draw.Genes),
+		"Mutation":            reflect.ValueOf(draw.Mutation),
+		"Picture":             reflect.ValueOf((*draw.Picture)(nil)),
+		"PlayAllBacktracking": reflect.ValueOf(draw.PlayAllBacktracking),
+		"PlayBacktracking":    reflect.ValueOf(draw.PlayBacktracking),
+		"PlayCrossfill":       reflect.ValueOf(draw.PlayCrossfill),
+		"PlayEvolution":       reflect.ValueOf(draw.PlayEvolution),
+		"PlayMoves":           reflect.ValueOf(draw.PlayMoves),
+		"Progress":            reflect.ValueOf(draw.Progress),
+		"Row":                 reflect.ValueOf(draw.Row),
+		"Series":              reflect.ValueOf((*draw.Series)(nil)),
+		"Source":              reflect.ValueOf(draw.Source),
 	},
 }

@@ -136,10 +136,7 @@ func Members(obj types.Object, t types.Type) (names []string) {
 
 // Nearest returns the candidate that word is most likely a slip for, or "" if none is close.
 func Nearest(word string, candidates []string) (nearest string) {
-	best := (len(word)+1)/3 + 1
-	if len(word) < 3 {
-		best = 1
-	}
+	best := len(word)/3 + 1
 	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
 		if d := editDistance([]rune(strings.ToLower(word)), []rune(strings.ToLower(candidate))); candidate != word && token.IsIdentifier(candidate) &&
 			(d < best || d == best && nearest != "" && len(candidate) > len(nearest)) { // letters are dropped more often than added

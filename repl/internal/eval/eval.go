@@ -133,7 +133,11 @@ func (s *Session) compile(checkSource func() ([]*check.Unit, error)) (input *Inp
 // the names that it had not yet given a value are forgotten.
 func (s *Session) Run(ctx context.Context, input *Input) error {
 	job := s.machine.Begin()
-	defer job.End()
+	s.runUnits(ctx, job, input)
+	return s.describe(job.End())
+}
+
+func (s *Session) runUnits(ctx context.Context, job *rt.Job, input *Input) {
 	for i, unit := range input.Units {
 		input.code[i].Define()
 		s.machine.ForgetMethods()
@@ -142,7 +146,7 @@ func (s *Session) Run(ctx context.Context, input *Input) error {
 			if err := job.Run(ctx, step); err != nil {
 				s.Inspect(func(c *check.Checker) { c.Rollback(unit.Marks[s.reached.Load()]) })
 				s.machine.ForgetMethods()
-				return s.describe(err)
+				return
 			}
 		}
 		s.keepResult(unit)
@@ -150,7 +154,6 @@ func (s *Session) Run(ctx context.Context, input *Input) error {
 			s.options.Note(note)
 		}
 	}
-	return nil
 }
 
 func (s *Session) keepResult(unit *check.Unit) {
@@ -180,13 +183,12 @@ func (s *Session) Format(ctx context.Context, v *types.Var) (string, error) {
 	s.program.Unlock()
 	var text atomic.Value
 	job := s.machine.Begin()
-	defer job.End()
-	err := job.Run(ctx, rt.Native(nil, nil, func(c rt.Call) []reflect.Value {
+	_ = job.Run(ctx, rt.Native(nil, nil, func(c rt.Call) []reflect.Value {
 		text.Store(c.Sprint(variable, t))
 		return nil
 	}))
-	if err != nil {
-		return "", err
+	if err := job.End(); err != nil {
+		return "", s.describe(err)
 	}
 	return text.Load().(string), nil
 }

@@ -59,6 +59,7 @@ type Job struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	ended  atomic.Bool
+	ending sync.Mutex // so that a failure is either End's or reported
 }
 
 var raiseStackLimit = sync.OnceFunc(func() { debug.SetMaxStack(2_000_000_000) })
@@ -79,10 +80,14 @@ func (m *Machine) newJob(parent context.Context) *Job {
 	return job
 }
 
-// End moves the job's remaining goroutines to the background.
-func (j *Job) End() {
+// End moves the job's remaining goroutines to the background. It returns the
+// job's failure, which may have come after Run returned.
+func (j *Job) End() error {
+	j.ending.Lock()
+	defer j.ending.Unlock()
 	j.ended.Store(true)
 	j.m.Begin() // code that the library calls between inputs needs a job too
+	return context.Cause(j.ctx)
 }
 
 // current returns the job on whose behalf something that j made now works.
@@ -140,6 +145,8 @@ func (j *Job) stop(cause error) {
 
 // fail ends the job with err, or just reports err if the job's input is over.
 func (j *Job) fail(err error) {
+	j.ending.Lock()
+	defer j.ending.Unlock()
 	if j.ended.Load() {
 		j.m.Report(err)
 	} else {

@@ -20,6 +20,8 @@ type Entry struct {
 // Packages is in order of preference where two share a name.
 var Packages = []Entry{
 	{Path: "queenslab/queens"},
+	{Path: "queenslab/queens/check"},
+	{Path: "queenslab/queens/draw"},
 	{Path: "bufio"},
 	{Path: "bytes"},
 	{Path: "cmp", Generic: true},
