@@ -31,6 +31,7 @@ func commands() []command {
 		{name: "type", argument: "EXPR", help: "give the type of an expression, without running it", takesCode: true, run: (*prompt).typeOf},
 		{name: "vars", help: "list what you have declared", run: (*prompt).vars},
 		{name: "time", argument: "CODE", help: "run code and say how long it took", takesCode: true, run: (*prompt).time},
+		{name: "scope", argument: "[CODE]", help: "say what each name means in code, a function or the last input", takesCode: true, run: (*prompt).explainScope},
 		{name: "edit", argument: "[NAME]", help: "change a function, or the last input, in your editor", run: (*prompt).edit},
 		{name: "load", argument: "FILE", help: "run a transcript or a Go file", takesFile: true, run: (*prompt).load},
 		{name: "save", argument: "FILE", help: "write your inputs as a transcript", takesFile: true, run: (*prompt).save},

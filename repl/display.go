@@ -9,6 +9,7 @@ import (
 
 	"queenslab/queens"
 	"queenslab/queens/draw"
+	"queenslab/repl/internal/eval"
 )
 
 // Limits on what a bare expression shows on a terminal.
@@ -29,6 +30,9 @@ func (p *prompt) show(values []any, line string) {
 	if text, ok := values[0].(string); ok && len(values) == 1 && !strings.Contains(text, "\n") {
 		line = strconv.Quote(text)
 	}
+	if signature := eval.FunctionType(values[0]); signature != "" && len(values) == 1 && line != "<nil>" {
+		line = "a function: " + signature
+	}
 	if picture, ok := values[0].(draw.Picture); ok && len(values) == 1 && abbreviate(line) == line {
 		p.screen.say(p.screen.picture(picture))
 		return
@@ -44,6 +48,9 @@ func (p *prompt) show(values []any, line string) {
 	for _, value := range values {
 		if board, ok := value.(queens.Board); ok && drawable(board) {
 			p.screen.say(p.screen.picture(draw.Board(board)))
+			if len(values) == 1 {
+				return // the caption has its rows
+			}
 		}
 	}
 	p.screen.say(short)

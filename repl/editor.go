@@ -18,13 +18,24 @@ const indent = "    "
 // An editor is the line editor, taught Go's indentation and names.
 type editor struct {
 	*readline.Shell
+	folds
 	label     string
+	typed     string       // the input before the menu of completions opened
+	choosing  bool         // a completion from the menu stands in the input
 	forced    bool         // Alt-Enter was pressed
 	cursorRow atomic.Int64 // within the input
 }
 
+// guardsPipe keeps the file from being closed as garbage.
+var guardsPipe os.File //nolint:unused // only its being reachable matters
+
 func (p *prompt) newEditor(history *store.History) *editor {
-	e := &editor{Shell: readline.NewShell()}
+	// The editor measures the window through os.Stderr, which here is the guard's pipe.
+	if !isTerminal(os.Stderr) {
+		guardsPipe, *os.Stderr = *os.Stderr, *os.Stdout
+	}
+	e := &editor{Shell: readline.NewShell(), folds: folds{}}
+	e.PasteTransformer = e.fold
 	for option, value := range map[string]any{
 		"enable-bracketed-paste": true, "input-meta": true, "output-meta": true, "convert-meta": false,
 		"menu-complete-display-prefix": true, "multiline-column": false, "comment-begin": `\x00`,
@@ -34,12 +45,16 @@ func (p *prompt) newEditor(history *store.History) *editor {
 		_ = e.Config.Set(option, value)
 	}
 	e.Prompt.Primary(func() string { return p.screen.paint(styleStrong, e.label) })
-	e.History.Add("history", history)
+	e.History.Add("history", foldedHistory{history, e.folds})
 	e.AcceptMultiline = e.accepts
 	e.SyntaxHighlighter = func(line []rune) string {
 		e.cursorRow.Store(int64(strings.Count(e.beforeCursor(), "\n")))
-		// Down and up again: without the probe, the editor needs a spare row below the input.
-		return p.screen.highlight(string(line)) + "\x1bD\x1bM"
+		e.choosing = e.Keymap.Local() == "menu-select" && string(line) != e.typed
+		if e.Keymap.Local() == "" {
+			e.typed = string(line)
+		}
+		// Down and up again: without the probe, the editor needs spare rows below the input.
+		return p.screen.highlight(string(line)) + "\x1bD\x1bD\x1bM\x1bM"
 	}
 	e.Completer = func(line []rune, cursor int) readline.Completions {
 		word, candidates := p.complete(string(line[:cursor]))
@@ -62,7 +77,7 @@ func completions(word, hidden string, candidates []string) readline.Completions 
 	for i, candidate := range candidates {
 		list[i] = readline.Completion{Value: candidate, Display: strings.TrimPrefix(candidate, hidden)}
 	}
-	all := readline.CompleteRaw(list).NoSpace()
+	all := readline.CompleteRaw(list)
 	all.PREFIX = word
 	return all
 }
@@ -72,6 +87,9 @@ func (e *editor) bindKeys() {
 	accept, insert, complete, erase := stock["accept-line"], stock["self-insert"], stock["complete"], stock["backward-delete-char"]
 	e.Keymap.Register(map[string]func(){
 		"accept-line": func() {
+			if e.choosing {
+				return // Enter takes the completion, and does not run it
+			}
 			length := e.Line().Len()
 			if accept(); e.Line().Len() == length+1 && strings.HasSuffix(e.beforeCursor(), "\n") {
 				e.indentLine()
@@ -125,7 +143,7 @@ func (e *editor) beforeCursor() string {
 func (e *editor) accepts(line []rune) bool {
 	after := strings.TrimSpace(strings.TrimPrefix(string(line), e.beforeCursor()))
 	inside := strings.Contains(string(line), "\n") && after != "" && check.Depth(e.beforeCursor()) > 0
-	return e.forced || !inside && !incomplete(string(line))
+	return e.forced || !inside && !incomplete(e.unfold(string(line)))
 }
 
 // inIndentation reports whether only spaces are before the cursor on its line, outside any string.

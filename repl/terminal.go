@@ -112,7 +112,8 @@ func (p *prompt) editorReader() func(label string) (string, error) {
 		p.screen.setEditor(e.above)
 		defer p.stdin.editing.Store(false)
 		defer p.screen.setEditor(nil)
-		return e.Readline()
+		line, err := e.Readline()
+		return e.unfold(line), err
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"io"
 	"reflect"
+	"strings"
 	"sync/atomic"
 
 	"queenslab/repl/internal/check"
@@ -195,3 +196,11 @@ func (s *Session) Format(ctx context.Context, v *types.Var) (string, error) {
 
 // StopAll stops the goroutines that earlier inputs left running, and returns how many there were.
 func (s *Session) StopAll() int { return s.machine.StopAll() }
+
+// FunctionType returns the type of a shown value if it is a function with no type name, and otherwise "".
+func FunctionType(value any) string {
+	if box, ok := value.(rt.Box); ok && strings.HasPrefix(box.Type.Name, "func(") {
+		return box.Type.Name
+	}
+	return ""
+}

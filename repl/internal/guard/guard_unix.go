@@ -74,13 +74,19 @@ func work(restore func()) *Worker {
 	syscall.CloseOnExec(lifeline)
 	// The terminal sends Ctrl-C to both processes. Only the guard's copy counts.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	leave := func() {
+		signal.Ignore(syscall.SIGTTOU) // the shell may have taken the terminal back
+		restore()
+		os.Exit(128 + int(syscall.SIGHUP))
+	}
+	hangUp := make(chan os.Signal, 1)
+	signal.Notify(hangUp, syscall.SIGHUP)
+	go func() { <-hangUp; leave() }()
 	interrupts := make(chan os.Signal, 1)
 	go func() {
 		for line := bufio.NewReader(os.NewFile(lifeline, "lifeline")); ; {
 			if _, err := line.ReadByte(); err != nil {
-				signal.Ignore(syscall.SIGTTOU) // the shell may have taken the terminal back
-				restore()
-				os.Exit(1)
+				leave()
 			}
 			select {
 			case interrupts <- os.Interrupt:
