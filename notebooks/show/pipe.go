@@ -20,8 +20,11 @@ func inNotebook() bool { return os.Getenv(protocol.GONB_PIPE_ENV) != "" }
 // The kernel stops listening if a type is described to it twice, as would happen
 // in a cell that also uses gonbui.
 type (
-	display struct{ Data forms }
-	forms   map[string]any // by MIME type
+	display struct {
+		Data      forms
+		DisplayID string // if not empty, it replaces the last display with this ID
+	}
+	forms map[string]any // by MIME type
 )
 
 var kernel struct {
@@ -30,7 +33,7 @@ var kernel struct {
 	in  *gob.Decoder // nil when gonbui is the one that reads
 }
 
-func send(html, text string) error {
+func send(id, html, text string) error {
 	kernel.Lock()
 	defer kernel.Unlock()
 	if kernel.out == nil {
@@ -38,7 +41,7 @@ func send(html, text string) error {
 			return err
 		}
 	}
-	if err := kernel.out.Encode(display{forms{"text/html": html, "text/plain": text}}); err != nil {
+	if err := kernel.out.Encode(display{forms{"text/html": html, "text/plain": text}, id}); err != nil {
 		return err
 	}
 	// The kernel drops what it has not read when the program ends.
@@ -47,7 +50,7 @@ func send(html, text string) error {
 		return nil
 	}
 	ping := protocol.CommValue{Address: protocol.GonbuiSyncAddress, Value: 0}
-	if err := kernel.out.Encode(display{forms{string(protocol.MIMECommValue): ping}}); err != nil {
+	if err := kernel.out.Encode(display{Data: forms{string(protocol.MIMECommValue): ping}}); err != nil {
 		return err
 	}
 	for {

@@ -11,8 +11,7 @@ package show
 
 import (
 	"fmt"
-
-	"queenslab/queens"
+	"math/rand/v2"
 )
 
 // A Picture can draw itself for a browser and for a terminal.
@@ -24,17 +23,27 @@ type Picture interface {
 	String() string
 }
 
-// Display shows any picture.
+// Display shows any picture, such as those of packages draw and scope.
 func Display(p Picture) {
 	if !inNotebook() {
 		fmt.Println(p.String())
 		return
 	}
-	if err := send(p.HTML(), p.String()); err != nil {
+	deliver("", p)
+}
+
+// Live returns a function that shows a picture in place of the last one that it
+// showed. Outside a notebook, each is printed.
+func Live() func(Picture) {
+	if !inNotebook() {
+		return Display
+	}
+	id := fmt.Sprint("queenslab-", rand.Uint64()) // the kernel remembers those of earlier cells
+	return func(p Picture) { deliver(id, p) }
+}
+
+func deliver(id string, p Picture) {
+	if err := send(id, p.HTML(), p.String()); err != nil {
 		panic(fmt.Sprintf("show: the notebook's kernel did not take the picture: %v", err))
 	}
 }
-
-// Board shows a board, with a line between each pair of queens that attack. Past
-// 100 columns it shows just the caption. It panics on a row that is off the board.
-func Board(b queens.Board) { Display(newBoardPicture(b)) }

@@ -1,9 +1,6 @@
 package show_test
 
 import (
-	"encoding/base64"
-	"encoding/xml"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -13,18 +10,19 @@ import (
 	. "queenslab/notebooks/internal/labtest"
 	"queenslab/notebooks/show"
 	"queenslab/queens"
+	"queenslab/queens/draw"
 )
 
 func ExampleBoard() {
 	show.Board(queens.Board{1, 3, 2, 0})
-	show.Board(make(queens.Board, 101))
 	// Output:
-	// 1 0 0 0
-	// 0 0 1 0
-	// 0 1 0 0
-	// 0 0 0 0
-	// [1 3 2 _]: 1 pair attacks
-	// A board of 101 columns is too large to draw; the limit is 100.
+	//   1 2 3 4
+	// 1 Q . . .
+	// 2 . . Q .
+	// 3 . Q . .
+	// 4 . . . .
+	// [1 3 2 _] has 1 attacking pair.
+	// The queens of columns 2 and 3 share a diagonal.
 }
 
 const imports = "import \"queenslab/queens\"\nimport \"queenslab/notebooks/show\"\n"
@@ -49,7 +47,7 @@ func TestAll92BoardsArriveEveryTime(t *testing.T) {
 	execute := start(t, Kernel(t).Command)
 	var want string
 	for b := range queens.Solutions(8) {
-		want += b.Diagram() + "\n" + b.String() + ": a solution\n"
+		want += draw.Board(b).String() + "\n"
 	}
 	for run := range 20 {
 		outputs := execute(imports + "%%\nfor b := range queens.Solutions(8) { show.Board(b) }")
@@ -59,19 +57,21 @@ func TestAll92BoardsArriveEveryTime(t *testing.T) {
 	}
 }
 
-func TestBoardIsAnImageOfQueensAndAttacks(t *testing.T) {
-	outputs := start(t, Kernel(t).Command)(imports + "%%\nshow.Board(queens.Board{1, 3, 2, 0})")
-	html, _ := outputs[0].Data.Text("text/html")
-	image := regexp.MustCompile(`<img alt="[^"]+"[^>]* src="data:image/svg\+xml;base64,([^"]+)"`).FindStringSubmatch(html)
-	if image == nil {
-		t.Fatalf("no image in %s", html)
+func TestLivePictureIsReplacedInPlace(t *testing.T) {
+	execute := start(t, Kernel(t).Command)
+	for range 2 { // a second cell must not draw over the first
+		outputs := execute(imports + word + `%%
+one, two := show.Live(), show.Live()
+one(word("old"))
+two(word("two"))
+one(word("one"))`)
+		if got := Text(outputs...); got != "one\ntwo\n" {
+			t.Errorf("got %q", got)
+		}
 	}
-	svg, err := base64.StdEncoding.DecodeString(image[1])
-	Check(t, err)
-	Check(t, xml.Unmarshal(svg, new(struct{})))
-	Contains(t, string(svg), `"#q" x="10" y="10"`, `"#q" x="20" y="30"`, `"#q" x="30" y="20"`, `d="M25 35L35 25"`)
-	if n := strings.Count(string(svg), "<use"); n != 3 {
-		t.Errorf("%d queens drawn, want 3", n)
+	outputs := execute("%%\nshow.Progress(queens.Evolution{}.Generations(10, 1))")
+	if want := draw.Progress(queens.Evolution{}.Generations(10, 1)).String() + "\n"; Text(outputs...) != want {
+		t.Errorf("got %s, want %s", Text(outputs...), want)
 	}
 }
 

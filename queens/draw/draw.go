@@ -61,7 +61,7 @@ func Row(pictures ...Picture) Picture {
 	var texts, coloured, parts []string
 	for _, p := range pictures {
 		texts, coloured = append(texts, p.String()), append(coloured, p.ANSI())
-		parts = append(parts, `<div style="display:inline-block;vertical-align:top;max-width:100%;margin-right:14px">`+p.HTML()+"</div>")
+		parts = append(parts, `<div style="display:inline-block;vertical-align:top;max-width:100%;box-sizing:border-box;padding-right:14px">`+p.HTML()+"</div>")
 	}
 	return Picture{body: fixed(parts...), text: strings.Join(texts, "\n\n"), coloured: strings.Join(coloured, "\n\n")}
 }

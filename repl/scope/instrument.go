@@ -10,7 +10,9 @@ import (
 
 // A site is a place where the running program reports to the probe.
 type site struct {
+	pos     token.Pos
 	line    int
+	guards  *ast.BlockStmt // the block that runs next if the condition here holds
 	in      *function
 	closing bool    // at the brace that ends a block
 	header  bool    // partway through the first line of an if or a loop
@@ -87,11 +89,11 @@ func (x *instrumenter) function(f *function) {
 			x.statements(f, s.Body)
 		case *ast.IfStmt:
 			if _, isElse := stack[len(stack)-1].(*ast.IfStmt); isElse || s.Init != nil {
-				x.condition(f, s.Cond)
+				x.condition(f, s.Cond, s.Body)
 			}
 		case *ast.ForStmt:
 			if s.Cond != nil {
-				x.condition(f, s.Cond)
+				x.condition(f, s.Cond, s.Body)
 			} else {
 				x.insert(s.Body.Lbrace+1, "%s;", x.report("At", s.Body.Lbrace, site{in: f, header: true}))
 			}
@@ -111,12 +113,17 @@ func (x *instrumenter) statements(f *function, list []ast.Stmt) {
 			}
 			stmt = labelled.Stmt
 		}
-		switch stmt.(type) {
+		here := site{in: f}
+		switch s := stmt.(type) {
 		case *ast.CaseClause, *ast.CommClause, *ast.EmptyStmt:
-		default:
-			if x.place(stmt.Pos()).line > 0 {
-				x.insert(stmt.Pos(), "%s;", x.report("At", stmt.Pos(), site{in: f}))
+			continue
+		case *ast.IfStmt:
+			if s.Init == nil {
+				here.guards = s.Body
 			}
+		}
+		if x.place(stmt.Pos()).line > 0 {
+			x.insert(stmt.Pos(), "%s;", x.report("At", stmt.Pos(), here))
 		}
 	}
 }
@@ -130,8 +137,8 @@ func breakable(stmt ast.Stmt) bool {
 }
 
 // condition compares with 0 to get an untyped bool, which suits any condition.
-func (x *instrumenter) condition(f *function, cond ast.Expr) {
-	x.insert(cond.Pos(), "%s == 0 && (", x.report("At", cond.Pos(), site{in: f, header: true}))
+func (x *instrumenter) condition(f *function, cond ast.Expr, body *ast.BlockStmt) {
+	x.insert(cond.Pos(), "%s == 0 && (", x.report("At", cond.Pos(), site{in: f, header: true, guards: body}))
 	x.insert(cond.End(), ")")
 }
 
@@ -167,7 +174,7 @@ func (x *instrumenter) closing(f *function, block *ast.BlockStmt) {
 
 // report makes a site, and returns the call that tells the probe of its variables.
 func (x *instrumenter) report(method string, pos token.Pos, s site) string {
-	s.line = x.place(pos).line
+	s.pos, s.line = pos, x.place(pos).line
 	innermost := x.pkg.Scope().Innermost(pos)
 	var inScope []*name
 	for scope := innermost; scope != nil; scope = scope.Parent() {

@@ -12,7 +12,7 @@ import (
 
 // Variables are stacked in one column: names, then boxes, then room for arrows.
 const (
-	memoryWidth       = 372
+	memoryWidth       = 384
 	boxLeft, boxRight = 134, 318
 	boxCharacters     = 23 // on a line
 	maxOutputLines    = 12
@@ -59,14 +59,32 @@ func (t *Trace) drawMemory(step probe.Step, lastSeen map[int]string) *memory {
 			}
 		})
 	}
+	m.drawArrows()
+	return m
+}
+
+// drawArrows gives each target a lane of its own, lower ones further out.
+func (m *memory) drawArrows() {
+	var targets []int
 	for _, a := range m.arrows {
-		to, colour := m.middles[a.box], t.p.names[m.find(a.box).Name].colour
-		reach := boxRight + min(68, 30+max(a.y-to, to-a.y)/6)
-		m.add(`<path d="M%d %dh8C%d %[2]d %[3]d %d %d %[4]d" fill="none" stroke="%[6]s" stroke-width="1.6"/><circle cx="%[1]d" cy="%[2]d" r="3" fill="%[6]s"/>%s`,
-			boxRight-8, a.y, reach, to, boxRight+8, colour, figure.Arrowhead(boxRight+1, to, 180, colour))
+		targets = append(targets, m.middles[a.box])
+	}
+	slices.Sort(targets)
+	targets = slices.Compact(targets)
+	for _, a := range m.arrows {
+		to, colour := m.middles[a.box], m.p.names[m.find(a.box).Name].colour
+		lane := boxRight + 20 + slices.Index(targets, to)*min(10, 40/max(1, len(targets)-1))
+		from, bend := a.y, 5
+		if from == to { // it leads to its own box
+			from += 10
+		}
+		if to < from {
+			bend = -5
+		}
+		m.add(`<path d="M%d %dH%dq5 0 5 %dV%dq0 %[4]d-5 %[4]dH%[6]d" fill="none" stroke="%[7]s" stroke-width="1.5"/><circle cx="%[1]d" cy="%[2]d" r="3" fill="%[7]s"/>%[8]s`,
+			boxRight-8, from, lane-5, bend, to-bend, boxRight+8, colour, figure.Arrowhead(boxRight+1, to, 180, colour))
 		m.interest++
 	}
-	return m
 }
 
 func (m *memory) find(id int) probe.Box {

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"fmt"
+	"go/ast"
 	"slices"
 	"strings"
 
@@ -27,13 +28,20 @@ func (t *Trace) narrate() (sentences []string) {
 			tell("Back in %s.", here.in.title)
 		case last.closing:
 			tell("The block has ended.")
-		case here.header && last.line == here.line:
+		case last.guards != nil && hasSteps(last.guards):
+			tell("The condition on line %d is %v.", last.line, last.guards.Pos() < here.pos && here.pos < last.guards.End())
+		case last.header && last.guards == nil:
+			tell("A pass of the loop begins.")
+		case here.header && last.pos < here.pos:
 			tell("Line %d has begun.", last.line)
 		default:
 			tell("Line %d has run.", last.line)
 		}
 		if from, to := before.Printed, min(step.Printed, len(t.output)); from < to {
 			tell("The program prints “%s”.", brief(t.output[from:to]))
+		}
+		if i > 0 && here.header && here.pos < last.pos && step.Active == before.Active && !step.Returning {
+			tell("The loop comes round again.")
 		}
 		for _, box := range step.Boxes {
 			n, now := t.p.names[box.Name], boxText(box)
@@ -67,6 +75,18 @@ func (t *Trace) narrate() (sentences []string) {
 		return append(sentences, err.Error())
 	}
 	return append(sentences, "The program has ended.")
+}
+
+// hasSteps reports whether the trace would show that a block was entered.
+func hasSteps(block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch block.List[0].(type) {
+	case *ast.EmptyStmt, *ast.LabeledStmt:
+		return false
+	}
+	return true
 }
 
 // mention names a variable, with its line if it has namesakes.

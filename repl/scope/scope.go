@@ -79,7 +79,7 @@ func (e *Explanation) HTML() string {
 		key = "The small number after a name is the line that declares it. A box marks a declaration, and a dashed underline a captured variable."
 	}
 	const column = `<div style="display:inline-block;vertical-align:top;max-width:100%;`
-	return figure.Frame("", column+`margin-right:14px">`+e.p.listing(e.p.problems)+"</div>"+column+`width:340px">`+told+"</div>", key)
+	return figure.Frame("", column+`box-sizing:border-box;padding-right:14px">`+e.p.listing(e.p.problems)+"</div>"+column+`width:340px">`+told+"</div>", key)
 }
 
 // A problem is a mistake in the program, or what ended its run.

@@ -52,6 +52,7 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 		{"package main\nimport `fmt`\nfunc main() {\n\ts := fmt.Sprint()\n}", "", "line 4: declared and not used: s"},
 		{"x := 1\n\nfmt.Printn(x)", "", "line 3: undefined: fmt.Printn"},
 		{"x := 1\nif x {", "", "line 2: syntax error"},
+		{"for i := 0; i < 1; i++ {\nif i > 0 { continue }\n}", "is true.\n   4  The condition on line 2 is false. The loop comes round again. A new i holds 1.\n   5  The condition on line 1 is false.", ""},
 		{"package lib", "", "nothing to run"},
 		{"for {}", "more steps", "after 1,000 steps"},
 		{"func f(n int) { f(n + 1) }\nf(0)", "A new n holds 998.", "after 1,000 steps"},

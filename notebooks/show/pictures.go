@@ -1,0 +1,81 @@
+package show
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"queenslab/queens"
+	"queenslab/queens/draw"
+)
+
+// Each function here displays its namesake in package draw, which states its limits.
+
+// Board shows a board, with a line between each pair of queens that attack.
+func Board(b queens.Board) { Display(draw.Board(b)) }
+
+// Gallery shows many small boards.
+func Gallery(boards []queens.Board) { Display(draw.Gallery(boards)) }
+
+// Row shows pictures side by side.
+func Row(pictures ...draw.Picture) { Display(draw.Row(pictures...)) }
+
+// Genes shows a genotype as a row of boxes, and marks any repeats.
+func Genes(g queens.Board) { Display(draw.Genes(g)) }
+
+// Mutation shows which genes moved between a genotype and its mutant.
+func Mutation(before, after queens.Board) { Display(draw.Mutation(before, after)) }
+
+// Crossfill shows how cut-and-crossfill makes both children.
+func Crossfill(a, b queens.Board, cut int) { Display(draw.Crossfill(a, b, cut)) }
+
+// Birth shows one mating of an evolutionary run.
+func Birth(b queens.Birth) { Display(draw.Birth(b)) }
+
+// Comparison charts the outcomes of experiments.
+func Comparison(entries ...draw.Entry) { Display(draw.Comparison(entries...)) }
+
+// Bars charts named values.
+func Bars(title string, names []string, values []float64) { Display(draw.Bars(title, names, values)) }
+
+// Source shows functions and types of package queens as they are written.
+func Source(names ...string) { Display(draw.Source(names...)) }
+
+// PlayBacktracking plays the search for the first solution.
+func PlayBacktracking(n int) { Display(draw.PlayBacktracking(n)) }
+
+// PlayAllBacktracking plays the search for every solution.
+func PlayAllBacktracking(n int) { Display(draw.PlayAllBacktracking(n)) }
+
+// PlayCrossfill plays the making of one child, a gene at a time.
+func PlayCrossfill(a, b queens.Board, cut int) { Display(draw.PlayCrossfill(a, b, cut)) }
+
+// PlayEvolution plays a run, a generation at a time.
+func PlayEvolution(generations iter.Seq[queens.Generation]) { Display(draw.PlayEvolution(generations)) }
+
+// PlayMoves plays hill climbing, annealing or min-conflicts.
+func PlayMoves(moves iter.Seq[queens.Move]) { Display(draw.PlayMoves(moves)) }
+
+// Progress charts a run's fitness and diversity, and in a notebook redraws the
+// chart as the run goes on.
+func Progress(generations iter.Seq[queens.Generation]) {
+	const pause = 200 * time.Millisecond
+	update, drawn := Live(), time.Now()
+	var soFar []queens.Generation
+	watched := func(yield func(queens.Generation) bool) {
+		for g := range generations {
+			if !yield(g) {
+				return
+			}
+			// The chart needs only the figures, and the size of the latest board.
+			if g.Population = nil; len(soFar) > 0 {
+				soFar[len(soFar)-1].Board = nil
+			}
+			if soFar = append(soFar, g); inNotebook() && time.Since(drawn) > pause {
+				update(draw.Progress(slices.Values(soFar)))
+				drawn = time.Now()
+			}
+		}
+	}
+	update(draw.Progress(watched))
+}
