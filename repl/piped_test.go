@@ -138,6 +138,14 @@ func TestProgramFile(t *testing.T) {
 	}
 }
 
+func TestEmptyProgramFile(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "main.go"), "")
+	if got := runCommand(t, promptCommand(t, dir, "main.go"), ""); got.status != 1 || !strings.Contains(got.stderr, "expected 'package'") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestNoToolchainIsNeeded(t *testing.T) {
 	cmd := promptCommand(t, t.TempDir())
 	cmd.Env = append(cmd.Env, "PATH=", "GOROOT=/nowhere")

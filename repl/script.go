@@ -51,7 +51,7 @@ func (s *script) next(ctx context.Context) (*check.Source, error) {
 	for {
 		line, err := s.peek(ctx)
 		isMarker := s.marked && strings.TrimSpace(line) == inputMarker && !incomplete(source.Text)
-		if text.Len() > 0 && (err == io.EOF || isMarker) {
+		if text.Len() > 0 && (errors.Is(err, io.EOF) || isMarker) {
 			return source, nil
 		} else if err != nil {
 			return nil, err
@@ -181,7 +181,7 @@ func (p *prompt) readPiped() error {
 		err := p.interruptible(func(ctx context.Context) error {
 			source, err := s.next(ctx)
 			switch {
-			case err == io.EOF:
+			case errors.Is(err, io.EOF):
 				return quit{}
 			case ctx.Err() != nil:
 				return quit{new(statusInterrupted)}
@@ -208,7 +208,7 @@ func (p *prompt) runScript(ctx context.Context, name, text string) error {
 	for {
 		source, err := s.next(context.WithoutCancel(ctx))
 		switch {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err

@@ -131,7 +131,7 @@ func TestPaste(t *testing.T) {
 
 func TestSmallWindow(t *testing.T) {
 	t.Parallel()
-	term := startTerminal(t, t.TempDir(), 20, 6)
+	term := startTerminal(t, t.TempDir(), 20, 8)
 	term.prints("1+1+1+1+1+1+1+1+1+1+1+1", "go 1> 1+1+1+1+1+1+1+\n1+1+1+1+1\n12")
 	term.prints("if true {\rprint(1)\r}", "go 2> if true {\n          print(1)\n      }\n1")
 	term.resize(40, 10)

@@ -29,7 +29,9 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		problem := c.Errorf(err.Pos, "%s", strings.ReplaceAll(err.Msg, " in argument to "+c.Show.Name(), ""))
 		problem.Message = strings.ReplaceAll(problem.Message, "in call to "+c.Show.Name()+", ", "")
 		if problem.Missing = strings.Contains(err.Msg, "undefined") || strings.Contains(err.Msg, "missing method"); problem.Missing {
-			problem.Hint = c.spellingHint(u, err)
+			problem.Hint = c.undefinedHint(u, err)
+		} else if strings.Contains(err.Msg, "value of type func(") && strings.Contains(err.Msg, "[]int") && strings.Contains(err.Msg, "queens.Board") {
+			problem.Hint = "write queens.Board in place of []int in the function's signature"
 		}
 		list = append(list, problem)
 	}
@@ -44,17 +46,21 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 	return errors.Join(joined...)
 }
 
-func (c *Checker) spellingHint(u *Unit, err types.Error) (hint string) {
+func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 	for _, root := range u.nodes() {
 		ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
 			name, ok := n.(*ast.Ident)
 			if !ok || name.Pos() != err.Pos || strings.Contains(err.Msg, "but does have") || strings.Contains(err.Msg, "but have") {
 				return true
 			}
-			var selector *ast.SelectorExpr
+			var parent ast.Node
 			if len(stack) > 0 {
-				selector, _ = stack[len(stack)-1].(*ast.SelectorExpr)
+				parent = stack[len(stack)-1]
 			}
+			selector, _ := parent.(*ast.SelectorExpr)
+			assignment, _ := parent.(*ast.AssignStmt)
+			call, _ := parent.(*ast.CallExpr)
+			_, inDeclaration := root.(*ast.FuncDecl)
 			var candidates []string
 			if selector != nil && selector.Sel == name {
 				base, _ := selector.X.(*ast.Ident)
@@ -68,6 +74,10 @@ func (c *Checker) spellingHint(u *Unit, err types.Error) (hint string) {
 				hint = fmt.Sprintf("import %q first", entries[0].Path)
 			} else if name.Name == "reflect" {
 				hint = catalog.Refusal(name.Name).Error()
+			} else if assignment != nil && assignment.Tok == token.ASSIGN && slices.Contains(assignment.Lhs, ast.Expr(name)) {
+				hint = "use := to declare a new variable"
+			} else if call != nil && call.Fun == name && inDeclaration && !u.Whole {
+				hint = "declare it first; you can redefine it later"
 			}
 			return true
 		})

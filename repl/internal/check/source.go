@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -111,6 +112,7 @@ var lookalikes = map[rune]struct{ name, plain string }{
 	'“': {"curly quote", `"`}, '”': {"curly quote", `"`}, '„': {"curly quote", `"`},
 	'‘': {"curly quote", "'"}, '’': {"curly quote", "'"},
 	'–': {"dash", "-"}, '—': {"dash", "-"}, '−': {"minus sign", "-"},
+	'\x1b': {"colour code", "plain text"}, '\u200B': {"zero-width space", "nothing"},
 	'…': {"ellipsis", "..."}, '\u00A0': {"no-break space", "a space"},
 }
 
@@ -136,22 +138,22 @@ func (c *Checker) parse(chunk Chunk) (*ast.File, error) {
 	// Later syntax errors are mostly echoes of the first.
 	at := list[0].Pos.Offset
 	problem := c.Errorf(token.Pos(base+at), "syntax error: %s", list[0].Msg)
-	if at >= len(text)-len(suffix) && Incomplete(chunk.Text()) {
-		problem.Message = "syntax error: unexpected end of input"
-	} else if at > len(text)-len(suffix) {
+	if end := len(text) - len(suffix); at > end && strings.HasSuffix(chunk.Text(), "}") && Depth(chunk.Text()) == 0 {
 		problem.Message = "syntax error: unexpected }"
+	} else if at > end || at == end && Incomplete(chunk.Text()) { // the parser would speak of the suffix
+		problem.Message = "syntax error: unexpected end of input"
 	}
 	tokens, _ := Tokens(chunk.Text())
 	for _, t := range tokens {
 		r, _ := utf8.DecodeRuneInString(chunk.Text()[t.Start:])
 		if like, ok := lookalikes[r]; ok && t.Token == token.ILLEGAL {
 			problem.Offset = chunk.Start + t.Start
-			problem.Message = fmt.Sprintf("syntax error: %s %c (%U), as pasted from a document", like.name, r, r)
+			problem.Message = fmt.Sprintf("syntax error: %s %s (%U), as pasted from elsewhere", like.name, strings.Trim(strconv.QuoteRune(r), "'"), r)
 			problem.Hint = "type " + like.plain + " instead"
 			break
 		}
 	}
-	if problem.Hint == "" && tokens[0].Token == token.ELSE {
+	if problem.Hint == "" && len(tokens) > 0 && tokens[0].Token == token.ELSE {
 		problem.Hint = "else belongs on the same line as the } before it"
 	}
 	return nil, problem

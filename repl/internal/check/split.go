@@ -106,6 +106,9 @@ func Incomplete(text string) bool {
 		}
 	}
 	last := tokens[len(tokens)-1].Token
+	if last == token.COLON && len(spansLines) == 0 { // a label, and not Python's "if x:"
+		return len(tokens) == 2 || len(tokens) > 2 && tokens[len(tokens)-3].Token == token.SEMICOLON
+	}
 	return slices.Contains(spansLines, true) || last != token.SEMICOLON && last != token.ILLEGAL
 }
 

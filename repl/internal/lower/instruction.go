@@ -236,7 +236,7 @@ func (w *writer) conversion(x ssa.Value, to *erase.Type) string {
 // changeType has work to do only between a compiled struct and the user's twin of it.
 func (w *writer) changeType(x ssa.Value, to *erase.Type) string {
 	from := w.typeOf(x)
-	if from.Rep != to.Rep && !(sameBits(from.Rep) && sameBits(to.Rep)) {
+	if from.Rep != to.Rep && (!sameBits(from.Rep) || !sameBits(to.Rep)) {
 		panic(erase.Unsupported(fmt.Sprintf("converting %s to %s", from.Name, to.Name)))
 	}
 	return w.cast(w.atom(x), from.Rep, to.Rep)

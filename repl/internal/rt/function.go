@@ -81,7 +81,7 @@ func (s Signature) native(body func(Call) []reflect.Value) *Function {
 }
 
 func (f *Function) runNative(c Call) (results []reflect.Value) {
-	results = f.zeros
+	results = f.zeros //nolint:wastedassign // returned after a panic
 	defer c.G.catch()
 	return f.native(c)
 }

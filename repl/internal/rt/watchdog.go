@@ -10,7 +10,7 @@ const (
 	// MaxDepth is the number of calls that may be in progress on one goroutine.
 	MaxDepth = 200_000
 	// MaxMemory is the size of heap, in bytes, beyond which a growing input is stopped.
-	MaxMemory = 4 << 30
+	MaxMemory = 2 << 30
 
 	watchInterval = 25 * time.Millisecond
 )
