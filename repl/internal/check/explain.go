@@ -68,9 +68,12 @@ func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 			} else {
 				candidates = c.visible(u, name.Pos())
 			}
-			if near := Nearest(name.Name, candidates); near != "" {
+			entries := catalog.ByName(name.Name)
+			if _, alone := parent.(*ast.ExprStmt); alone && len(entries) > 0 {
+				hint = ":doc " + name.Name + " lists what is in the package"
+			} else if near := Nearest(name.Name, candidates); near != "" {
 				hint = "did you mean " + near + "?"
-			} else if entries := catalog.ByName(name.Name); selector != nil && len(entries) > 0 {
+			} else if selector != nil && len(entries) > 0 {
 				hint = fmt.Sprintf("import %q first", entries[0].Path)
 			} else if name.Name == "reflect" {
 				hint = catalog.Refusal(name.Name).Error()

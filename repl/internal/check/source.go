@@ -35,8 +35,10 @@ func (p Position) line() (before, after string) {
 }
 
 // Line gives the source's name and the line's number.
-func (p Position) Line() string {
-	return fmt.Sprintf("%s:%d", p.Source.Name, p.Source.LineShift+1+strings.Count(p.Source.Text[:p.Offset], "\n"))
+func (p Position) Line() string { return fmt.Sprintf("%s:%d", p.Source.Name, p.lineNumber()) }
+
+func (p Position) lineNumber() int {
+	return p.Source.LineShift + 1 + strings.Count(p.Source.Text[:p.Offset], "\n")
 }
 
 // Code gives the line's text.
@@ -86,6 +88,15 @@ type origin struct {
 	prefix int
 }
 
+// setOrigin registers the file that was parsed at base. Some of the type
+// checker's messages quote a position, so the file's own must be right too.
+func (c *Checker) setOrigin(base int, from origin) {
+	file, start := c.Fset.File(token.Pos(base)), Position{from.Source, from.Start}
+	before, _ := start.line()
+	file.AddLineColumnInfo(from.prefix, from.Source.Name, start.lineNumber(), len(before)+1)
+	c.origins[file] = from
+}
+
 // Position finds a position of the checker's file set in the user's own text.
 func (c *Checker) Position(pos token.Pos) Position {
 	file := c.Fset.File(pos)
@@ -127,7 +138,7 @@ func (c *Checker) parse(chunk Chunk) (*ast.File, error) {
 	base := c.Fset.Base()
 	text := prefix + chunk.Text() + suffix
 	file, err := parser.ParseFile(c.Fset, chunk.Source.Name, text, parser.SkipObjectResolution)
-	c.origins[c.Fset.File(token.Pos(base))] = origin{chunk, len(prefix)}
+	c.setOrigin(base, origin{chunk, len(prefix)})
 	var list scanner.ErrorList
 	if !errors.As(err, &list) {
 		if err == nil && chunk.Kind == Statement && len(file.Decls) > 1 {

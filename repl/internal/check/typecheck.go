@@ -188,7 +188,7 @@ func (c *Checker) Expression(text string) (types.TypeAndValue, types.Object, err
 	source := &Source{Name: "expression", Text: text}
 	base := c.Fset.Base()
 	expr, err := parser.ParseExprFrom(c.Fset, source.Name, text, parser.SkipObjectResolution)
-	c.origins[c.Fset.File(token.Pos(base))] = origin{Chunk: Chunk{Source: source, End: len(text)}}
+	c.setOrigin(base, origin{Chunk: Chunk{Source: source, End: len(text)}})
 	if err != nil {
 		return types.TypeAndValue{}, nil, err
 	}
