@@ -1,5 +1,6 @@
 // Package notebooks holds the lessons, and the commands that set up a Go kernel
-// for them, open them in JupyterLab, run them headless and mark the homework.
+// for them, open them in JupyterLab, run them headless, make web pages of them
+// and mark the homework.
 package notebooks
 
 import (
@@ -23,6 +24,7 @@ func Commands(files fs.FS) []kong.Option {
 		kong.DynamicCommand("install", "Register the kernel with an existing Jupyter, JupyterHub or VS Code.", "", &installCommand{carried: c}),
 		kong.DynamicCommand("doctor", "Say what the notebooks lack, and how to mend it.", "", &doctorCommand{carried: c}),
 		kong.DynamicCommand("run", "Execute notebooks without Jupyter.", "", &runCommand{carried: c}),
+		kong.DynamicCommand("render", "Make web pages of notebooks, each one file that works anywhere.", "", &renderCommand{carried: c}),
 		kong.DynamicCommand("worksheet", "Write the blank homework worksheet, to hand out.", "", &worksheetCommand{carried: c}),
 		kong.DynamicCommand("grade", "Mark worksheets and .go files. This runs their code with your rights.", "", &gradeCommand{carried: c}),
 	}

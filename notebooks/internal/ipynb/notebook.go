@@ -37,7 +37,9 @@ type Cell struct {
 	Source  string // lines end in "\n"
 	Tags    []string
 	Outputs []Output
-	fields  object
+
+	fields      object
+	attachments map[string]Bundle // decoded when first asked for
 }
 
 type object = map[string]json.RawMessage

@@ -1,0 +1,94 @@
+package ipynb
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Title returns the title in the notebook's metadata, or "".
+func (nb *Notebook) Title() string {
+	var metadata struct{ Title string }
+	_ = json.Unmarshal(nb.fields["metadata"], &metadata) // odd metadata only hides the title
+	return metadata.Title
+}
+
+// Attachment returns a file that was pasted into a Markdown cell, or nil.
+func (c *Cell) Attachment(name string) Bundle {
+	if c.attachments == nil {
+		_ = json.Unmarshal(c.fields["attachments"], &c.attachments) // then there are none
+	}
+	return c.attachments[name]
+}
+
+type displayMetadata struct {
+	Format      string
+	RawMIMEType string `json:"raw_mimetype"`
+	Collapsed   bool
+	Jupyter     struct {
+		SourceHidden  bool `json:"source_hidden"`
+		OutputsHidden bool `json:"outputs_hidden"`
+	}
+}
+
+func (c *Cell) display() (m displayMetadata) {
+	_ = json.Unmarshal(c.fields["metadata"], &m) // a field of the wrong type is left out
+	return m
+}
+
+// RawFormat returns the MIME type of a raw cell, or "".
+func (c *Cell) RawFormat() string {
+	m := c.display()
+	if m.Format != "" {
+		return m.Format
+	}
+	return m.RawMIMEType
+}
+
+// Marked reports whether the cell has a tag such as remove-input, in any of the
+// spellings in use: remove_input and Remove-Inputs count too.
+func (c *Cell) Marked(tag string) bool {
+	return slices.ContainsFunc(c.Tags, func(t string) bool {
+		return strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(t)), "_", "-"), "s") == tag
+	})
+}
+
+// Folded says which parts of the cell its author hid, by a tag or in JupyterLab.
+func (c *Cell) Folded() (input, output bool) {
+	m := c.display()
+	return c.Marked("hide-input") || m.Jupyter.SourceHidden, c.Marked("hide-output") || m.Jupyter.OutputsHidden || m.Collapsed
+}
+
+// Shared returns a copy without what the remove-… tags name, and with "\n" for
+// line ends. It also gives each remaining cell's position in nb, from 1.
+func (nb *Notebook) Shared() (shared *Notebook, positions []int) {
+	shared = &Notebook{Language: nb.Language, fields: maps.Clone(nb.fields)}
+	removed := false
+	for i, original := range nb.Cells {
+		c := *original
+		if c.Marked("remove-cell") || c.Type != "code" && c.Marked("remove-input") {
+			removed = true
+			continue
+		}
+		c.fields = maps.Clone(c.fields)
+		if c.Marked("remove-input") {
+			c.Source = ""
+		}
+		c.fields["source"] = encode(Text(c.Source), "")
+		c.Outputs = slices.DeleteFunc(slices.Clone(c.Outputs), func(o Output) bool {
+			return c.Marked("remove-output") || o.Type == "stream" && c.Marked("remove-"+o.Stream)
+		})
+		if len(c.Outputs) < len(original.Outputs) {
+			c.fields["outputs"], removed = encode(c.Outputs, ""), true
+		}
+		shared.Cells, positions = append(shared.Cells, &c), append(positions, i+1)
+	}
+	// The saved state of widgets can hold a copy of a removed output.
+	var metadata object
+	if removed && json.Unmarshal(shared.fields["metadata"], &metadata) == nil && metadata["widgets"] != nil {
+		delete(metadata, "widgets")
+		shared.fields["metadata"] = encode(metadata, "")
+	}
+	return shared, positions
+}

@@ -1,0 +1,93 @@
+package site
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"queenslab/notebooks/internal/atomicfile"
+)
+
+// A page starts with a seal: a hash of the rest of it. So we know a page as ours
+// and unedited with no other file to keep. Later releases must accept this form.
+const (
+	sealStart = "<!doctype html><!-- queenslab render 1 "
+	sealSize  = len(sealStart) + 16 + len(" -->")
+)
+
+func seal(rest []byte) []byte {
+	hash := sha256.New()
+	for part := range bytes.SplitSeq(rest, []byte("\r")) { // Git may change the line ends
+		hash.Write(part)
+	}
+	return fmt.Appendf(nil, "%s%x -->", sealStart, hash.Sum(nil)[:8])
+}
+
+// CheckFolder says why files of these names cannot be written to a folder, if so.
+func CheckFolder(dir string, names []string) error {
+	for parent := dir; ; parent = filepath.Dir(parent) {
+		info, err := os.Stat(parent)
+		if err == nil && !info.IsDir() {
+			return fmt.Errorf("cannot put the pages in %s: %s is not a folder", dir, parent)
+		}
+		if err == nil || parent == filepath.Dir(parent) {
+			break
+		}
+	}
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if why := whyKeep(path); why != "" {
+			return fmt.Errorf("will not write over %s: %s; move it, or name another folder with -o", path, why)
+		}
+	}
+	return nil
+}
+
+func whyKeep(path string) string {
+	const foreign = "queenslab render did not write it"
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return ""
+	case err != nil:
+		return errors.Unwrap(err).Error()
+	case !info.Mode().IsRegular() || info.Size() > 2*MaxPage:
+		return foreign
+	case info.Mode().Perm()&0o200 == 0:
+		return "it is read-only"
+	}
+	switch content, err := os.ReadFile(path); {
+	case err != nil:
+		return errors.Unwrap(err).Error()
+	case len(content) < sealSize || !bytes.HasPrefix(content, []byte(sealStart)):
+		return foreign
+	case !bytes.HasPrefix(content, seal(content[sealSize:])):
+		return "it was edited after it was rendered"
+	}
+	return ""
+}
+
+// Write puts the files in a folder, which it makes if need be. It replaces only pages
+// of ours, each atomically, and none unless it may replace them all.
+func Write(dir string, files []File) error {
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	if err := CheckFolder(dir, names); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return fmt.Errorf("cannot make the folder %s: %w", dir, errors.Unwrap(err))
+	}
+	for _, file := range files {
+		if err := atomicfile.Write(filepath.Join(dir, file.Name), file.Content); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"queenslab/notebooks/internal/site/highlight"
+	"queenslab/notebooks/internal/site/tex"
+)
+
+const maxFormula = tex.MaxSize
+
+// A fragment is one piece of a notebook's HTML on its way into the page.
+type fragment struct {
+	*page
+	isMarkdown bool // it was made from Markdown
+	isCell     bool // and not an output, so its headings are the page's
+	formulas   formulas
+	fallback   string // the output's plain form, for a placeholder
+
+	lostScript, lostNetwork bool
+}
+
+// render sanitises unless the page is trusted, and in any case takes in or takes
+// out whatever would make a request.
+func (f *fragment) render(markup string) string {
+	root, err := parse(markup)
+	if err != nil {
+		return f.placeholder("This HTML is nested too deeply to show.", f.fallback)
+	}
+	f.children(root, false)
+	if f.isCell {
+		f.outline(root)
+	}
+	result := innerHTML(root)
+	what := "This output"
+	if f.isCell || showsSomething(root) {
+		what, f.fallback = "Part of this", ""
+	}
+	switch {
+	case f.lostNetwork:
+		result += f.placeholder(what+" needs the network, so it is left out.", f.fallback)
+	case f.lostScript:
+		f.lostScripts++
+		result += notice(what+" needs a script, so it is left out.", f.fallback)
+	}
+	return result
+}
+
+func showsSomething(root *html.Node) bool {
+	for n := range root.Descendants() {
+		if n.Type == html.RawNode || n.Type == html.ElementNode && n.Data == "img" {
+			return true
+		}
+	}
+	return strings.TrimSpace(textOf(root)) != ""
+}
+
+// children treats each node within n. Literal text is never maths.
+func (f *fragment) children(n *html.Node, literal bool) {
+	for _, child := range slices.Collect(n.ChildNodes()) {
+		switch {
+		case child.Type == html.ElementNode:
+			f.element(child, literal)
+		case child.Type != html.TextNode:
+			n.RemoveChild(child)
+		case literal:
+			child.Data = f.formulas.restore(child.Data)
+		case f.formulas.within(child.Data):
+			// Parsed again, so that a heading's or a summary's text includes its maths.
+			maths, _ := parse(f.formulas.replace(child.Data, escape, f.mathML))
+			n.InsertBefore(maths, child)
+			n.RemoveChild(child)
+			unwrap(maths)
+		}
+	}
+}
+
+func (f *fragment) element(n *html.Node, literal bool) {
+	for i, a := range n.Attr {
+		if f.formulas.within(a.Val) {
+			n.Attr[i].Val, literal = f.formulas.restore(a.Val), true
+		}
+	}
+	class := attribute(n, "class")
+	switch {
+	case n.Data == "svg" && !f.trusted:
+		f.svgToImage(n)
+		return
+	case loadsFile(n):
+		// A missing style sheet leaves nothing out.
+		f.lostNetwork = f.lostNetwork || n.Data != "link"
+		n.Parent.RemoveChild(n)
+		return
+	case among(n.Data, " base link meta "), class == "queenslab-hint" && !f.trusted:
+		n.Parent.RemoveChild(n)
+		return
+	case class == "queenslab-hint": // a step player's, which speaks of Jupyter
+		replace(n, `<div class="queenslab-hint">This is a still. Turn on JavaScript to play every step.</div>`)
+		return
+	case n.Data == "pre" && f.isMarkdown && n.FirstChild != nil && n.FirstChild == n.LastChild && isPlainCode(n.FirstChild):
+		language := strings.TrimPrefix(attribute(n.FirstChild, "class"), "language-")
+		replace(n, listing(language, f.formulas.restore(textOf(n))))
+		return
+	}
+	keep := f.trusted && n.Data != "plaintext" || safeElement(n)
+	if !keep && among(n.Data, interactive) {
+		f.lostScript = true
+	}
+	if !keep && among(n.Data, discarded) {
+		n.Parent.RemoveChild(n)
+		return
+	}
+	f.children(n, literal || n.Namespace != "" || among(n.Data, " code kbd pre samp script style textarea "))
+	if !keep {
+		unwrap(n)
+		return
+	}
+	if !f.trusted {
+		sanitiseAttributes(n)
+	}
+	switch {
+	case n.Namespace != "":
+	case n.Data == "a":
+		f.link(n)
+	case n.Data == "img":
+		f.image(n)
+	case n.Data == "table" && f.isMarkdown:
+		box := &html.Node{Type: html.ElementNode, Data: "div", Attr: []html.Attribute{{Key: "class", Val: "wide"}}}
+		n.Parent.InsertBefore(box, n)
+		n.Parent.RemoveChild(n)
+		box.AppendChild(n)
+	}
+}
+
+func isPlainCode(n *html.Node) bool {
+	return n.Type == html.ElementNode && n.Data == "code" && n.FirstChild != nil && n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode
+}
+
+func listing(language, source string) string {
+	return `<div class="listing"><pre><code>` + highlight.Code(language, strings.Trim(source, "\n")) + "</code></pre></div>"
+}
+
+// svgToImage makes inline SVG harmless: an image runs no script and loads nothing.
+func (f *fragment) svgToImage(n *html.Node) {
+	label := attribute(n, "aria-label")
+	for _, d := range append(slices.Collect(n.Descendants()), n) {
+		if d.Type == html.CommentNode {
+			d.Parent.RemoveChild(d) // XML is stricter about them
+		}
+		if d.Type == html.ElementNode && d.Data == "title" && d.Parent == n {
+			label = oneLine(textOf(d))
+		}
+	}
+	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "xmlns" || a.Namespace == "xmlns" && a.Key == "xlink" })
+	setAttribute(n, "xmlns", "http://www.w3.org/2000/svg")
+	setAttribute(n, "xmlns:xlink", "http://www.w3.org/1999/xlink")
+	replace(n, picture(dataURL(svgType, []byte(f.formulas.restore(outerHTML(n)))), f.formulas.restore(cmp.Or(label, "Figure")), 0))
+}
+
+// mathML returns a formula as safe markup, or as it was written if it cannot be set.
+func (p *page) mathML(f formula) string {
+	markup, err := p.maths.MathML(f.tex, f.display)
+	var root *html.Node
+	if err == nil {
+		root, err = parse(markup)
+	}
+	if err != nil {
+		p.warn("the formula %.40s is shown as TeX: %v", oneLine(f.written), err)
+		return `<code class="tex">` + escape(f.written) + "</code>"
+	}
+	for _, n := range slices.Collect(root.Descendants()) {
+		switch {
+		case n.Type == html.TextNode:
+		case n.Type != html.ElementNode || n.Namespace != "math" || !safeElement(n):
+			unwrap(n)
+		default:
+			// The same input must give the same bytes, so undo the order of Go's maps.
+			sanitiseAttributes(n)
+			style := strings.Split(attribute(n, "style"), ";")
+			slices.Sort(style)
+			setAttribute(n, "style", strings.Join(style, ";"))
+			slices.SortFunc(n.Attr, func(a, b html.Attribute) int { return cmp.Compare(a.Key, b.Key) })
+		}
+	}
+	if f.display && markup != "" {
+		return fmt.Sprintf(`<span class="formula">%s</span>`, innerHTML(root))
+	}
+	return innerHTML(root)
+}

@@ -1,0 +1,83 @@
+package site
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed" // the layout, its style sheet and its script
+	"encoding/base64"
+	"html/template"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+var (
+	//go:embed layout.html
+	layoutText string
+	//go:embed page.css
+	styleSheet string
+	//go:embed page.js
+	script string
+)
+
+var layoutTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Parse(layoutText))
+})
+
+// mainID is the one id that the layout uses.
+const mainID = "main-content"
+
+// The browser enforces what the pages promise, even of a trusted script.
+const noRequests = "default-src 'none'; img-src data: blob:; media-src data: blob:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; "
+
+// layout returns the whole file for a page, or for the index if that is nil.
+func (s *Site) layout(p *page) []byte {
+	// A checkout on Windows may have changed the line ends, which the hash would notice.
+	script := strings.ReplaceAll(script, "\r", "")
+	hash := sha256.Sum256([]byte(script))
+	data := struct {
+		Site                         *Site
+		Page                         *page
+		Several                      bool
+		Policy, MainID, DownloadName string
+		Style                        template.CSS
+		Script                       template.JS
+		Download                     template.HTMLAttr
+	}{
+		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, Style: template.CSS(styleSheet), Script: template.JS(script),
+		Policy: noRequests + "script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+	}
+	var out bytes.Buffer
+	if p != nil {
+		data.DownloadName = filepath.Base(p.path)
+		data.Download = template.HTMLAttr(`href="` + dataURL("application/x-ipynb+json", p.shared.Marshal()) + `"`)
+		if p.trusted {
+			data.Policy = noRequests + "script-src 'unsafe-inline' 'unsafe-eval' data: blob:; frame-src data: blob:; connect-src data: blob:"
+		}
+		out.Grow(len(p.Body) + len(data.Download) + 40<<10)
+	}
+	out.Write(make([]byte, sealSize))
+	if err := layoutTemplate().Execute(&out, data); err != nil {
+		panic(err) // the template is ours, and a buffer takes every write
+	}
+	content := out.Bytes()
+	copy(content, seal(content[sealSize:]))
+	return content
+}
+
+// Number returns the "2" of the title "2. Backtracking", or "".
+func (p *page) Number() string {
+	number, _, found := strings.Cut(p.Title, ". ")
+	if !found || len(number) > 2 || strings.Trim(number, "0123456789") != "" {
+		return ""
+	}
+	return number
+}
+
+// Unnumbered returns the title without its Number.
+func (p *page) Unnumbered() string {
+	if p.Number() == "" {
+		return p.Title
+	}
+	return p.Title[len(p.Number())+len(". "):]
+}

@@ -1,0 +1,67 @@
+// Package tex turns the TeX formulas of one document into MathML.
+package tex
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/wyatt915/treeblood"
+)
+
+// MaxSize is the length in bytes of the longest formula, with its macros expanded.
+const MaxSize = 10_000
+
+// A Document remembers the macros that its formulas define. The zero value has none.
+type Document struct{ macros map[string]macro }
+
+var (
+	markup = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`</?(?:m(?:ath|row|[inos]|text|space|style|error|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd]|` +
+			`labeledtr|padded|phantom|enclose|multiscripts|prescripts)|none|semantics|annotation)(?: [^<>]*)?/?>|<`)
+	})
+	unknown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<merror[^>]*>\s*\\?([^<]*)`) })
+	label   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\label\{[^{}]*\}|\\no(?:number|tag)\b|\\tag\*?\{([^{}]*)\}`)
+	})
+)
+
+// MathML converts a formula that has no delimiters, and gives "" for one that only
+// defines macros. The result is not safe until it has been sanitised, and its
+// attributes come in any order.
+func (d *Document) MathML(formula string, display bool) (string, error) {
+	formula, err := d.expand(formula)
+	if err != nil || strings.TrimSpace(formula) == "" {
+		return "", err
+	}
+	formula = label().ReplaceAllStringFunc(formula, func(command string) string {
+		if tag := label().FindStringSubmatch(command)[1]; tag != "" {
+			return `\qquad\text{(` + tag + `)}`
+		}
+		return ""
+	})
+	formula = strings.NewReplacer("{eqnarray}", "{aligned}", "{eqnarray*}", "{aligned}", "{split}", "{aligned}",
+		"{gather}", "{matrix}", "{gather*}", "{matrix}", "{gathered}", "{matrix}", `\mbox`, `\text`).Replace(formula)
+	converter := treeblood.NewPitziil()
+	converter.PrintOneLine = true
+	convert := converter.TextStyle
+	if display {
+		convert = converter.DisplayStyle
+	}
+	mathML, err := convert(formula)
+	if err != nil {
+		return "", errors.New("its brackets or environments do not match")
+	}
+	if found := unknown().FindStringSubmatch(mathML); found != nil {
+		return "", fmt.Errorf("%.40q is unknown or misused", strings.TrimSpace(found[1]))
+	}
+	// The converter leaves the < in \text{a<b} as it is.
+	return markup().ReplaceAllStringFunc(strings.TrimSpace(mathML), func(tag string) string {
+		if tag == "<" {
+			return "&lt;"
+		}
+		return tag
+	}), nil
+}

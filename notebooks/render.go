@@ -1,0 +1,156 @@
+package notebooks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/kernel"
+	"queenslab/notebooks/internal/site"
+	"queenslab/queens"
+)
+
+type renderCommand struct {
+	carried
+	Notebooks   []string      `arg:"" optional:"" name:"notebook" help:"The .ipynb files, in reading order (default: the lessons)."`
+	Output      string        `short:"o" placeholder:"DIR" default:"site" help:"The folder for the pages (default: site)."`
+	Title       string        `placeholder:"T" help:"The site's name, on the index and above each page."`
+	NoRun       bool          `help:"Use the stored outputs, with no kernel. Their HTML is sanitised."`
+	Trust       bool          `help:"With --no-run, keep the notebooks' scripts and styles."`
+	AllowErrors bool          `help:"Show a failing cell's error in the page, and go on."`
+	Timeout     time.Duration `default:"2m" help:"The time allowed for each cell, such as 30s or 10m."`
+}
+
+func (c *renderCommand) Run(ctx context.Context) error {
+	switch {
+	case c.Timeout <= 0:
+		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)
+	case c.Output == "":
+		return errors.New("-o names no folder")
+	}
+	s, err := c.site()
+	if err != nil {
+		return err
+	}
+	// What can fail at once goes before what takes minutes.
+	if err := site.CheckFolder(c.Output, s.Names()); err != nil {
+		return err
+	}
+	if !c.NoRun {
+		if err := c.execute(ctx, s.Sources()); err != nil {
+			return err
+		}
+	}
+	files, warnings, err := s.Render(ctx)
+	if err != nil {
+		return err
+	}
+	if err := site.Write(c.Output, files); err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		note("%s", warning)
+	}
+	for _, file := range files {
+		fmt.Println(filepath.Join(c.Output, file.Name))
+	}
+	return nil
+}
+
+// site reads the notebooks that were named, or else the lessons.
+func (c *renderCommand) site() (*site.Site, error) {
+	if len(c.Notebooks) == 0 {
+		return c.lessons()
+	}
+	var sources []site.Source
+	total := 0
+	for _, name := range c.Notebooks {
+		data, err := ipynb.ReadFile(name)
+		if total += len(data); total > site.MaxSite {
+			return nil, fmt.Errorf("the notebooks pass the limit of %d MiB in all; render fewer at once", site.MaxSite>>20)
+		}
+		var nb *ipynb.Notebook
+		if err == nil {
+			nb, err = ipynb.Parse(data)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if err := kernel.Runnable(nb); err != nil && !c.NoRun {
+			return nil, fmt.Errorf("%s: %w; add --no-run to use its stored outputs", name, err)
+		}
+		// To run a notebook is to trust it with far more than a page.
+		sources = append(sources, site.Source{Path: name, Notebook: nb, Trusted: c.Trust || !c.NoRun})
+	}
+	return site.New(cmp.Or(c.Title, "Notebooks"), sources)
+}
+
+func (c *renderCommand) lessons() (*site.Site, error) {
+	names, _ := fs.Glob(c.files, "notebooks/[0-9]*.ipynb")
+	var sources []site.Source
+	for _, name := range names {
+		data, err := fs.ReadFile(c.files, name)
+		if err != nil {
+			return nil, err
+		}
+		nb, err := ipynb.Parse(data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		sources = append(sources, site.Source{Path: path.Base(name), Notebook: nb, Trusted: true, Carried: true})
+	}
+	s, err := site.New(cmp.Or(c.Title, "Queens Lab"), sources)
+	if err == nil {
+		s.Tagline, s.Cover = "Search, evolutionary algorithms and Go’s scope rules, learnt from one puzzle: placing queens so that no two attack.", cover()
+	}
+	return s, err
+}
+
+// cover draws the first solution for eight queens, in the page's own colours.
+func cover() template.HTML {
+	var squares, pieces strings.Builder
+	board, _ := queens.Solve(8)
+	for column, row := range board {
+		for r := 1 - column%2; r < len(board); r += 2 {
+			fmt.Fprintf(&squares, "M%d %dh10v10h-10z", 10*column, 10*r)
+		}
+		fmt.Fprintf(&pieces, "M%d.4 %d.4h5.2v-1h-5.2zm.1-1.5h5l1.1-4.2-2.2 2.1-1.4-3.3-1.4 3.3-2.2-2.1z", 10*column+2, 10*row-2)
+	}
+	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 80 80" role="img" aria-label="Eight queens on a chessboard, no two attacking">`+
+		`<path opacity=".07" d="M0 0h80v80H0z"/><path opacity=".16" d="%s"/><path d="%s"/></svg>`, &squares, &pieces))
+}
+
+func (c *renderCommand) execute(ctx context.Context, sources []site.Source) error {
+	k, err := c.kernel(ctx)
+	if err == nil {
+		err = prepare(ctx, k)
+	}
+	if err != nil {
+		return fmt.Errorf("%w\nWith --no-run, the pages are made from the stored outputs, with no kernel", err)
+	}
+	scratch, err := os.MkdirTemp("", "queenslab-lessons-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	for _, source := range sources {
+		options := kernel.Options{Dir: filepath.Dir(source.Path), CellTimeout: c.Timeout, AllowErrors: c.AllowErrors}
+		if source.Carried {
+			options.Dir = scratch
+		}
+		note("Running %s", source.Path)
+		if err := kernel.Run(ctx, k.Command, source.Notebook, options); err != nil {
+			return fmt.Errorf("%s: %w", source.Path, err)
+		}
+	}
+	return nil
+}
