@@ -18,6 +18,12 @@ const maxErrors = 5
 
 // explain turns the type checker's errors into ours, in the order of the text.
 func (c *Checker) explain(u *Unit, errs []types.Error) error {
+	reword := strings.NewReplacer(
+		" in argument to "+c.Show.Name(), "", "in call to "+c.Show.Name()+", ", "",
+		// The compiler finds these two before it checks types, and in other words.
+		"break not in for, switch, or select statement", "break is not in a loop, switch, or select",
+		"continue not in for statement", "continue is not in a loop",
+	)
 	var list []*Error
 	for _, err := range errs {
 		if strings.HasPrefix(err.Msg, "\t") && len(list) > 0 { // more about the one before
@@ -26,8 +32,7 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 			}
 			continue
 		}
-		problem := c.Errorf(err.Pos, "%s", strings.ReplaceAll(err.Msg, " in argument to "+c.Show.Name(), ""))
-		problem.Message = strings.ReplaceAll(problem.Message, "in call to "+c.Show.Name()+", ", "")
+		problem := c.Errorf(err.Pos, "%s", reword.Replace(err.Msg))
 		if problem.Missing = strings.Contains(err.Msg, "undefined") || strings.Contains(err.Msg, "missing method"); problem.Missing {
 			problem.Hint = c.undefinedHint(u, err)
 		} else if strings.Contains(err.Msg, "value of type func(") && strings.Contains(err.Msg, "[]int") && strings.Contains(err.Msg, "queens.Board") {

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -149,12 +150,15 @@ func (c *Checker) parse(chunk Chunk) (*ast.File, error) {
 	// Later syntax errors are mostly echoes of the first.
 	at := list[0].Pos.Offset
 	problem := c.Errorf(token.Pos(base+at), "syntax error: %s", list[0].Msg)
+	tokens, _ := codeTokens(chunk.Text())
+	if i := slices.IndexFunc(tokens, func(t Token) bool { return t.Start >= at-len(prefix) }); i >= 0 {
+		problem.Message = compilersWords(list[0].Msg, tokens[i].Token, chunk.Text()[tokens[i].Start:tokens[i].End])
+	}
 	if end := len(text) - len(suffix); at > end && strings.HasSuffix(chunk.Text(), "}") && Depth(chunk.Text()) == 0 {
 		problem.Message = "syntax error: unexpected }"
 	} else if at > end || at == end && Incomplete(chunk.Text()) { // the parser would speak of the suffix
 		problem.Message = "syntax error: unexpected end of input"
 	}
-	tokens, _ := Tokens(chunk.Text())
 	for _, t := range tokens {
 		r, _ := utf8.DecodeRuneInString(chunk.Text()[t.Start:])
 		if like, ok := lookalikes[r]; ok && t.Token == token.ILLEGAL {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -73,6 +75,26 @@ func TestProgramsAgreeWithTheCompiler(t *testing.T) {
 				t.Errorf("error %v\n%s", err, firstDifference(got, want))
 			}
 		})
+	}
+}
+
+func TestErrorsAreInTheCompilersWords(t *testing.T) {
+	for _, line := range []string{
+		`println("a"`, `println(1 2)`, `_ = []int{1 2}`, "_ = []int{\n1\n}", `int x = 5`, `x := 1 2`, `x := 1 +; _ = x`, `var x`, `var 1 int`,
+		`println("a)`, `println('ab')`, "if true {\n}\nelse {\n}", `x := )`, `while true {}`, `_ = func(a int {}`,
+		`x := 1`, `var s string = 1; _ = s`, `_ = len(1, 2)`, `x := 1; x := 2; _ = x`, `_ = strings.ToUpper(1)`, `_ = 1 + "a"`, `break`, `continue`,
+	} {
+		program := "package main\nimport \"strings\"\nvar _ = strings.Cut\nfunc main() {\n" + line + "\n}\n"
+		path := filepath.Join(t.TempDir(), "main.go")
+		if err := os.WriteFile(path, []byte(program), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		out, _ := exec.Command("go", "build", "-o", os.DevNull, path).CombinedOutput()
+		_, err := runProgram(t, "main.go", program)
+		message := regexp.MustCompile(`main.go:(\d+):\d+: (.*)`)
+		if got, want := message.FindStringSubmatch(fmt.Sprint(err)), message.FindStringSubmatch(string(out)); got == nil || want == nil || !slices.Equal(got[1:], want[1:]) {
+			t.Errorf("%s\n  prompt:   %q\n  compiler: %q", line, got, want)
+		}
 	}
 }
 
