@@ -81,17 +81,33 @@ import "queenslab/repl/scope"
 show.PlayAllBacktracking(4)
 show.Display(scope.Step("x := 1\nadd := func() {\n\tx++\n\tx := 7\n\tfmt.Println(` + "`$<b>$`" + `, x)\n}\nadd()\nadd()\nfmt.Println(x)"))`
 
+// liveCell holds its run at generation 2 until the file "seen" appears.
+const liveCell = `import ("os"; "time"; "queenslab/queens")
+%%
+show.Progress(func(yield func(queens.Generation) bool) {
+	for g := range (queens.Evolution{}).Generations(10, 2) {
+		if g.Number == 2 { time.Sleep(300 * time.Millisecond) }
+		yield(g)
+		for _, err := os.Stat("seen"); g.Number == 2 && err != nil; _, err = os.Stat("seen") { time.Sleep(20 * time.Millisecond) }
+	}
+})`
+
 func TestPlayersInJupyterLab(t *testing.T) {
 	t.Parallel()
 	Need(t, "jupyter-lab")
 	b, u := NewBrowser(t), NewUser(t)
-	u.Write("lessons/players.ipynb", Notebook(playerCell, "// a cell for stray keys to reach"))
+	u.Write("lessons/players.ipynb", Notebook(playerCell, liveCell))
 	// Draw every cell, not only those in view.
 	u.Write("jupyter-config/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings", `{"windowingMode": "none"}`)
 	lab := u.StartLab("--no-browser")
 
 	b.Open(lab.NotebookURL("players.ipynb"))
 	b.Menu("Run", "runmenu:run-all")
+	const chart = `[...document.querySelectorAll('.jp-OutputArea')].at(-1).textContent`
+	b.Await(chart + `.includes('Generation 2,')`)
+	u.Write("lessons/seen", "")
+	b.Await(chart + `.includes('Solved.') && !` + chart + `.includes('Generation 2,')`)
+
 	search, stepper := player{b, 0}, player{b, 1}
 	stepper.at(1, "The program starts.")
 	search.drive(t, 95)

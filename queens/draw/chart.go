@@ -36,7 +36,7 @@ func (c Chart) Lines(series ...Series) Picture {
 	if len(series) > maxSeries {
 		return notice("A chart holds at most %d series, not %d.", maxSeries, len(series))
 	}
-	p := newPlot(c, series, 440, 290)
+	p := newPlot(c, series, 410, 280)
 	text := p.text()
 	return Picture{caption: p.warning(), text: lines(text, p.warning()), body: fixed(figure.Image(text, p.width, p.height, p.shapes()))}
 }

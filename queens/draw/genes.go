@@ -13,12 +13,12 @@ const maxGenes = 30 // in a row of boxes
 
 // Genes are boxes in rows, each row named on its left.
 const (
-	geneLeft  = 76
+	geneLeft  = 72
 	genePitch = 34
 	geneSide  = 30
 )
 
-func genesWidth(n int) int   { return max(geneLeft+n*genePitch+18, 250) }
+func genesWidth(n int) int   { return max(geneLeft+n*genePitch+6, 250) }
 func geneMiddle(col int) int { return geneLeft + (col-1)*genePitch + geneSide/2 }
 
 func tooManyGenes(n int) Picture {
@@ -186,5 +186,5 @@ func Birth(b queens.Birth) Picture {
 		pieces = append(pieces, cutLine(cut, 22, y))
 	}
 	story := b.String()
-	return Picture{caption: story, text: story, body: fixed(figure.Image(story, genesWidth(n)+36, y+10, strings.Join(pieces, "")))}
+	return Picture{caption: story, text: story, body: fixed(figure.Image(story, genesWidth(n)+48, y+10, strings.Join(pieces, "")))}
 }

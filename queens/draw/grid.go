@@ -77,13 +77,13 @@ func (g grid) outline(s queens.Square, colour string) string {
 func (g grid) attack(a, b queens.Square, bent bool) string {
 	x1, y1, x2, y2 := g.middle(a.Column), g.middle(a.Row), g.middle(b.Column), g.middle(b.Row)
 	if !bent {
-		return stroke(attackInk, max(1, float64(g.cell/12)), ` opacity=".8"`, "M%d %dL%d %d", x1, y1, x2, y2)
+		return stroke(attackInk, max(1.6, float64(g.cell/12)), ` opacity=".8"`, "M%d %dL%d %d", x1, y1, x2, y2)
 	}
 	dx, dy := (y2-y1)/4, (x1-x2)/4
 	if y1 == y2 && 2*a.Row <= g.n {
 		dy = -dy // towards the middle of the board
 	}
-	return stroke(attackInk, max(1, float64(g.cell/20)), ` opacity=".7"`, "M%d %dQ%d %d %d %d", x1, y1, (x1+x2)/2+dx, (y1+y2)/2+dy, x2, y2)
+	return stroke(attackInk, max(1.4, float64(g.cell/20)), ` opacity=".7"`, "M%d %dQ%d %d %d %d", x1, y1, (x1+x2)/2+dx, (y1+y2)/2+dy, x2, y2)
 }
 
 // position draws the attacks and the queens.

@@ -116,6 +116,12 @@ func TestAxesHoldTheirPoints(t *testing.T) {
 	}
 }
 
+func TestComparisonRoundsAsTheSummaryDoes(t *testing.T) {
+	p := draw.Comparison(draw.Entry{Summary: queens.Summary{Solved: 2, Results: make([]queens.Result, 2), Quartiles: [3]float64{1: 268.5}}})
+	contains(t, p.String(), "median 268")
+	contains(t, images(t, p)[1], "median 268")
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	const text = "<i>'\"&\x01"
 	for _, p := range []draw.Picture{

@@ -188,7 +188,7 @@ func Comparison(entries ...Entry) Picture {
 		figures := fmt.Sprintf("%s of %s", grouped(s.Solved), grouped(len(s.Results)))
 		told = append(told, fmt.Sprintf("%s: %v", e.Name, s))
 		if s.Solved > 0 {
-			figures += ", median " + number(math.Round(s.Quartiles[1]))
+			figures += ", median " + number(math.RoundToEven(s.Quartiles[1])) // as Summary.String rounds
 		}
 		y, x := 48+pitch*i, func(share float64) int { return left + int(share*span) }
 		rates += label(left, y, e.Name, ` font-size="12"`) + label(left+span, y, figures, small+flush) +

@@ -71,12 +71,11 @@ func (t *Trace) HTML() string {
 	if len(t.steps) == 0 {
 		return figure.Frame("", t.p.listing(t.problems)+problemsHTML(t.problems), t.output)
 	}
-	player := figure.Player{Note: "▶ marks the line that runs next. The small number after a name is the line that declares it. " +
-		"An arrow leads to a variable that is captured or pointed to."}
+	player := figure.Player{Note: "▶ marks the line that runs next. The small number after a name is the line that declares it."}
 	if err := t.Err(); err != nil {
 		player.Note = err.Error() + "\n" + player.Note
 	}
-	source, height, busiest := t.p.highlight(false), 0, 0
+	source, height, busiest, arrows := t.p.highlight(false), 0, 0, false
 	lastSeen := map[int]string{}
 	for i, sentence := range t.narrate() {
 		step := t.steps[min(i, len(t.steps)-1)]
@@ -97,7 +96,11 @@ func (t *Trace) HTML() string {
 		if height = max(height, m.y); m.interest >= busiest && i < len(t.steps) {
 			busiest, player.Still = m.interest, i+1
 		}
+		arrows = arrows || m.arrows != nil
 		player.Add(sentence, code, m.pieces, outputLines(printed))
+	}
+	if arrows {
+		player.Note += " An arrow leads to a variable that is captured or pointed to."
 	}
 	player.Panels = []figure.Panel{{Label: "The program"}, {Label: "The variables", Width: memoryWidth, Height: height}, {Label: "The output"}}
 	return player.HTML()

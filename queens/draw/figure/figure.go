@@ -66,7 +66,7 @@ func Frame(title, body, caption string) string {
 		title = `<div style="font-weight:bold;margin-bottom:6px">` + html.EscapeString(title) + "</div>"
 	}
 	if caption != "" {
-		caption = `<div style="max-width:46em">` + strings.ReplaceAll(html.EscapeString(caption), "\n", "<br>") + "</div>"
+		caption = `<div style="max-width:60em">` + strings.ReplaceAll(html.EscapeString(caption), "\n", "<br>") + "</div>"
 	}
 	// The classes keep MathJax away from dollar signs.
 	return `<div class="tex2jax_ignore mathjax_ignore" style="margin:4px 0;line-height:1.5">` + title + body + caption + "</div>"
