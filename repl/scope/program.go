@@ -32,6 +32,7 @@ type program struct {
 	pkg      *types.Package
 	info     *types.Info
 	problems []problem
+	trusted  bool // an import was taken on trust
 
 	names     []*name // in source order
 	byObject  map[types.Object]*name
@@ -78,7 +79,7 @@ func read(source string, importer types.Importer) *program {
 }
 
 func (p *program) check(importer types.Importer) {
-	p.fset, p.file, p.problems = token.NewFileSet(), nil, nil
+	p.fset, p.file, p.problems, p.trusted = token.NewFileSet(), nil, nil, false
 	file, err := parser.ParseFile(p.fset, fileName, p.code, parser.SkipObjectResolution|parser.ParseComments)
 	if list := scanner.ErrorList(nil); errors.As(err, &list) {
 		// Later syntax errors mostly follow from the first.
@@ -111,7 +112,14 @@ func (p *program) lastLine() int {
 // forgives lets pass what we cannot know, and what is no mistake at a prompt.
 func (p *program) forgives(e types.Error) bool {
 	if strings.HasPrefix(e.Msg, "could not import") {
+		p.trusted = true
 		return true
+	}
+	// The results and methods of a package that is taken on trust are unknown.
+	for _, sign := range []string{"unknown type", "invalid type", "has no field or method"} {
+		if p.trusted && strings.Contains(e.Msg, sign) {
+			return true
+		}
 	}
 	if !p.loose {
 		return false

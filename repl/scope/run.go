@@ -124,6 +124,7 @@ func (w *workshop) compile(ctx context.Context, p *program, code string, args ..
 	if problems == nil {
 		problems = []problem{{0, strings.TrimSpace(strings.ReplaceAll(string(out), w.dir, "."))}}
 	}
+	slices.SortStableFunc(problems, func(a, b problem) int { return a.line - b.line })
 	return problems, nil
 }
 

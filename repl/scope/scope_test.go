@@ -73,6 +73,8 @@ func TestExplain(t *testing.T) {
 		"type T struct{ x int }\nfunc (t T) m() int { return t.x }\nT{x: 1}.m()": {"t on line 2 is a receiver of m.", "T on line 1 is a package-level type. It is used on lines 2 and 3."},
 		"import `os`\nfunc main() { p := 1; _ = &p }":                            {"It is pointed to on line 2."},
 		"\n\n// é\nfunc() { é := 1; _ = é }() // comment":                        {"é on line 4 is a variable of the function on line 4."},
+		"func must[T any](v T, _ error) T { return v }\nmust(strconv.Atoi(`1`))": {"v on line 1 is a parameter of must."},
+		"func say[T fmt.Stringer](v T) string { return v.String() }":             {"T on line 1 is a type of say."},
 		"": {"nothing to explain"},
 	} {
 		// As Windows would save it, too.

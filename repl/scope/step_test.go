@@ -53,6 +53,8 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 		{"x := 1\n\nfmt.Printn(x)", "", "line 3: undefined: fmt.Printn"},
 		{"x := 1\nif x {", "", "line 2: syntax error"},
 		{"for i := 0; i < 1; i++ {\nif i > 0 { continue }\n}", "is true.\n   4  The condition on line 2 is false. The loop comes round again. A new i holds 1.\n   5  The condition on line 1 is false.", ""},
+		{"m := map[string]int{`b`: 1, `aa`: 2}", `holds map["aa":2 "b":1].`, ""},
+		{"if true {\n\ty := 2\n}\nprintln(y)", "line 2: declared and not used: y\nline 4: undefined: y", "undefined"},
 		{"package lib", "", "nothing to run"},
 		{"for {}", "more steps", "after 1,000 steps"},
 		{"func f(n int) { f(n + 1) }\nf(0)", "A new n holds 998.", "after 1,000 steps"},

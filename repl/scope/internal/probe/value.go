@@ -152,17 +152,18 @@ func (w *writer) entries(v reflect.Value, depth int) {
 		return
 	}
 	type entry struct {
-		key   string
-		value reflect.Value
+		key    string
+		number float64 // the key, if it is one
+		value  reflect.Value
 	}
 	var all []entry
 	for key, value := range v.Seq2() {
 		var k writer
 		k.write(addressable(key), depth+1)
-		all = append(all, entry{k.String(), addressable(value)})
+		number, _ := strconv.ParseFloat(k.String(), 64)
+		all = append(all, entry{k.String(), number, addressable(value)})
 	}
-	// Shorter first puts 9 before 10.
-	slices.SortFunc(all, func(a, b entry) int { return cmp.Or(len(a.key)-len(b.key), cmp.Compare(a.key, b.key)) })
+	slices.SortFunc(all, func(a, b entry) int { return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.key, b.key)) })
 	w.list("map[", len(all), "]", func(i int) {
 		w.print(all[i].key, ":")
 		w.write(all[i].value, depth+1)
