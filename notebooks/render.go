@@ -148,7 +148,11 @@ func (c *renderCommand) execute(ctx context.Context, sources []site.Source) erro
 			options.Dir = scratch
 		}
 		note("Running %s", source.Path)
-		if err := kernel.Run(ctx, k.Command, source.Notebook, options); err != nil {
+		err := kernel.Run(ctx, k.Command, source.Notebook, options)
+		if failed := new(kernel.CellError); errors.As(err, &failed) && !c.AllowErrors {
+			err = fmt.Errorf("%w\nNo page was written. To show a cell's error in its page, add --allow-errors", err)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", source.Path, err)
 		}
 	}

@@ -17,22 +17,44 @@ type macro struct {
 // fill the memory.
 func (d *Document) expand(rest string) (string, error) {
 	var out strings.Builder
-	for expansions := 0; ; {
+	for expansions, depth := 0, 0; ; {
 		if out.Len()+len(rest) > MaxSize || expansions > 1000 {
 			return "", fmt.Errorf("it passes the limit of %d bytes, or a macro calls itself", MaxSize)
+		}
+		if depth < 0 || rest == "" && depth > 0 {
+			return "", errUnmatched
 		}
 		if rest == "" {
 			return out.String(), nil
 		}
 		var name string
 		name, rest = nextToken(rest)
+		if after, starred := strings.CutPrefix(rest, "*"); starred && name == `\operatorname` {
+			name, rest = name+"*", after
+		}
 		m, defined := d.macros[name]
+		if !defined {
+			m, defined = standard(name)
+		}
 		switch {
+		case name == "%": // a comment
+			_, rest, _ = strings.Cut(rest, "\n")
+			rest = " " + rest
+		case name == `\begin` || name == `\end`:
+			var which string
+			if which, rest = argument(rest); environment(which) == "" {
+				return "", fmt.Errorf("the environment %.40q is unknown", which)
+			}
+			out.WriteString(name + "{" + environment(which) + "}")
 		case name == `\def` || name == `\newcommand` || name == `\renewcommand` || name == `\providecommand` || name == `\DeclareMathOperator`:
 			var err error
 			if rest, err = d.define(name, rest); err != nil {
 				return "", err
 			}
+		case name == `\text`: // whose ~ and % are not TeX's to expand
+			var text string
+			text, rest = argument(rest)
+			out.WriteString(name + "{" + strings.ReplaceAll(text, "~", " ") + "}")
 		case defined:
 			var pairs []string
 			for i := range m.parameters {
@@ -43,6 +65,11 @@ func (d *Document) expand(rest string) (string, error) {
 			rest = " " + strings.NewReplacer(pairs...).Replace(m.body) + " " + rest
 			expansions++
 		default:
+			if name == "{" {
+				depth++
+			} else if name == "}" {
+				depth--
+			}
 			out.WriteString(name)
 		}
 	}

@@ -17,15 +17,14 @@ const MaxSize = 10_000
 // A Document remembers the macros that its formulas define. The zero value has none.
 type Document struct{ macros map[string]macro }
 
+var errUnmatched = errors.New("its brackets or environments do not match")
+
 var (
 	markup = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`</?(?:m(?:ath|row|[inos]|text|space|style|error|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd]|` +
 			`labeledtr|padded|phantom|enclose|multiscripts|prescripts)|none|semantics|annotation)(?: [^<>]*)?/?>|<`)
 	})
 	unknown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<merror[^>]*>\s*\\?([^<]*)`) })
-	label   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\\label\{[^{}]*\}|\\no(?:number|tag)\b|\\tag\*?\{([^{}]*)\}`)
-	})
 )
 
 // MathML converts a formula that has no delimiters, and gives "" for one that only
@@ -36,29 +35,27 @@ func (d *Document) MathML(formula string, display bool) (string, error) {
 	if err != nil || strings.TrimSpace(formula) == "" {
 		return "", err
 	}
-	formula = label().ReplaceAllStringFunc(formula, func(command string) string {
-		if tag := label().FindStringSubmatch(command)[1]; tag != "" {
-			return `\qquad\text{(` + tag + `)}`
-		}
-		return ""
-	})
-	formula = strings.NewReplacer("{eqnarray}", "{aligned}", "{eqnarray*}", "{aligned}", "{split}", "{aligned}",
-		"{gather}", "{matrix}", "{gather*}", "{matrix}", "{gathered}", "{matrix}", `\mbox`, `\text`).Replace(formula)
+	if strings.Contains(formula, `\\`) && !strings.Contains(formula, `\begin`) && !strings.Contains(formula, `\substack`) {
+		formula = `\begin{matrix}` + formula + `\end{matrix}` // browsers break lines only in tables
+	}
+	if strings.Contains(formula, `\begin{aligned}`) { // it may have been an eqnarray
+		formula = strings.NewReplacer("&=&", "&=", "& = &", "&=").Replace(formula)
+	}
 	converter := treeblood.NewPitziil()
 	converter.PrintOneLine = true
 	convert := converter.TextStyle
 	if display {
 		convert = converter.DisplayStyle
 	}
-	mathML, err := convert(formula)
+	mathML, err := convert(explicit(formula))
 	if err != nil {
-		return "", errors.New("its brackets or environments do not match")
+		return "", errUnmatched
 	}
 	if found := unknown().FindStringSubmatch(mathML); found != nil {
 		return "", fmt.Errorf("%.40q is unknown or misused", strings.TrimSpace(found[1]))
 	}
 	// The converter leaves the < in \text{a<b} as it is.
-	return markup().ReplaceAllStringFunc(strings.TrimSpace(mathML), func(tag string) string {
+	return markup().ReplaceAllStringFunc(classesToStyles(strings.TrimSpace(mathML)), func(tag string) string {
 		if tag == "<" {
 			return "&lt;"
 		}
