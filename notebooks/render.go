@@ -50,9 +50,22 @@ func (c *renderCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	files, warnings, err := s.Render(ctx)
-	if err != nil {
-		return err
+	// Parsers do not watch the context, and Ctrl-C must not wait for a vast cell.
+	var files []site.File
+	var warnings []string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		files, warnings, err = s.Render()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return err
+		}
 	}
 	if err := site.Write(c.Output, files); err != nil {
 		return err
@@ -111,6 +124,7 @@ func (c *renderCommand) lessons() (*site.Site, error) {
 	s, err := site.New(cmp.Or(c.Title, "Queens Lab"), sources)
 	if err == nil {
 		s.Tagline, s.Cover = "Search, evolutionary algorithms and Go’s scope rules, learnt from one puzzle: placing queens so that no two attack.", cover()
+		s.Note = "This page shows a finished run. To change the code and run it yourself, open the lesson with <code>queenslab lab</code>."
 	}
 	return s, err
 }

@@ -77,6 +77,16 @@ gonbui.Sync()`
 	}
 }
 
+func TestRenderPrintsOnlyItsOwnMessages(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Write("a.ipynb", strings.Replace(Notebook(`$[0, 1)$ and $\hat$`), `"code"`, `"markdown"`, 1))
+	const want = "a.ipynb: cell 1: the formula $\\hat$ is shown as TeX: its brackets do not match, or a command lacks its argument\nsite/a.html\nsite/index.html\n"
+	if got := Must(t, u.Queenslab("render", "--no-run", "a.ipynb")); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRenderRefusesQuickly(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)

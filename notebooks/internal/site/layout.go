@@ -2,11 +2,13 @@ package site
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	_ "embed" // the layout, its style sheet and its script
 	"encoding/base64"
 	"html/template"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -42,25 +44,31 @@ func (s *Site) layout(p *page) []byte {
 		Policy, MainID, DownloadName string
 		Style                        template.CSS
 		Script                       template.JS
-		Download                     template.HTMLAttr
+		// Gap holds the places of the download and the body, which the template would
+		// copy several times. It is random, so that no title can hold it.
+		Gap string
 	}{
-		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, Style: template.CSS(styleSheet), Script: template.JS(script),
+		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
 		Policy: noRequests + "script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}
-	var out bytes.Buffer
+	var notebook []byte
 	if p != nil {
-		data.DownloadName = filepath.Base(p.path)
-		data.Download = template.HTMLAttr(`href="` + dataURL("application/x-ipynb+json", p.shared.Marshal()) + `"`)
+		data.DownloadName, notebook = filepath.Base(p.path), p.shared.Marshal()
 		if p.trusted {
 			data.Policy = noRequests + "script-src 'unsafe-inline' 'unsafe-eval' data: blob:; frame-src data: blob:; connect-src data: blob:"
 		}
-		out.Grow(len(p.Body) + len(data.Download) + 40<<10)
 	}
-	out.Write(make([]byte, sealSize))
-	if err := layoutTemplate().Execute(&out, data); err != nil {
+	var frame bytes.Buffer
+	if err := layoutTemplate().Execute(&frame, data); err != nil {
 		panic(err) // the template is ours, and a buffer takes every write
 	}
-	content := out.Bytes()
+	parts := bytes.Split(frame.Bytes(), []byte(data.Gap))
+	content := append(make([]byte, sealSize), parts[0]...)
+	if p != nil {
+		content = slices.Grow(content, base64.StdEncoding.EncodedLen(len(notebook))+len(p.body)+frame.Len())
+		content = append(base64.StdEncoding.AppendEncode(content, notebook), parts[1]...)
+		content = append(append(content, p.body...), parts[2]...)
+	}
 	copy(content, seal(content[sealSize:]))
 	return content
 }

@@ -23,7 +23,7 @@ var markdownConverter = sync.OnceValue(func() goldmark.Markdown {
 
 // markdown returns Markdown as HTML that is fit for the page.
 func (p *page) markdown(source string, isCell bool) string {
-	f := fragment{page: p, isMarkdown: true, isCell: isCell}
+	f := fragment{page: p, isMarkdown: true, isCell: isCell, fallback: source}
 	var out bytes.Buffer
 	_ = markdownConverter().Convert([]byte(f.formulas.extract(source)), &out) // a buffer takes every write
 	return f.render(out.String())

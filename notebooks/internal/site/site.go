@@ -7,7 +7,6 @@ package site
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"html/template"
 	"net/url"
@@ -44,6 +43,7 @@ type Site struct {
 	Title   string
 	Tagline string        // shown on the index
 	Cover   template.HTML // a picture for the index
+	Note    template.HTML // shown under the contents
 	Pages   []*page
 
 	byPath map[string]*page
@@ -58,10 +58,10 @@ type File struct {
 // A page is the state of one notebook's rendering. Exported fields are for the layout.
 type page struct {
 	Name, Title, Summary string
-	Body                 template.HTML
 	NeedsTitle           bool // the body has none
 	Previous, Next       *page
 
+	body     string
 	site     *Site
 	source   Source
 	path     string // absolute
@@ -168,9 +168,9 @@ func (s *Site) Names() (names []string) {
 
 // Render makes the pages, with the index last. Each warning names something that a
 // page leaves out. A site is rendered once.
-func (s *Site) Render(ctx context.Context) (files []File, warnings []string, err error) {
+func (s *Site) Render() (files []File, warnings []string, err error) {
 	for _, p := range s.Pages {
-		if err := p.renderBody(ctx); err != nil {
+		if err := p.renderBody(); err != nil {
 			return nil, nil, err
 		}
 		warnings = append(warnings, p.warnings...)
@@ -185,7 +185,7 @@ func (s *Site) Render(ctx context.Context) (files []File, warnings []string, err
 		if total += len(content); total > MaxSite {
 			return nil, nil, fmt.Errorf("the pages pass the limit of %d MiB in all; render fewer notebooks at once", MaxSite>>20)
 		}
-		files, p.Body = append(files, File{p.Name, content}), ""
+		files, p.body = append(files, File{p.Name, content}), ""
 	}
 	return append(files, File{Index, s.layout(nil)}), warnings, nil
 }
@@ -194,7 +194,7 @@ func (p *page) tooLarge() error {
 	return fmt.Errorf("%s: its page passes the limit of %d MiB; clear its largest outputs, or tag them remove-output", p.source.Path, MaxPage>>20)
 }
 
-func (p *page) renderBody(ctx context.Context) error {
+func (p *page) renderBody() error {
 	var positions []int
 	p.shared, positions = p.source.Notebook.Shared()
 	p.ids = map[string]int{mainID: 1}
@@ -202,14 +202,11 @@ func (p *page) renderBody(ctx context.Context) error {
 	for i, cell := range p.shared.Cells {
 		p.cell, p.position = cell, positions[i]
 		body.WriteString(p.renderCell())
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
 		if body.Len() > MaxPage || p.embedded > MaxPage {
 			return p.tooLarge()
 		}
 	}
-	p.Body = template.HTML(body.String())
+	p.body = body.String()
 	if p.NeedsTitle = p.Title == ""; p.NeedsTitle {
 		p.Title = cmp.Or(oneLine(p.shared.Title()), p.stem())
 	}

@@ -23,7 +23,7 @@ func cell(kind, source string, tags ...string) object {
 	return object{"cell_type": kind, "source": source, "metadata": object{"tags": append([]string{}, tags...)}}
 }
 
-func text(source string, tags ...string) object { return cell("markdown", source, tags...) }
+func prose(source string, tags ...string) object { return cell("markdown", source, tags...) }
 
 func with(c object, outputs ...object) object { c["outputs"] = outputs; return c }
 
@@ -48,7 +48,7 @@ func render(t testing.TB, sources ...Source) (files []File, warnings string) {
 	t.Helper()
 	s, err := New("Title", sources)
 	Check(t, err)
-	files, list, err := s.Render(t.Context())
+	files, list, err := s.Render()
 	Check(t, err)
 	return files, strings.Join(list, "\n")
 }
@@ -95,8 +95,8 @@ func TestEverything(t *testing.T) {
 			t.Error("the same notebook gave other bytes")
 		}
 	}
-	unix, _ := render(t, source(t, "a.ipynb", text("# a\n\n$$\nb\n$$"), cell("code", "a\nb")))
-	dos, _ := render(t, source(t, "a.ipynb", text("# a\r\n\r\n$$\r\nb\r\n$$"), cell("code", "a\r\nb")))
+	unix, _ := render(t, source(t, "a.ipynb", prose("# a\n\n$$\nb\n$$"), cell("code", "a\nb")))
+	dos, _ := render(t, source(t, "a.ipynb", prose("# a\r\n\r\n$$\r\nb\r\n$$"), cell("code", "a\r\nb")))
 	if !bytes.Equal(unix[0].Content, dos[0].Content) {
 		t.Error("CRLF within cells gave other bytes")
 	}
@@ -114,21 +114,21 @@ func TestWhatIsMaths(t *testing.T) {
 		`\\(a\\) \\[b\\] \begin{align}c\end{align}`: 3,
 		"[link](https://go.dev/$a$)":                0,
 	} {
-		got := bodyOf(t, text(markdown))
+		got := bodyOf(t, prose(markdown))
 		if strings.Count(got, "<math") != want || regexp.MustCompile(`tex[0-9a-f]{16}|<mo>&gt;`).MatchString(got) {
 			t.Errorf("%q: want %d formulas in %s", markdown, want, got)
 		}
 	}
-	Contains(t, bodyOf(t, text(`$\nosuch<b>$`)), `<code class="tex">$\nosuch&lt;b&gt;$</code>`)
+	Contains(t, bodyOf(t, prose(`$\nosuch<b>$`)), `<code class="tex">$\nosuch&lt;b&gt;$</code>`)
 }
 
 func TestTags(t *testing.T) {
 	files, _ := render(t, source(t, "a.ipynb",
-		text("# SECRET", "remove_cell"), text("SECRET", "remove-input"),
+		prose("# SECRET", "remove_cell"), prose("SECRET", "remove-input"),
 		with(cell("code", "SECRET", "remove-input"), stream("stdout", "kept1")),
 		with(cell("code", "kept2", "remove-output"), stream("stdout", "SECRET")),
 		with(cell("code", "kept3", "remove-stderr"), stream("stderr", "SECRET"), stream("stdout", "kept4")),
-		with(cell("code", "kept5", "hide-input", "hide_output"), stream("stdout", "kept6")), text("kept7", "hide-cell")))
+		with(cell("code", "kept5", "hide-input", "hide_output"), stream("stdout", "kept6")), prose("kept7", "hide-cell")))
 	for _, content := range []string{string(files[0].Content), download(t, files[0])} {
 		Contains(t, content, "kept1", "kept2", "kept3", "kept4", "kept5", "kept6", "kept7")
 		lacks(t, content+string(files[1].Content), "SECRET")
@@ -139,8 +139,8 @@ func TestTags(t *testing.T) {
 }
 
 func TestNamesAndLinks(t *testing.T) {
-	links := text("# Same\n[1](../bob/hw.ipynb#Part-1) [2](../a%20%231.ipynb) [3](hw.ipynb#x) [4](gone.ipynb) [5](data.csv)\n## Part\n## Part")
-	files, warnings := render(t, source(t, "ann/hw.ipynb", links), source(t, "bob/hw.ipynb", text("# Same")), source(t, "bob/./hw.ipynb"),
+	links := prose("# Same\n[1](../bob/hw.ipynb#Part-1) [2](../a%20%231.ipynb) [3](hw.ipynb#x) [4](gone.ipynb) [5](data.csv)\n## Part\n## Part")
+	files, warnings := render(t, source(t, "ann/hw.ipynb", links), source(t, "bob/hw.ipynb", prose("# Same")), source(t, "bob/./hw.ipynb"),
 		source(t, "x/bob/HW.ipynb"), source(t, "Index.ipynb"), source(t, "a #1.ipynb"))
 	var names []string
 	for _, file := range files {
@@ -154,7 +154,7 @@ func TestNamesAndLinks(t *testing.T) {
 	Contains(t, string(files[5].Content), "Same (ann-hw)", "Same (bob-hw)", `href="a%20%231.html"`)
 
 	alone, _ := render(t, source(t, "ann/hw.ipynb", links))
-	lacks(t, string(alone[0].Content), ".html", "Previous")
+	lacks(t, string(alone[0].Content), `.html"`, "Previous")
 }
 
 func TestLocalImagesStayInTheirFolder(t *testing.T) {
@@ -172,7 +172,7 @@ func TestLocalImagesStayInTheirFolder(t *testing.T) {
 		markdown += ` <img src="` + name + `">`
 	}
 	for _, trusted := range []bool{false, true} {
-		s := source(t, u.Path("work/a.ipynb"), text(markdown))
+		s := source(t, u.Path("work/a.ipynb"), prose(markdown))
 		s.Trusted = trusted
 		files, warnings := render(t, s)
 		got := body(files[0])
@@ -193,7 +193,7 @@ func TestSanitising(t *testing.T) {
 		`$\text{<img src=x onerror=1>}$`, `$\color{"onclick="1}a$`, `$`, "\n\n", "`", "# ", `<template>`, `<select>`}
 	rapid.Check(t, func(r *rapid.T) {
 		markup := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 10).Draw(r, "markup"), "")
-		got := bodyOf(t, text(markup), shown("text/html", markup), shown("text/latex", markup), with(cell("code", markup), stream("stdout", markup)), text("THE END"))
+		got := bodyOf(t, prose(markup), shown("text/html", markup), shown("text/latex", markup), with(cell("code", markup), stream("stdout", markup)), prose("THE END"))
 		root, err := html.Parse(strings.NewReader("<main>" + got))
 		Check(t, err)
 		for n := range root.Descendants() {
@@ -244,16 +244,16 @@ func TestOverhead(t *testing.T) {
 func TestPageLimit(t *testing.T) {
 	u := NewUser(t)
 	u.Write("a.gif", "GIF89a"+strings.Repeat(" ", MaxImage-6))
-	s, err := New("", []Source{source(t, u.Path("a.ipynb"), text(strings.Repeat("![](a.gif)", 1000)))})
+	s, err := New("", []Source{source(t, u.Path("a.ipynb"), prose(strings.Repeat("![](a.gif)", 1000)))})
 	Check(t, err)
-	if _, _, err := s.Render(t.Context()); err == nil || !strings.Contains(err.Error(), "limit of 100 MiB") {
+	if _, _, err := s.Render(); err == nil || !strings.Contains(err.Error(), "limit of 100 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestWriteReplacesOnlyOurOwnPages(t *testing.T) {
-	first, _ := render(t, source(t, "a.ipynb", text("first")))
-	second, _ := render(t, source(t, "a.ipynb", text("second")))
+	first, _ := render(t, source(t, "a.ipynb", prose("first")))
+	second, _ := render(t, source(t, "a.ipynb", prose("second")))
 	ours := string(first[1].Content)
 	for index, want := range map[string]string{
 		ours: "", strings.ReplaceAll(ours, "\n", "\r\n"): "", ours + "<p>mine": "was edited", "<p>mine": "did not write it", "": "did not write it",

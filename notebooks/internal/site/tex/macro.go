@@ -60,6 +60,9 @@ func (d *Document) expand(rest string) (string, error) {
 			for i := range m.parameters {
 				var value string
 				value, rest = argument(rest)
+				if strings.Contains(value, `\`) {
+					value += " " // or a letter after it could lengthen a command's name
+				}
 				pairs = append(pairs, fmt.Sprint("#", i+1), value)
 			}
 			rest = " " + strings.NewReplacer(pairs...).Replace(m.body) + " " + rest

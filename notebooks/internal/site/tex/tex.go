@@ -17,13 +17,15 @@ const MaxSize = 10_000
 // A Document remembers the macros that its formulas define. The zero value has none.
 type Document struct{ macros map[string]macro }
 
-var errUnmatched = errors.New("its brackets or environments do not match")
+var errUnmatched = errors.New("its brackets do not match, or a command lacks its argument")
 
 var (
 	markup = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`</?(?:m(?:ath|row|[inos]|text|space|style|error|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd]|` +
 			`labeledtr|padded|phantom|enclose|multiscripts|prescripts)|none|semantics|annotation)(?: [^<>]*)?/?>|<`)
 	})
+	// The converter can loop for ever on these.
+	endless = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\ce|\\sideset)(?:[^a-zA-Z]|$)`) })
 	unknown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<merror[^>]*>\s*\\?([^<]*)`) })
 )
 
@@ -41,13 +43,16 @@ func (d *Document) MathML(formula string, display bool) (string, error) {
 	if strings.Contains(formula, `\begin{aligned}`) { // it may have been an eqnarray
 		formula = strings.NewReplacer("&=&", "&=", "& = &", "&=").Replace(formula)
 	}
+	if found := endless().FindStringSubmatch(formula); found != nil {
+		return "", fmt.Errorf("%s is not supported", found[1])
+	}
 	converter := treeblood.NewPitziil()
 	converter.PrintOneLine = true
 	convert := converter.TextStyle
 	if display {
 		convert = converter.DisplayStyle
 	}
-	mathML, err := convert(explicit(formula))
+	mathML, err := quietly(convert, explicit(formula))
 	if err != nil {
 		return "", errUnmatched
 	}

@@ -18,6 +18,7 @@ func TestFormulas(t *testing.T) {
 		{`x^10`, "<msup>x1</msup>0"},
 		{`\frac12 \sqrt2`, "<mfrac>12</mfrac><msqrt>2</msqrt>"},
 		{`{a+b \over c}d`, "<mfrac>a+bc</mfrac>d"},
+		{`[0,1) \cup ]1,2]`, "[0,1)∪]1,2]"},
 		{`\|x\|`, "‖x‖"},
 		{`\text{<b>$n$}`, "<mtext>&lt;b></mtext>n"},
 		{"a % b\n+c \\label{d}", "a+c"},
@@ -36,6 +37,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 	for formula, want := range map[string]string{
 		`\nosuch{x}`:                    `"nosuch" is unknown`,
 		`\begin{tikzcd}a\end{tikzcd}`:   `"tikzcd" is unknown`,
+		`\ce \sideset`:                  "not supported",
 		`\frac{1`:                       "do not match",
 		`\def\a{\b\b}\def\b{\a\a}\a`:    "calls itself",
 		`\newcommand{\a}[1][x]{#1}`:     "not supported",
