@@ -89,7 +89,7 @@ func (r *reader) write(name, text string) string {
 }
 
 func (r *reader) shell(line string) string {
-	line, _, _ = strings.Cut(strings.Replace(line, "go run .", "queenslab", 1), " # ")
+	line = strings.Replace(line, "go run .", "queenslab", 1)
 	switch {
 	case strings.HasPrefix(line, "queenslab lab"):
 		line += " --help" // it would serve for ever
