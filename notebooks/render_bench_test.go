@@ -4,9 +4,10 @@ package notebooks
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"syscall"
 	"testing"
 
@@ -52,10 +53,17 @@ func BenchmarkRenderTenTimesTheSize(b *testing.B) {
 		Check(b, json.Unmarshal([]byte(Read(b, path)), &nb))
 		cells = append(cells, nb.Cells...)
 	}
+	list, err := json.Marshal(cells)
+	Check(b, err)
 	for name, copies := range map[string]int{"small.ipynb": 10, "large.ipynb": 100} {
-		data, err := json.Marshal(map[string]any{"nbformat": 4, "cells": slices.Repeat(cells, copies)})
+		// Written in pieces, since Linux counts this process's peak memory in its children's.
+		file, err := os.Create(u.Path(name))
 		Check(b, err)
-		u.Write(name, string(data))
+		for i, before := 0, `{"nbformat":4,"cells":[`; i < copies; i, before = i+1, "," {
+			fmt.Fprintf(file, "%s%s", before, list[1:len(list)-1])
+		}
+		fmt.Fprint(file, "]}")
+		Check(b, file.Close())
 	}
 	var small, large cost
 	for b.Loop() {

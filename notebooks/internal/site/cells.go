@@ -27,6 +27,9 @@ func (p *page) renderCell() string {
 	case format == "text/html":
 		input = (&fragment{page: p, isCell: true}).render(c.Source)
 	default:
+		if c.Type != "raw" {
+			p.warn("its type %.30q is unknown, so only its source is shown", c.Type)
+		}
 		input = `<pre class="raw">` + "\n" + escape(c.Source) + "</pre>"
 	}
 	if c.Type == "code" {

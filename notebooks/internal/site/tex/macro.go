@@ -68,9 +68,10 @@ func (d *Document) expand(rest string) (string, error) {
 			rest = " " + strings.NewReplacer(pairs...).Replace(m.body) + " " + rest
 			expansions++
 		default:
-			if name == "{" {
+			switch name {
+			case "{":
 				depth++
-			} else if name == "}" {
+			case "}":
 				depth--
 			}
 			out.WriteString(name)
