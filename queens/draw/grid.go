@@ -80,8 +80,9 @@ func (g grid) attack(a, b queens.Square, bent bool) string {
 		return stroke(attackInk, max(1.6, float64(g.cell/12)), ` opacity=".8"`, "M%d %dL%d %d", x1, y1, x2, y2)
 	}
 	dx, dy := (y2-y1)/4, (x1-x2)/4
-	if y1 == y2 && 2*a.Row <= g.n {
-		dy = -dy // towards the middle of the board
+	// Along a row, bend towards the middle of the board; along a diagonal, take turns.
+	if y1 == y2 && 2*a.Row <= g.n || y1 != y2 && (b.Column-a.Column)%2 == 0 {
+		dx, dy = -dx, -dy
 	}
 	return stroke(attackInk, max(1.4, float64(g.cell/20)), ` opacity=".7"`, "M%d %dQ%d %d %d %d", x1, y1, (x1+x2)/2+dx, (y1+y2)/2+dy, x2, y2)
 }

@@ -51,10 +51,8 @@
         $('count').textContent = `${at + 1} / ${last + 1}`;
         $('slider').value = at;
         panels.forEach((panel, i) => {
-          const scrolled = panel.firstChild?.scrollLeft ?? 0;
           panel.innerHTML = story.panels[i][1] + contents[i] + story.panels[i][2];
           const box = panel.firstChild, marked = box.querySelector('[data-follow]');
-          box.scrollLeft = scrolled;
           if (marked) box.scrollTop = marked.offsetTop - box.clientHeight / 2;
         });
       };
