@@ -26,6 +26,9 @@ func (p *page) outline(root *html.Node) {
 		}
 		if n.Data == "p" && n.Parent == root && p.Summary == "" {
 			p.Summary = shorten(oneLine(textOf(n)), 280)
+			if lead, ok := strings.CutSuffix(p.Summary, ":"); ok { // what it leads to is not on the index
+				p.Summary = lead + "."
+			}
 		}
 		if !among(n.Data, " h1 h2 h3 h4 h5 h6 ") {
 			continue
