@@ -3,6 +3,7 @@ package repl
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"sync"
@@ -98,7 +99,7 @@ func (in *stdin) readLine(ctx context.Context) (string, error) {
 		if line = append(line, buffer[:n]...); len(line) > maxSource {
 			return "", errTooLarge
 		}
-		if err == io.EOF && len(line) > 0 {
+		if errors.Is(err, io.EOF) && len(line) > 0 {
 			break
 		} else if err != nil {
 			return "", err
