@@ -50,7 +50,7 @@ func TestRunHonoursTagsAndStoresFailuresRepeatably(t *testing.T) {
 	if strings.Contains(first, "[[ Cell") || strings.Contains(first, "gonb_") {
 		t.Errorf("stored something that changes from run to run:\n%s", first)
 	}
-	Contains(t, first, "undefined: y", "panic: oh", "[2 4 1 3]: a solution")
+	Contains(t, first, "undefined: y", "panic: oh", "[2 4 1 3] is a solution")
 	Must(t, u.Queenslab("run", "--write", "a.ipynb"))
 	if second := u.Read("a.ipynb"); second != first {
 		t.Errorf("two runs differ:\n%s\n%s", first, second)
