@@ -52,8 +52,11 @@ func raw(x any) any {
 }
 
 func typeName(x any) string {
-	if box, ok := x.(Box); ok {
-		return box.Type.Name
+	switch x := x.(type) {
+	case Box:
+		return x.Type.Name
+	case runtimeError:
+		return x.goType()
 	}
 	return fmt.Sprintf("%T", x)
 }

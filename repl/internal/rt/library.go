@@ -128,7 +128,7 @@ func startsTimer(name string) bool {
 // misread a box, use the wrong stream, end the process or ignore an interrupt.
 // It takes the Call, then the function's own parameters.
 func replacement(name string) any {
-	for _, find := range []func(string) any{fmtReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement} {
+	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement} {
 		if f := find(name); f != nil {
 			return f
 		}
@@ -137,17 +137,6 @@ func replacement(name string) any {
 }
 
 func (c Call) stream(file *os.File) stream { return stream{c.machine(), file} }
-
-func raws(args []any) []any {
-	out := make([]any, len(args))
-	for i, arg := range args {
-		if box, ok := arg.(Box); ok && box.m.boxMethod(box.Type, "Scan") != nil {
-			panic(fatal(erase.Unsupported("a Scan method of your own").Error()))
-		}
-		out[i] = raw(arg)
-	}
-	return out
-}
 
 // write is skipped after an interrupt, so that nothing lands on the next prompt.
 func (c Call) write(w io.Writer, text string) (int, error) {
@@ -185,24 +174,6 @@ func fmtReplacement(name string) any {
 		return func(c Call, b []byte, f string, a []any) []byte { return append(b, c.sprintf(f, a, nil)...) }
 	case "fmt.Errorf":
 		return Call.errorf
-	case "fmt.Scan":
-		return func(c Call, a []any) (int, error) { return fmt.Fscan(c.stream(os.Stdin), raws(a)...) }
-	case "fmt.Scanln":
-		return func(c Call, a []any) (int, error) { return fmt.Fscanln(c.stream(os.Stdin), raws(a)...) }
-	case "fmt.Scanf":
-		return func(c Call, f string, a []any) (int, error) { return fmt.Fscanf(c.stream(os.Stdin), f, raws(a)...) }
-	case "fmt.Fscan":
-		return func(_ Call, r io.Reader, a []any) (int, error) { return fmt.Fscan(r, raws(a)...) }
-	case "fmt.Fscanln":
-		return func(_ Call, r io.Reader, a []any) (int, error) { return fmt.Fscanln(r, raws(a)...) }
-	case "fmt.Fscanf":
-		return func(_ Call, r io.Reader, f string, a []any) (int, error) { return fmt.Fscanf(r, f, raws(a)...) }
-	case "fmt.Sscan":
-		return func(_ Call, s string, a []any) (int, error) { return fmt.Sscan(s, raws(a)...) }
-	case "fmt.Sscanln":
-		return func(_ Call, s string, a []any) (int, error) { return fmt.Sscanln(s, raws(a)...) }
-	case "fmt.Sscanf":
-		return func(_ Call, s, f string, a []any) (int, error) { return fmt.Sscanf(s, f, raws(a)...) }
 	}
 	return nil
 }

@@ -90,6 +90,18 @@ func (j *Job) End() error {
 	return context.Cause(j.ctx)
 }
 
+// Lingers reports whether goroutines that the job started are still running.
+func (j *Job) Lingers() bool {
+	j.m.mu.Lock()
+	defer j.m.mu.Unlock()
+	for g := range j.m.goroutines {
+		if g.job == j && !g.stopped() {
+			return true
+		}
+	}
+	return false
+}
+
 // current returns the job on whose behalf something that j made now works.
 // An iterator or a callback can be made by one input and used by a later one.
 func (j *Job) current() *Job {

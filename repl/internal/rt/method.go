@@ -85,7 +85,11 @@ func (m *Machine) boxMethod(t *erase.Type, name string) *Method {
 
 // methodOfType returns a box's method only if it has the type of the given example function.
 func (b Box) methodOfType(name string, example any) *Method {
-	if method := b.m.boxMethod(b.Type, name); method != nil && method.Type.Exact == reflect.TypeOf(example) {
+	return b.typedMethod(name, reflect.TypeOf(example))
+}
+
+func (b Box) typedMethod(name string, t reflect.Type) *Method {
+	if method := b.m.boxMethod(b.Type, name); method != nil && method.Type.Exact == t {
 		return method
 	}
 	return nil
@@ -150,8 +154,13 @@ func Invoke(spec MethodSpec) *Function {
 		}
 		method := c.machine().method(x, spec)
 		if method == nil {
-			panic(fatal(typeName(x) + " no longer has the method " + spec.Name + " that it had when it was stored"))
+			panic(lostMethod(x, spec.Name))
 		}
 		return c.callMethod(x, method, c.Args[1:]...)
 	})
+}
+
+// lostMethod is the failure of a call to a method that has been redefined with another signature.
+func lostMethod(x any, name string) *Panic {
+	return fatal(typeName(x) + " no longer has the method " + name + " that it had when it was stored")
 }

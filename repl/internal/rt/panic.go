@@ -192,3 +192,14 @@ type runtimeError string
 
 func (e runtimeError) Error() string { return string(e) }
 func (runtimeError) RuntimeError()   {}
+
+// goType names the type that Go's run time gives the same error.
+func (e runtimeError) goType() string {
+	switch kind, _, _ := strings.Cut(string(e), ":"); kind {
+	case "interface conversion":
+		return "*runtime.TypeAssertionError"
+	case "runtime error":
+		return "runtime.errorString"
+	}
+	return "runtime.plainError"
+}

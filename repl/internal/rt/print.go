@@ -28,6 +28,10 @@ func (p *printer) pad(text string)    { p.out = fmt.Appendf(p.out, "%"+p.flags+p
 func (p *printer) is(set string) bool { return strings.ContainsRune(set, p.verb) }
 
 func (p *printer) argument(x any) {
+	if p.verb == 'T' && hasOtherName(x) {
+		p.pad(typeName(x))
+		return
+	}
 	box, ok := x.(Box)
 	if !ok {
 		p.delegate(x)
@@ -35,8 +39,6 @@ func (p *printer) argument(x any) {
 	}
 	v := reflect.ValueOf(box.Value)
 	switch {
-	case p.verb == 'T':
-		p.pad(box.Type.Name)
 	case p.verb == 'p' && (isReference(v.Kind()) || v.Kind() == reflect.Slice):
 		p.delegate(v.UnsafePointer())
 	case p.is("pw"):
@@ -225,13 +227,17 @@ func (p *printer) byMethod(v reflect.Value, t *erase.Type) bool {
 		p.failed(v, t, "Format", failure)
 		return true
 	}
-	name, method, show := "GoString", box.methodOfType("GoString", (func() string)(nil)), func(s any) { p.pad(s.(string)) }
-	if !p.goSyntax() {
-		if name, method, show = "String", p.stringMethod(box), p.delegate; isError(box) {
-			name = "Error"
-		}
+	if !p.is("vsxXq") {
+		return false
 	}
-	if method == nil || !p.is("vsxXq") {
+	name, show := "String", p.delegate
+	if p.goSyntax() {
+		name, show = "GoString", func(s any) { p.pad(s.(string)) }
+	} else if isError(box) {
+		name = "Error"
+	}
+	method := box.methodOfType(name, (func() string)(nil))
+	if method == nil {
 		return false
 	}
 	results, failure := p.try(v, method)

@@ -17,8 +17,15 @@ import (
 // would not know a boxed string for a string. So calls that involve a box are
 // taken apart here, and fmt is given one basic value at a time.
 
-func hasBox(args []any) bool {
-	return slices.ContainsFunc(args, func(x any) bool { _, ok := x.(Box); return ok })
+func hasBox(args []any) bool { return slices.ContainsFunc(args, hasOtherName) }
+
+// hasOtherName reports whether x stands for a value of a type that is not its own.
+func hasOtherName(x any) bool {
+	switch x.(type) {
+	case Box, runtimeError:
+		return true
+	}
+	return false
 }
 
 // Sprintln formats values as fmt.Sprintln does.

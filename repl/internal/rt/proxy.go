@@ -1,9 +1,13 @@
 package rt
 
 import (
+	"container/heap"
 	"fmt"
+	"io"
+	"math/rand"
 	"os"
 	"reflect"
+	"sync"
 
 	"queenslab/repl/internal/erase"
 )
@@ -15,7 +19,6 @@ import (
 type (
 	proxy         struct{ box Box }
 	errorProxy    struct{ proxy }
-	stringerProxy struct{ proxy }
 	heapProxy     struct{ proxy }
 	streamProxy   struct{ proxy }
 	lockerProxy   struct{ proxy }
@@ -28,7 +31,7 @@ func (p proxy) unbox() Box { return p.box }
 
 func proxies(box Box) []any {
 	p := proxy{box}
-	return []any{errorProxy{p}, stringerProxy{p}, heapProxy{p}, streamProxy{p}, lockerProxy{p}, sourceProxy{p}, source64Proxy{sourceProxy{p}}}
+	return []any{errorProxy{p}, heapProxy{p}, streamProxy{p}, lockerProxy{p}, sourceProxy{p}, source64Proxy{sourceProxy{p}}}
 }
 
 // CanImplement reports whether a type of the user's can be given to compiled code as the interface t.
@@ -63,8 +66,13 @@ func (m *Machine) implement(x any, t reflect.Type) reflect.Value {
 		if !ok {
 			panic(fatal(Unimplementable(t).Error()))
 		}
-		if source, ok := p.(sourceProxy); ok && x.methodOfType("Uint64", (func() uint64)(nil)) != nil {
-			p = source64Proxy{source}
+		switch fixed := p.(type) {
+		case streamProxy:
+			p = withOptionalMethods(fixed)
+		case sourceProxy:
+			if fixed.has("Uint64") {
+				p = source64Proxy{fixed}
+			}
 		}
 		return reflect.ValueOf(p)
 	}
@@ -89,15 +97,45 @@ func (m *Machine) asError(x any) error {
 	return m.implement(x, reflect.TypeFor[error]()).Interface().(error)
 }
 
+// proxied has the signature of each method that a proxy calls.
+type proxied interface {
+	error
+	fmt.Stringer
+	heap.Interface
+	io.ReadWriteCloser
+	io.StringWriter
+	io.WriterTo
+	io.ReaderFrom
+	io.RuneScanner
+	sync.Locker
+	rand.Source64
+	Unwrap() error
+	Timeout() bool
+}
+
+var proxiedTypes = sync.OnceValue(func() map[string]reflect.Type {
+	signatures := map[string]reflect.Type{}
+	for method := range reflect.TypeFor[proxied]().Methods() {
+		signatures[method.Name] = method.Type
+	}
+	return signatures
+})
+
+func (p proxy) method(name string) *Method { return p.box.typedMethod(name, proxiedTypes()[name]) }
+func (p proxy) has(name string) bool       { return p.method(name) != nil }
+
 func (p proxy) call(name string, args ...any) (results []reflect.Value) {
-	method := p.box.m.boxMethod(p.box.Type, name)
+	method := p.method(name)
+	if method == nil {
+		panic(lostMethod(p.box, name))
+	}
 	p.box.m.foregroundJob().reenter(method.Function, func(c Call) {
 		results = c.callMethod(p.box, method, values(args...)...)
 	})
 	return results
 }
 
-func (p proxy) transfer(name string, data []byte) (int, error) {
+func (p proxy) transfer(name string, data any) (int, error) {
 	results := p.call(name, data)
 	return int(results[0].Int()), p.box.m.asError(results[1].Interface())
 }
@@ -113,13 +151,20 @@ func (p errorProxy) Error() string { return p.call("Error")[0].String() }
 
 // Unwrap serves compiled code that looks into errors. The program's own errors.Is and errors.As see boxes.
 func (p errorProxy) Unwrap() error {
-	if p.box.methodOfType("Unwrap", (func() error)(nil)) == nil {
+	if !p.has("Unwrap") {
 		return nil
 	}
 	return p.box.m.asError(p.call("Unwrap")[0].Interface())
 }
 
-func (p stringerProxy) String() string { return p.call("String")[0].String() }
+// String makes a box a fmt.Stringer. Package context asks any key or value for
+// this method, and uses the name of the type where there is none.
+func (b Box) String() string {
+	if p := (proxy{b}); p.has("String") {
+		return p.call("String")[0].String()
+	}
+	return b.Type.Name
+}
 
 func (p heapProxy) Len() int           { return int(p.call("Len")[0].Int()) }
 func (p heapProxy) Less(i, j int) bool { return p.call("Less", i, j)[0].Bool() }

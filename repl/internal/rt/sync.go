@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -59,8 +60,33 @@ func syncReplacement(name string) any {
 			mustBeLocked(mu.TryLock, mu.Unlock, "RUnlock of unlocked RWMutex")
 			mu.RUnlock()
 		}
+	case "sync/atomic.Value.Store":
+		return func(_ Call, v *atomic.Value, x any) { mustMatch("store", v.Load(), x); v.Store(x) }
+	case "sync/atomic.Value.Swap":
+		return func(_ Call, v *atomic.Value, x any) any { mustMatch("swap", v.Load(), x); return v.Swap(x) }
+	case "sync/atomic.Value.CompareAndSwap":
+		return func(_ Call, v *atomic.Value, old, x any) bool {
+			if differInType(old, x) {
+				panic("sync/atomic: compare and swap of inconsistently typed values")
+			}
+			mustMatch("compare and swap", v.Load(), x)
+			return v.CompareAndSwap(old, x)
+		}
 	}
 	return nil
+}
+
+// differInType reports what an atomic.Value cannot see: that two boxes hold different types.
+func differInType(a, b any) bool {
+	x, isBox := a.(Box)
+	y, isBoxToo := b.(Box)
+	return isBox && isBoxToo && x.Type != y.Type
+}
+
+func mustMatch(operation string, held, x any) {
+	if differInType(held, x) {
+		panic("sync/atomic: " + operation + " of inconsistently typed value into Value")
+	}
 }
 
 // later returns a function that starts the call's second argument as a goroutine of the program.
