@@ -100,6 +100,8 @@ func (e *editor) bindKeys() {
 			key := e.Keys.Caller()
 			if len(key) > 0 && strings.ContainsRune("})]", key[0]) && e.inIndentation() {
 				e.unindent()
+			} else if len(key) > 0 {
+				e.alignClause(key[0])
 			}
 			// The stock command moves the cursor by the width of a character, and so skips past a wide one.
 			position, length := e.Cursor().Pos(), e.Line().Len()
@@ -167,6 +169,19 @@ func (e *editor) unindent() bool {
 	e.Line().Cut(end-len(indent), end)
 	e.Cursor().Set(end - len(indent))
 	return true
+}
+
+// alignClause moves "case " and "default:" back under their switch or select, as the last key of each is typed.
+func (e *editor) alignClause(key rune) {
+	word := map[rune]string{' ': "case", ':': "default"}[key]
+	before := e.beforeCursor()
+	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, check.Depth(before))+word) {
+		return
+	}
+	if e.Cursor().Move(-len(word)); e.inIndentation() {
+		e.unindent()
+	}
+	e.Cursor().Move(len(word))
 }
 
 // above prints over the input and has the editor draw it again below.

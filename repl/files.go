@@ -75,30 +75,40 @@ func (p *prompt) save(ctx context.Context, argument *check.Source) error {
 	return p.writeFile(ctx, filePath(argument.Text), text.String(), "Saved "+plural(len(p.entries), "input"))
 }
 
-// program returns the inputs that succeeded as one program, and the number that did not.
-func (p *prompt) program() (source string, leftOut int, err error) {
+// program returns the inputs as one program, and says how that differs from the session.
+func (p *prompt) program() (source string, differences []string, err error) {
 	var units []*check.Unit
+	failed := 0
 	for _, e := range p.entries {
 		if e.err != nil {
-			leftOut++
-		} else {
+			failed++
+		}
+		if e.exported() {
 			units = append(units, e.units...)
 		}
 	}
 	if len(units) == 0 {
-		return "", 0, errors.New("no input has run yet")
+		return "", nil, errors.New("no input has run yet")
+	}
+	if failed > 0 {
+		differences = append(differences, "leaves out what failed or did not finish in "+plural(failed, "input"))
+	}
+	for _, u := range units {
+		for _, method := range u.Late {
+			differences = append(differences, "has "+method+" from the start, where earlier inputs did without it")
+		}
 	}
 	p.session.Inspect(func(c *check.Checker) { source, err = export.Program(c, units) })
-	return source, leftOut, err
+	return source, differences, err
 }
 
 func (p *prompt) export(ctx context.Context, argument *check.Source) error {
-	source, leftOut, err := p.program()
+	source, differences, err := p.program()
 	if err != nil {
 		return err
 	}
-	if leftOut > 0 {
-		p.screen.note("the program leaves out " + plural(leftOut, "input") + " that failed or did not finish")
+	for _, difference := range differences {
+		p.screen.note("the program " + difference)
 	}
 	if strings.Contains(source, `"queenslab/`) {
 		p.screen.note("the program imports queenslab, so go run it inside the Queens Lab folder, or use queenslab repl FILE")
@@ -228,9 +238,16 @@ func (p *prompt) replay(ctx context.Context, _ *check.Source) error {
 	if lost == nil {
 		return errors.New("no prompt has crashed or been killed, so there is nothing to replay")
 	}
-	for i, text := range lost.Inputs {
-		p.screen.say(p.screen.paint(styleComment, "replay> ") + p.screen.highlight(text))
-		err := p.evaluate(ctx, &check.Source{Name: fmt.Sprint("replayed ", i+1), Text: text})
+	for i, input := range lost.Inputs {
+		p.screen.say(p.screen.paint(styleComment, "replay> ") + p.screen.highlight(input.Text))
+		if input.Lingers && !p.confirm(ctx, "This left goroutines running, and they may have caused the crash. Run it?") {
+			if ctx.Err() != nil {
+				return eval.ErrInterrupted
+			}
+			p.screen.say("Skipped. It is in your history.")
+			continue
+		}
+		err := p.evaluate(ctx, &check.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}

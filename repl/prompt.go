@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -38,7 +39,7 @@ type prompt struct {
 // An entry is an input that compiled.
 type entry struct {
 	text   string
-	units  []*check.Unit
+	units  []*check.Unit // as far as they ran
 	err    error
 	output *recording
 }
@@ -47,6 +48,13 @@ type entry struct {
 func (e *entry) repeatable() bool {
 	panicked, ok := errors.AsType[eval.Panic](e.err)
 	return e.err == nil || ok && !panicked.Fatal()
+}
+
+// exported reports whether the input belongs in a program: it succeeded, or declared something before it failed.
+func (e *entry) exported() bool {
+	return e.err == nil || slices.ContainsFunc(e.units, func(u *check.Unit) bool {
+		return slices.ContainsFunc(u.Items, func(item *check.Item) bool { return item.Declares != nil })
+	})
 }
 
 func newPrompt(in *stdin, stdout, stderr io.Writer) *prompt {
@@ -152,11 +160,12 @@ func (p *prompt) compile(source *check.Source) (*eval.Input, error) {
 }
 
 func (p *prompt) run(ctx context.Context, source *check.Source, input *eval.Input) error {
-	e := &entry{text: strings.Trim(source.Text, "\n"), units: input.Units, output: p.screen.record()}
+	e := &entry{text: strings.Trim(source.Text, "\n"), output: p.screen.record()}
 	p.entries = append(p.entries, e)
 	p.keep(p.journal.Begin(e.text))
 	e.err = p.session.Run(ctx, input)
-	p.keep(p.journal.End(e.repeatable()))
+	e.units = input.Finished
+	p.keep(p.journal.End(e.repeatable(), input.Lingers))
 	return e.err
 }
 

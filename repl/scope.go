@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
 	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/export"
 	"queenslab/repl/internal/library"
 	"queenslab/repl/scope"
 )
@@ -30,49 +30,33 @@ func (p *prompt) explainScope(_ context.Context, argument *check.Source) error {
 			break
 		}
 	}
-	if !startsFile(&check.Source{Text: code}) {
-		code = background(code, earlier) + code
-	}
-	p.screen.say(scope.Explainer{Importer: library.NewImporter(token.NewFileSet())}.Explain(code).String())
+	p.screen.say(p.explainAfter(earlier, code).String())
 	return nil
 }
 
-// background returns the earlier declarations of the names in code, which it may use or hide.
-func background(code string, earlier []*entry) (text string) {
-	wanted, found := map[string]bool{}, map[string]bool{}
-	want := func(code string) {
-		tokens, _ := check.Tokens(code)
-		for _, t := range tokens {
-			wanted[code[t.Start:t.End]] = true
-		}
-	}
-	want(code)
-	for _, chunk := range check.Split(&check.Source{Text: code}) {
-		if tokens, _ := check.Tokens(chunk.Text()); chunk.Kind == check.Declaration && len(tokens) > 1 {
-			found[chunk.Text()[tokens[1].Start:tokens[1].End]] = true // code redefines it
-		}
-	}
-	for _, e := range slices.Backward(earlier) {
-		for _, u := range slices.Backward(e.units) {
-			for _, item := range slices.Backward(u.Items) {
-				if !slices.ContainsFunc(item.Declares, func(obj types.Object) bool { return wanted[obj.Name()] && !found[obj.Name()] }) {
-					continue
-				}
-				for _, obj := range item.Declares {
-					found[obj.Name()] = true
-				}
-				want(item.Text())
-				text = asDeclaration(item) + "\n" + text
-			}
-		}
-	}
-	return text
-}
+// oneScope, as a statement, makes the variables below it those of the code's own function.
+const oneScope = "{} // the prompt's variables are in one scope, where := can reuse one\n"
 
-// asDeclaration writes a top-level := as the package-level variable that it is at the prompt.
-func asDeclaration(item *check.Item) string {
-	if item.Kind == check.Declaration {
-		return item.Text()
+func (p *prompt) explainAfter(earlier []*entry, code string) *scope.Explanation {
+	explain := scope.Explainer{Importer: library.NewImporter(token.NewFileSet())}.Explain
+	source := &check.Source{Text: code}
+	if startsFile(source) {
+		return explain(code)
 	}
-	return "var " + strings.Replace(item.Text(), ":=", "=", 1)
+	var units []*check.Unit
+	for _, e := range earlier {
+		units = append(units, e.units...)
+	}
+	var background string
+	var reuses bool
+	p.session.Inspect(func(c *check.Checker) {
+		background, reuses = export.Background(c, units, code), c.MayReuse(source, units)
+	})
+	plain := explain(background + code)
+	if reuses {
+		if shared := explain(oneScope + background + code); shared.Err() == nil || plain.Err() != nil {
+			return shared
+		}
+	}
+	return plain
 }

@@ -3,7 +3,9 @@ package repl
 import (
 	"context"
 	"errors"
+	"go/types"
 	"io"
+	"slices"
 	"strings"
 
 	"queenslab/repl/internal/check"
@@ -26,6 +28,8 @@ type script struct {
 	line   int      // lines used
 	marked bool     // it is a transcript
 	ahead  []*check.Source
+	// inherited is what the session's names meant when a file began.
+	inherited map[string]types.Object
 }
 
 func (s *script) peek(ctx context.Context) (string, error) {
@@ -149,24 +153,63 @@ func (p *prompt) step(ctx context.Context, s *script, source *check.Source) erro
 		s.ahead = s.ahead[len(rest):]
 		return p.evaluate(ctx, join(source, rest))
 	}
-	input, err := p.compile(source)
-	if missingName(err) {
+	awaited := p.awaited(ctx, s, source)
+	var input *eval.Input
+	var err error
+	early := p.comesEarly(source, awaited)
+	if !early {
+		input, err = p.compile(source)
+	}
+	if early || missingName(err) {
 		s.declarationsAhead(ctx, func(rest []*check.Source) bool {
 			joined := join(source, rest)
+			if p.comesEarly(joined, awaited) {
+				return false
+			}
 			longer, longerErr := p.session.Compile(joined)
 			if longerErr == nil {
 				source, input, err = joined, longer, nil
 			}
-			return !missingName(longerErr) || len(rest) == maxForward
+			return !missingName(longerErr) || len(rest) >= maxForward
 		})
 		for len(s.ahead) > 0 && s.ahead[0].LineShift < source.LineShift+strings.Count(source.Text, "\n") {
 			s.ahead = s.ahead[1:]
 		}
 	}
+	if early && input == nil {
+		return p.evaluate(ctx, source) // a later declaration is wrong, and will say so itself
+	}
 	if input == nil {
 		return err
 	}
 	return p.run(ctx, source, input)
+}
+
+// awaited returns the names from before a file that the declarations after source will replace.
+// A file's own declarations mean each other, so that loading it again does what it did the first time.
+func (p *prompt) awaited(ctx context.Context, s *script, source *check.Source) (names []string) {
+	if len(s.inherited) == 0 {
+		return nil
+	}
+	rest, _ := s.declarationsAhead(ctx, func(rest []*check.Source) bool { return len(rest) == maxForward })
+	p.session.Inspect(func(c *check.Checker) {
+		names = slices.DeleteFunc(c.Declares(join(source, rest)), func(name string) bool {
+			return s.inherited[name] == nil || s.inherited[name] != c.Lookup(name)
+		})
+	})
+	return names
+}
+
+// comesEarly reports whether source mentions an awaited name without declaring it.
+func (p *prompt) comesEarly(source *check.Source, awaited []string) bool {
+	if len(awaited) == 0 {
+		return false
+	}
+	var own []string
+	p.session.Inspect(func(c *check.Checker) { own = c.Declares(source) })
+	return slices.ContainsFunc(check.Words(source.Text), func(word string) bool {
+		return slices.Contains(awaited, word) && !slices.Contains(own, word)
+	})
 }
 
 func missingName(err error) bool {
@@ -204,7 +247,12 @@ func (p *prompt) readPiped() error {
 
 // runScript runs a file's inputs, and goes on after those that fail.
 func (p *prompt) runScript(ctx context.Context, name, text string) error {
-	s := &script{name: name, in: newStdin(strings.NewReader(text))}
+	s := &script{name: name, in: newStdin(strings.NewReader(text)), inherited: map[string]types.Object{}}
+	p.session.Inspect(func(c *check.Checker) {
+		for _, obj := range c.Names() {
+			s.inherited[obj.Name()] = obj
+		}
+	})
 	for {
 		source, err := s.next(context.WithoutCancel(ctx))
 		switch {

@@ -40,6 +40,12 @@ func TestEditing(t *testing.T) {
 	}
 }
 
+func TestClausesLineUpWithTheirSwitch(t *testing.T) {
+	term := open(t)
+	term.press("switch 1 {\rcase 0:\rdefault:\rprint(`case `)\r")
+	term.prints("}", "go 1> switch 1 {\n      case 0:\n      default:\n          print(`case `)\n      }\ncase")
+}
+
 func TestColour(t *testing.T) {
 	for setting, want := range map[string]bool{"NO_COLOR=": true, "NO_COLOR=1": false} {
 		term := startTerminal(t, t.TempDir(), 80, 24, setting)
@@ -273,6 +279,23 @@ func TestFatalErrors(t *testing.T) {
 				t.Error("the terminal was left raw")
 			}
 		})
+	}
+}
+
+func TestReplayAsksAboutGoroutines(t *testing.T) {
+	term := open(t)
+	term.run("x := 4")
+	term.run("x++; go time.Sleep(time.Hour)")
+	term.run("x *= 2")
+	for _, c := range []struct{ answer, x string }{{"y", "10"}, {"n", "8"}} {
+		_ = term.worker().Kill()
+		term.number = 1
+		term.until("the new prompt", func() bool { return strings.HasSuffix(term.text(), " again\ngo 1>") })
+		term.ready()
+		term.press(":replay" + enter)
+		term.until("the question", func() bool { return strings.HasSuffix(term.text(), "Run it? [y/N]") })
+		term.run(c.answer)
+		term.prints("x", "x\n"+c.x)
 	}
 }
 

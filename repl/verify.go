@@ -24,7 +24,7 @@ import (
 const verifyTime = time.Minute
 
 func (p *prompt) verify(ctx context.Context, _ *check.Source) error {
-	source, leftOut, err := p.program()
+	source, differences, err := p.program()
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (p *prompt) verify(ctx context.Context, _ *check.Source) error {
 	var ours strings.Builder
 	var pointless, doubts []string
 	for _, e := range p.entries {
-		if e.err != nil {
+		if !e.exported() {
 			continue
 		}
 		text, cut := p.screen.recorded(e.output)
@@ -45,9 +45,6 @@ func (p *prompt) verify(ctx context.Context, _ *check.Source) error {
 			pointless, doubts = append(pointless, unrepeatable(u)...), append(doubts, unordered(u)...)
 		}
 	}
-	if leftOut > 0 {
-		doubts = append(doubts, "the work of "+plural(leftOut, "input")+" that failed or did not finish")
-	}
 	if p.interactive {
 		p.screen.say("Compiling…")
 	}
@@ -56,12 +53,16 @@ func (p *prompt) verify(ctx context.Context, _ *check.Source) error {
 	switch {
 	case ctx.Err() != nil:
 		return eval.ErrInterrupted
+	case err != nil && differences != nil:
+		return fmt.Errorf("%w\nThe program %s.", err, strings.Join(differences, ", and ")) //nolint:staticcheck // a sentence of its own
 	case err != nil:
 		return err
 	case pointless != nil:
 		p.screen.say("The compiler accepts the inputs. Comparing their output would be pointless, since randomness, time or input can change it: they use " + list(pointless) + ".")
 	case theirs == ours.String():
 		p.screen.say(fmt.Sprintf("The compiler agrees: the same %s of output.", plural(len(slices.Collect(strings.Lines(theirs))), "line")))
+	case differences != nil:
+		p.screen.say(firstDifference(ours.String(), theirs) + "\nThat proves nothing, since the program " + strings.Join(differences, ", and ") + ".")
 	case doubts != nil:
 		p.screen.say(firstDifference(ours.String(), theirs) + "\nThat proves nothing, since the output can depend on " + list(doubts) + ".")
 	default:

@@ -16,6 +16,7 @@ type chunk struct {
 	text   string
 	tokens []token.Token // those outside brackets, with each opening bracket
 	second string        // the text of its second token
+	unused bool          // it is a call that has only a value, such as len(s) or a conversion
 }
 
 func split(source string) (chunks []chunk) {
@@ -103,7 +104,7 @@ func assemble(chunks []chunk, imports []string) string {
 				blocks++
 				clear(declared)
 			}
-			if bare {
+			if bare || c.unused {
 				body.WriteString("_ = ")
 			}
 			body.WriteString(c.placed())
@@ -149,11 +150,8 @@ func inspect(c chunk) (names []string, bare bool) {
 				}
 			}
 		case *ast.ExprStmt:
-			call, isCall := ast.Unparen(s.X).(*ast.CallExpr)
-			if bare = !isCall; isCall {
-				id, ok := call.Fun.(*ast.Ident)
-				bare = ok && slices.Contains(strings.Fields("append cap len make max min new float64 int string"), id.Name)
-			}
+			_, isCall := ast.Unparen(s.X).(*ast.CallExpr)
+			bare = !isCall
 		}
 	}
 	return names, bare

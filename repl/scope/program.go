@@ -62,7 +62,12 @@ func read(source string, importer types.Importer) *program {
 	if chunks := split(source); len(chunks) == 0 || chunks[0].tokens[0] != token.PACKAGE {
 		p.loose, p.code = true, assemble(chunks, nil)
 		if p.check(importer); p.file != nil {
-			if missing := p.missingImports(); missing != nil {
+			missing := p.missingImports()
+			if missing != nil {
+				p.code = assemble(chunks, missing)
+				p.check(importer)
+			}
+			if p.markUnused(chunks) {
 				p.code = assemble(chunks, missing)
 				p.check(importer)
 			}
@@ -76,6 +81,29 @@ func read(source string, importer types.Importer) *program {
 	slices.SortStableFunc(p.problems, func(a, b problem) int { return a.line - b.line })
 	p.problems = p.problems[:min(len(p.problems), maxProblems)]
 	return p
+}
+
+// markUnused finds the calls that only a prompt would accept alone. It takes their types to tell.
+func (p *program) markUnused(chunks []chunk) (found bool) {
+	for node := range ast.Preorder(p.file) {
+		if statement, ok := node.(*ast.ExprStmt); ok && p.hasOnlyAValue(statement.X) {
+			if i := slices.IndexFunc(chunks, func(c chunk) bool { return c.at == p.place(node.Pos()) }); i >= 0 {
+				chunks[i].unused, found = true, true
+			}
+		}
+	}
+	return found
+}
+
+func (p *program) hasOnlyAValue(x ast.Expr) bool {
+	call, ok := ast.Unparen(x).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	name, _ := call.Fun.(*ast.Ident)
+	builtin, _ := p.info.Uses[name].(*types.Builtin)
+	return p.info.Types[call.Fun].IsType() ||
+		builtin != nil && slices.Contains(strings.Fields("append cap complex imag len make max min new real"), builtin.Name())
 }
 
 func (p *program) check(importer types.Importer) {
@@ -95,6 +123,7 @@ func (p *program) check(importer types.Importer) {
 	p.info = &types.Info{
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Scopes: map[ast.Node]*types.Scope{},
+		Types: map[ast.Expr]types.TypeAndValue{},
 	}
 	config := types.Config{Importer: trusting{importer}, Error: func(err error) {
 		var e types.Error

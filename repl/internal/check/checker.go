@@ -16,6 +16,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"queenslab/repl/internal/library"
 )
@@ -41,6 +42,10 @@ type Checker struct {
 	chunks    map[types.Object]Chunk          // of functions, methods and types
 	users     map[types.Object][]types.Object // the declarations that mention each one
 	undo      []func()
+
+	lookups       map[string]map[lookup]bool // by the name looked for
+	typeArguments map[types.Type]bool
+	preferOlder   bool // of two packages with one name
 }
 
 // New returns a checker with nothing declared.
@@ -49,6 +54,7 @@ func New() *Checker {
 		Fset: token.NewFileSet(), Package: types.NewPackage("main", "main"), Hooks: types.NewPackage("main", "main"),
 		names: map[string]types.Object{}, origins: map[*token.File]origin{}, originals: map[*types.Func]*types.Func{},
 		chunks: map[types.Object]Chunk{}, users: map[types.Object][]types.Object{},
+		lookups: map[string]map[lookup]bool{}, typeArguments: map[types.Type]bool{},
 	}
 	c.Importer = library.NewImporter(c.Fset)
 	hook := func(name string, param types.Type, variadic bool) *types.Func {
@@ -74,8 +80,24 @@ type Unit struct {
 	Whole     bool          // it is a complete program
 	Items     []*Item
 	Notes     []string
+	Late      []string // its methods that earlier inputs would have called, had they existed
 	// Marks[k] is for Rollback if the unit fails after calling Reached(k); k starts at 0.
 	Marks []Mark
+}
+
+// UpTo returns what is left of a unit that failed after calling Reached(k).
+func (u *Unit) UpTo(k int) *Unit {
+	part, info := *u, *u.Info
+	if u.Body != nil {
+		part.Items = u.Items[:k]
+		return &part
+	}
+	part.Info, info.InitOrder = &info, nil
+	part.Items = slices.DeleteFunc(slices.Clone(u.Items), func(item *Item) bool {
+		decl, ok := item.Node.(*ast.GenDecl)
+		return ok && decl.Tok == token.VAR || declaredNames(item.Node) == nil // an init function has no name
+	})
+	return &part
 }
 
 // An Item is a checked chunk.
@@ -148,7 +170,20 @@ func (c *Checker) Original(fn *types.Func) *types.Func {
 
 // Input checks one input and declares its names. On an error it changes nothing.
 // Rollback(0) undoes the input, until the next one is checked.
-func (c *Checker) Input(source *Source) (units []*Unit, err error) {
+func (c *Checker) Input(source *Source) ([]*Unit, error) {
+	units, err := c.input(source)
+	// Both rand packages have a Rand, and only checking tells whose methods the input calls.
+	if err != nil && strings.Contains(err.Error(), "rand.Rand") {
+		c.preferOlder = true
+		defer func() { c.preferOlder = false }()
+		if units, err := c.input(source); err == nil {
+			return units, nil
+		}
+	}
+	return units, err
+}
+
+func (c *Checker) input(source *Source) (units []*Unit, err error) {
 	c.undo = nil
 	defer func() {
 		if err != nil {
@@ -180,6 +215,12 @@ func (c *Checker) Input(source *Source) (units []*Unit, err error) {
 	}
 	c.nameResult(units)
 	return units, nil
+}
+
+// Declares returns the names that source would declare at the top level, if it parses.
+func (c *Checker) Declares(source *Source) []string {
+	items, _ := c.items(source)
+	return namesOf(items)
 }
 
 // items parses an input. A whole file gets a call of its main function, unless statements follow it.

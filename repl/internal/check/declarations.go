@@ -44,7 +44,8 @@ func (c *Checker) earlierReceiver(item *Item, declared []string) *types.Named {
 }
 
 func (c *Checker) declarations(items []*Item) ([]*Unit, error) {
-	items, err := c.withGenericReceivers(items)
+	u := new(Unit)
+	items, err := c.withGenericReceivers(u, items)
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +61,12 @@ func (c *Checker) declarations(items []*Item) ([]*Unit, error) {
 		if err != nil {
 			return nil, err
 		}
+		before[0].Late = append(before[0].Late, u.Late...)
 		after, err := c.declarations(slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return slices.Contains(first, item) }))
 		return append(before, after...), err
 	}
 
-	u := &Unit{Items: items}
+	u.Items = items
 	for _, item := range items {
 		u.Files = append(u.Files, item.file)
 	}
@@ -165,7 +167,11 @@ func (c *Checker) attachMethods(u *Unit, late []*Item, declared []string, around
 			}
 			return true
 		})
+		answers := c.answers(fn.Name())
 		setMethods(named, append(after, fn))
+		if len(after) == len(before) {
+			c.noteChangedAnswers(u, fn, answers)
+		}
 		c.undo = append(c.undo, func() { setMethods(named, before) })
 		standIns[item] = fn
 	}
@@ -182,12 +188,13 @@ func setMethods(named *types.Named, methods []*types.Func) {
 // withGenericReceivers deals with a new method of an earlier generic type. Its
 // instances cannot be changed in place, so the type is declared again, along
 // with the functions and types that mention it.
-func (c *Checker) withGenericReceivers(items []*Item) ([]*Item, error) {
+func (c *Checker) withGenericReceivers(u *Unit, items []*Item) ([]*Item, error) {
 	declared := namesOf(items)
 	var pending []types.Object
 	for _, item := range items {
 		if named := c.earlierReceiver(item, declared); named != nil && named.TypeParams().Len() > 0 {
 			pending = append(pending, named.Obj())
+			c.noteGenericMethod(u, named, item.Node.(*ast.FuncDecl).Name.Name)
 		}
 	}
 	var again []*Item

@@ -8,8 +8,10 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"queenslab/repl/internal/library/catalog"
 )
@@ -37,6 +39,8 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 			problem.Hint = c.undefinedHint(u, err)
 		} else if strings.Contains(err.Msg, "value of type func(") && strings.Contains(err.Msg, "[]int") && strings.Contains(err.Msg, "queens.Board") {
 			problem.Hint = "write queens.Board in place of []int in the function's signature"
+		} else {
+			problem.Hint = namesakeHint(err.Msg)
 		}
 		list = append(list, problem)
 	}
@@ -49,6 +53,22 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		joined = append(joined, fmt.Errorf("and %d more errors", len(list)-maxErrors))
 	}
 	return errors.Join(joined...)
+}
+
+var mismatch = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`type (\S+)\) as (\S+) value|mismatched types (\S+) and (\S+)\)`)
+})
+
+// namesakeHint explains a message in which two different types are spelled the same.
+func namesakeHint(message string) string {
+	m := mismatch().FindStringSubmatch(message)
+	switch {
+	case m == nil || m[1] != m[2] || m[3] != m[4]:
+		return ""
+	case strings.Contains(m[1]+m[3], "rand."):
+		return `two packages are called rand; import "math/rand/v2" or "math/rand", and enter both parts again`
+	}
+	return "two types have that name; was one of them declared again?"
 }
 
 func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {

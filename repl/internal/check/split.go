@@ -61,6 +61,17 @@ func Tokens(text string) (tokens []Token, open bool) {
 	}
 }
 
+// Words returns the identifiers in text, in order.
+func Words(text string) (words []string) {
+	tokens, _ := Tokens(text)
+	for _, t := range tokens {
+		if t.Token == token.IDENT {
+			words = append(words, text[t.Start:t.End])
+		}
+	}
+	return words
+}
+
 func codeTokens(text string) ([]Token, bool) {
 	tokens, open := Tokens(text)
 	return slices.DeleteFunc(tokens, func(t Token) bool { return t.Token == token.COMMENT }), open

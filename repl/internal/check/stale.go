@@ -22,14 +22,18 @@ func Receiver(obj types.Object) *types.Named {
 	if !ok || fn.Signature().Recv() == nil {
 		return nil
 	}
-	t := types.Unalias(fn.Signature().Recv().Type())
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = types.Unalias(pointer.Elem())
-	}
-	if named, ok := t.(*types.Named); ok {
+	if named := namedOrPointee(fn.Signature().Recv().Type()); named != nil {
 		return named.Origin()
 	}
 	return nil
+}
+
+func namedOrPointee(t types.Type) *types.Named {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
 }
 
 func qualifiedName(obj types.Object) string {
@@ -49,9 +53,16 @@ func (c *Checker) isCurrent(obj types.Object) bool {
 	return c.isCurrent(named.Obj()) && slices.ContainsFunc(slices.Collect(named.Methods()), func(m *types.Func) bool { return m.Pos() == obj.Pos() })
 }
 
-// recordUses notes which names the item's declarations go on depending on. A
-// variable keeps its type and its function literals, but not its initialiser.
+// dependsOn reports whether obj goes on depending on the part of its declaration at the
+// end of the stack. A variable keeps its function literals, but not its initialiser.
+func dependsOn(obj types.Object, stack []ast.Node) bool {
+	_, isVariable := obj.(*types.Var)
+	return !isVariable || slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+}
+
+// recordUses notes which names and types the item's declarations go on depending on.
 func (c *Checker) recordUses(u *Unit, item *Item) {
+	c.recordLookups(u, item)
 	for _, obj := range item.Declares {
 		use := func(used types.Object) {
 			if used = c.identity(used); used.Pkg() != nil && used.Pkg().Path() == "main" && used != c.identity(obj) {
@@ -60,8 +71,7 @@ func (c *Checker) recordUses(u *Unit, item *Item) {
 				}
 			}
 		}
-		_, isVariable := obj.(*types.Var)
-		if isVariable {
+		if _, isVariable := obj.(*types.Var); isVariable {
 			for t := obj.Type(); t != nil; {
 				if named, ok := t.(*types.Named); ok {
 					use(named.Obj())
@@ -76,8 +86,7 @@ func (c *Checker) recordUses(u *Unit, item *Item) {
 		}
 		ast.PreorderStack(item.Node, nil, func(n ast.Node, stack []ast.Node) bool {
 			name, _ := n.(*ast.Ident)
-			inLiteral := slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
-			if used := u.Info.Uses[name]; used != nil && (!isVariable || inLiteral) {
+			if used := u.Info.Uses[name]; used != nil && dependsOn(obj, stack) {
 				use(used)
 			}
 			return true
@@ -97,10 +106,14 @@ func (c *Checker) noteStaleUsers(u *Unit) {
 }
 
 func (c *Checker) noteStale(u *Unit, old types.Object) {
+	c.noteKeepers(u, c.users[c.identity(old)], qualifiedName(old))
+}
+
+func (c *Checker) noteKeepers(u *Unit, users []types.Object, old string) {
 	const most = 6
 	redeclared := namesOf(u.Items)
 	var names []string
-	for _, user := range c.users[c.identity(old)] {
+	for _, user := range users {
 		if name := qualifiedName(user); c.isCurrent(user) && user != c.result && !slices.Contains(redeclared, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -115,5 +128,5 @@ func (c *Checker) noteStale(u *Unit, old types.Object) {
 	if len(names) > most {
 		names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
 	}
-	u.Notes = append(u.Notes, fmt.Sprintf("%s %s the old definition of %s; enter %s again to use the new one", strings.Join(names, ", "), verb, qualifiedName(old), pronoun))
+	u.Notes = append(u.Notes, fmt.Sprintf("%s %s the old definition of %s; enter %s again to use the new one", strings.Join(names, ", "), verb, old, pronoun))
 }

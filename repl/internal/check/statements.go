@@ -27,13 +27,13 @@ func (c *Checker) statementRun(items []*Item) int {
 
 // reusable returns the earlier variables that a := would assign to if the
 // session were one function, as err in "b, err := g()".
-func (c *Checker) reusable(items []*Item) (reused []*ast.Ident) {
+func (c *Checker) reusable(items []*Item, names map[string]types.Object) (reused []*ast.Ident) {
 	declared := map[string]bool{}
 	for _, item := range items {
 		var old []*ast.Ident
 		anyNew := false
 		for _, name := range declaredIdents(item.Node) {
-			v, isVariable := c.names[name.Name].(*types.Var)
+			v, isVariable := names[name.Name].(*types.Var)
 			switch {
 			case declared[name.Name]:
 			case isVariable && v.Pkg().Path() == "main" && v != c.result:
@@ -50,6 +50,20 @@ func (c *Checker) reusable(items []*Item) (reused []*ast.Ident) {
 	return reused
 }
 
+// MayReuse reports whether source, coming after the units, has a := that reuses a variable of theirs if its type fits.
+func (c *Checker) MayReuse(source *Source, units []*Unit) bool {
+	names := map[string]types.Object{}
+	for _, u := range units {
+		for _, item := range u.Items {
+			for _, obj := range item.Declares {
+				names[qualifiedName(obj)] = obj
+			}
+		}
+	}
+	items, _ := c.items(source)
+	return c.reusable(slices.DeleteFunc(items, func(item *Item) bool { return item.Kind != Statement }), names) != nil
+}
+
 // statements checks items as the body of a function, and then makes that body's own variables global.
 func (c *Checker) statements(items []*Item) ([]*Unit, error) {
 	u := &Unit{Items: items, Files: []*ast.File{items[0].file}, Marks: []Mark{c.mark()}}
@@ -61,7 +75,7 @@ func (c *Checker) statements(items []*Item) ([]*Unit, error) {
 		}
 		_, item.Shown = item.Node.(*ast.ExprStmt)
 	}
-	reused := c.reusable(items)
+	reused := c.reusable(items, c.names)
 	for {
 		around := c.surroundings(u.nodes()...)
 		wrapper.Body.List = append(c.standIns(reused, around), c.body(items)...)

@@ -49,7 +49,11 @@ func (c *Checker) Implicit(name string, members ...string) (found *types.Package
 	if _, declared := c.names[name]; declared {
 		return nil
 	}
-	for _, entry := range catalog.ByName(name) {
+	entries := catalog.ByName(name)
+	if c.preferOlder {
+		slices.Reverse(entries)
+	}
+	for _, entry := range entries {
 		if entry.Explicit {
 			continue
 		}

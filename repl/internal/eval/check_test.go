@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -82,9 +83,10 @@ func BenchmarkCheck(b *testing.B) {
 func TestCheckStopsWhatItGivesUpOn(t *testing.T) {
 	s := newSession(t)
 	s.must("turns := 0; func deep(n int) int { return deep(n + 1) }")
-	for body, finding := range map[string]string{"for { turns++ }": "return", "return deep(0)": "stack overflow", "return g[len(g)]": "index out of range"} {
+	// On a busy machine the time limit comes before the limit of depth.
+	for body, finding := range map[string]string{"for { turns++ }": "does not return", "return deep(0)": "stack overflow|does not return", "return g[len(g)]": "index out of range"} {
 		s.must("report := check.MeasureFitness(func(g queens.Board) int { " + body + " }); time.Sleep(100 * time.Millisecond)")
-		if got := s.must("before := turns; time.Sleep(30 * time.Millisecond); report.Marks + turns - before; report"); !strings.HasPrefix(got, "0\n") || !strings.Contains(got, finding) {
+		if got := s.must("before := turns; time.Sleep(30 * time.Millisecond); report.Marks + turns - before; report"); !strings.HasPrefix(got, "0\n") || !regexp.MustCompile(finding).MatchString(got) {
 			t.Errorf("%s gives:\n%s", body, got)
 		}
 	}

@@ -72,9 +72,12 @@ func (s *Session) show(c rt.Call) []reflect.Value {
 	return nil
 }
 
-// An Input is checked and compiled, and has not run.
+// An Input is checked and compiled. Running it fills in its exported fields.
 type Input struct {
-	Units []*check.Unit
+	Finished []*check.Unit // all of it, or the part before it failed
+	Lingers  bool          // goroutines that it started outlived it
+
+	units []*check.Unit
 	code  []lower.Code
 }
 
@@ -117,10 +120,10 @@ func (s *Session) compile(checkSource func() ([]*check.Unit, error)) (input *Inp
 		}
 	}()
 	input = new(Input)
-	if input.Units, err = checkSource(); err != nil {
+	if input.units, err = checkSource(); err != nil {
 		return nil, err
 	}
-	for _, unit := range input.Units {
+	for _, unit := range input.units {
 		code, err := s.program.Compile(unit)
 		if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
 			return nil, s.checker.Errorf(refusal.Pos, "%v", refusal)
@@ -135,22 +138,26 @@ func (s *Session) compile(checkSource func() ([]*check.Unit, error)) (input *Inp
 func (s *Session) Run(ctx context.Context, input *Input) error {
 	job := s.machine.Begin()
 	s.runUnits(ctx, job, input)
+	input.Lingers = job.Lingers()
 	return s.describe(job.End())
 }
 
 func (s *Session) runUnits(ctx context.Context, job *rt.Job, input *Input) {
-	for i, unit := range input.Units {
+	for i, unit := range input.units {
 		input.code[i].Define()
 		s.machine.ForgetMethods()
 		s.reached.Store(0)
 		for _, step := range input.code[i].Steps {
 			if err := job.Run(ctx, step); err != nil {
-				s.Inspect(func(c *check.Checker) { c.Rollback(unit.Marks[s.reached.Load()]) })
+				reached := int(s.reached.Load())
+				s.Inspect(func(c *check.Checker) { c.Rollback(unit.Marks[reached]) })
 				s.machine.ForgetMethods()
+				input.Finished = append(input.Finished, unit.UpTo(reached))
 				return
 			}
 		}
 		s.keepResult(unit)
+		input.Finished = append(input.Finished, unit)
 		for _, note := range unit.Notes {
 			s.options.Note(note)
 		}

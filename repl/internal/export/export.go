@@ -1,4 +1,5 @@
-// Package export writes a session's inputs as one Go program that does the same.
+// Package export writes a session's inputs as one Go program that does the same,
+// or just those declarations that some code needs.
 //
 // Declarations go to the package level and statements into main. A variable
 // stays local to main unless a declaration needs it, and a name that the
@@ -11,7 +12,6 @@ import (
 	"go/format"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -216,31 +216,4 @@ func (e *exporter) result(u *check.Unit, item *check.Item, expr string) {
 		}
 	}
 	fmt.Fprintf(&e.main, "%s = %s\n%s.Println(%[1]s)\n", strings.Join(values, ", "), expr, e.importName("fmt", "fmt"))
-}
-
-type edit struct {
-	length int
-	text   string
-}
-
-// text returns a node as it was typed, with the program's names and any other edits.
-func (e *exporter) text(u *check.Unit, node ast.Node, edits map[token.Pos]edit) string {
-	if edits == nil {
-		edits = map[token.Pos]edit{}
-	}
-	ast.PreorderStack(node, nil, func(n ast.Node, stack []ast.Node) bool {
-		if name, ok := n.(*ast.Ident); ok {
-			if obj := referent(u, name, stack); obj != nil {
-				edits[name.Pos()] = edit{len(name.Name), e.of(obj)}
-			}
-		}
-		return true
-	})
-	start := e.checker.Position(node.Pos())
-	text := start.Source.Text[start.Offset:e.checker.Position(node.End()).Offset]
-	for _, pos := range slices.Backward(slices.Sorted(maps.Keys(edits))) {
-		at := int(pos - node.Pos())
-		text = text[:at] + edits[pos].text + text[at+edits[pos].length:]
-	}
-	return text
 }

@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -34,11 +35,15 @@ func referent(u *check.Unit, name *ast.Ident, stack []ast.Node) types.Object {
 	return u.Info.Defs[name]
 }
 
-func chooseNames(c *check.Checker, units []*check.Unit) (*names, error) {
-	n := &names{
+func newNames(c *check.Checker) *names {
+	return &names{
 		checker: c, spelled: map[string]bool{}, taken: map[string]bool{"main": true, "init": true, "fmt": true},
 		declared: map[check.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
 	}
+}
+
+func chooseNames(c *check.Checker, units []*check.Unit) (*names, error) {
+	n := newNames(c)
 	var objects, labels []types.Object
 	var packages []*types.PkgName
 	for _, u := range units {
@@ -165,17 +170,47 @@ func (n *names) importName(path, name string) string {
 	return n.packages[path]
 }
 
+func (n *names) importSpec(path string) string {
+	if name := n.packages[path]; !strings.HasSuffix("/"+strings.TrimSuffix(path, "/v2"), "/"+name) {
+		return fmt.Sprintf("%s %q\n", name, path)
+	}
+	return fmt.Sprintf("%q\n", path)
+}
+
 func (n *names) imports() string {
 	var lines []string
 	for _, path := range slices.Sorted(maps.Keys(n.imported)) {
-		name := n.packages[path]
-		if strings.HasSuffix("/"+strings.TrimSuffix(path, "/v2"), "/"+name) {
-			name = ""
-		}
-		lines = append(lines, fmt.Sprintf("%s %q\n", name, path))
+		lines = append(lines, n.importSpec(path))
 	}
 	if lines == nil {
 		return ""
 	}
 	return "import (\n" + strings.Join(lines, "") + ")\n"
+}
+
+type edit struct {
+	length int
+	text   string
+}
+
+// text returns a node as it was typed, with the program's names and any other edits.
+func (n *names) text(u *check.Unit, node ast.Node, edits map[token.Pos]edit) string {
+	if edits == nil {
+		edits = map[token.Pos]edit{}
+	}
+	ast.PreorderStack(node, nil, func(part ast.Node, stack []ast.Node) bool {
+		if name, ok := part.(*ast.Ident); ok && edits[name.Pos()] == (edit{}) {
+			if obj := referent(u, name, stack); obj != nil {
+				edits[name.Pos()] = edit{len(name.Name), n.of(obj)}
+			}
+		}
+		return true
+	})
+	start := n.checker.Position(node.Pos())
+	text := start.Source.Text[start.Offset:n.checker.Position(node.End()).Offset]
+	for _, pos := range slices.Backward(slices.Sorted(maps.Keys(edits))) {
+		at := int(pos - node.Pos())
+		text = text[:at] + edits[pos].text + text[at+edits[pos].length:]
+	}
+	return text
 }

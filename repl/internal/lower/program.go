@@ -236,6 +236,7 @@ func (p *Program) methodSpecs(t types.Type) (specs []rt.MethodSpec) {
 func (p *Program) findMethod(t *erase.Type, name string) (method *rt.Method, err error) {
 	p.Lock()
 	defer p.Unlock()
+	p.checker.LookedUp(t.Go, name)
 	sel, ok := types.LookupSelection(t.Go, false, p.checker.Package, name)
 	if !ok || sel.Kind() != types.MethodVal {
 		return nil, nil

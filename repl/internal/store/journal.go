@@ -54,10 +54,10 @@ func (j *Journal) Clear() error {
 // Begin records an input that is about to run.
 func (j *Journal) Begin(input string) error { return j.add(record{Input: input}) }
 
-// End records that the input stopped, and whether running it again is safe.
-func (j *Journal) End(repeatable bool) error {
+// End records that the input stopped, whether it would stop again, and whether its goroutines went on.
+func (j *Journal) End(repeatable, lingers bool) error {
 	if repeatable {
-		return j.add(record{Ended: "finished"})
+		return j.add(record{Ended: "finished", Lingers: lingers})
 	}
 	return j.add(record{Ended: "stopped"})
 }
@@ -80,9 +80,15 @@ func (j *Journal) Remove() error {
 // A Lost session is one that ended without removing its journal.
 type Lost struct {
 	*Journal
-	Inputs  []string // those that finished
-	Running string   // the one under way at the end, if any
-	New     bool     // no prompt has found it before
+	Inputs  []Input // those that finished
+	Running string  // the one under way at the end, if any
+	New     bool    // no prompt has found it before
+}
+
+// An Input is one that finished.
+type Input struct {
+	Text    string
+	Lingers bool // its goroutines went on running
 }
 
 // FindLost returns the newest lost session in dir, or nil. It removes empty ones, and the oldest of very many.
@@ -115,7 +121,7 @@ func (l *Lost) read() error {
 	records, err := readRecords(l.path, journalBytes)
 	for _, r := range records {
 		if r.Ended == "finished" && l.Running != "" {
-			l.Inputs = append(l.Inputs, l.Running)
+			l.Inputs = append(l.Inputs, Input{l.Running, r.Lingers})
 		}
 		l.Running = r.Input
 	}

@@ -21,6 +21,8 @@ type record struct {
 	Format int    `json:"format"`
 	Input  string `json:"input,omitempty"`
 	Ended  string `json:"ended,omitempty"` // in a journal: how the input before ended
+	// In a journal: goroutines of that input went on running.
+	Lingers bool `json:"lingers,omitempty"`
 }
 
 const format = 1
