@@ -93,6 +93,8 @@ func (r *reader) shell(line string) string {
 	switch {
 	case strings.HasPrefix(line, "queenslab lab"):
 		line += " --help" // it would serve for ever
+	case line == "queenslab render -o site":
+		line += " --no-run" // the notebooks' tests run this very command, which takes every lesson's time
 	case strings.HasPrefix(line, "queenslab doctor"):
 		if _, err := exec.LookPath("jupyter-lab"); err != nil && os.Getenv("CI") != "true" {
 			r.Log("doctor is left out, since jupyter-lab is not on the PATH")
@@ -137,6 +139,10 @@ func TestCommandsAndSnippets(t *testing.T) {
 	env := append(os.Environ(), "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"), "JUPYTER_DATA_DIR="+t.TempDir(),
 		"QUEENSLAB_CACHE="+filepath.Join(cache, "queenslab tests é")) // shared with the notebooks' tests
 	(&reader{T: t, env: env}).run(root, "", "go", "install", ".")
+	// gopls is built under nice. No page needs it, so spare them those minutes.
+	if err := os.WriteFile(filepath.Join(bin, "nice"), []byte("#!/bin/sh\nexit 1\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
 
 	for name, text := range pages(t) {
 		t.Run(filepath.Base(name), func(t *testing.T) {

@@ -1,13 +1,11 @@
 package notebooks
 
 import (
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
-	"queenslab/notebooks/internal/ipynb"
 	. "queenslab/notebooks/internal/labtest"
 )
 
@@ -19,12 +17,6 @@ const stubbornCell = `import ("os"; "os/signal"; "time")
 signal.Ignore()
 os.WriteFile("started", nil, 0o644)
 time.Sleep(5 * time.Minute)`
-
-func outputsJSON(t *testing.T, outputs []ipynb.Output) string {
-	data, err := json.Marshal(outputs)
-	Check(t, err)
-	return string(data)
-}
 
 func exists(path string) func() bool {
 	return func() bool { _, err := os.Stat(path); return err == nil }

@@ -1,31 +1,11 @@
 package notebooks
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
 	. "queenslab/notebooks/internal/labtest"
 )
-
-func TestLessonsRunAndTheirOutputsAreCurrent(t *testing.T) {
-	for _, path := range Lessons(t) {
-		name := filepath.Base(path)
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			u, committed := NewUser(t), Read(t, path)
-			u.Write(name, committed)
-			Must(t, u.Queenslab("run", "--write", name))
-			// Compared as parsed, so that saving from Jupyter changes nothing.
-			stored, fresh := Parse(t, committed), Parse(t, u.Read(name))
-			for i, cell := range stored.Cells {
-				if got, want := outputsJSON(t, cell.Outputs), outputsJSON(t, fresh.Cells[i].Outputs); got != want {
-					t.Errorf("cell %d has stale outputs; run: go run . run --write notebooks/%s\nstored: %.600s\nnow:    %.600s", i+1, name, got, want)
-				}
-			}
-		})
-	}
-}
 
 func TestLessonsAnswerTheHomework(t *testing.T) {
 	var all strings.Builder

@@ -30,6 +30,7 @@ func gonbTutorial(t testing.TB) string {
 	return filepath.Join(strings.TrimSpace(string(dir)), "examples", "tutorial.ipynb")
 }
 
+// A page holds its whole notebook, so this also shows that the stored outputs are current.
 func TestRenderRunsTheLessonsWithoutPython(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
@@ -42,7 +43,7 @@ func TestRenderRunsTheLessonsWithoutPython(t *testing.T) {
 	for _, path := range append(Lessons(t), "index.ipynb") {
 		name := strings.TrimSuffix(filepath.Base(path), ".ipynb") + ".html"
 		if u.Read("site/"+name) != u.Read("stored/deeper/"+name) {
-			t.Errorf("%s: running gave other bytes than the stored outputs", name)
+			t.Errorf("%s: running gave other bytes than the stored outputs; if they are stale, run: go run . run --write %s", name, path)
 		}
 	}
 	if exists(u.Path("unused"))() {
