@@ -132,7 +132,8 @@ func (p *prompt) compileAndRun(ctx context.Context, source string, run bool, exp
 		return "", err
 	}
 	binary := filepath.Join(dir, "program.exe")
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-o", binary, ".")
+	// No -trimpath, with which the first :verify would compile the standard library afresh.
+	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s", "-buildvcs=false", "-o", binary, ".")
 	build.Dir, build.Env, build.WaitDelay = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=readonly", "CGO_ENABLED=0"), 50*time.Millisecond
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("the go command failed: %w\n%s", err, bytes.TrimSpace(out))
