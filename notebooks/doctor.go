@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/jupyter"
-	"queenslab/notebooks/internal/kernel"
 	"queenslab/notebooks/internal/setup"
 )
 
@@ -76,7 +76,7 @@ func (c *checkup) kernel(k *setup.Kernel) {
 }
 
 func tryCell(ctx context.Context, k *setup.Kernel) error {
-	s, err := kernel.Start(ctx, k.Command, k.Dir)
+	s, err := client.Start(ctx, k.Command, k.Dir)
 	if err != nil {
 		return err
 	}

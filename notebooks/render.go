@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
-	"queenslab/notebooks/internal/kernel"
 	"queenslab/notebooks/internal/site"
 	"queenslab/queens"
 )
@@ -98,7 +98,7 @@ func (c *renderCommand) site() (*site.Site, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		if err := kernel.Runnable(nb); err != nil && !c.NoRun {
+		if err := client.Runnable(nb); err != nil && !c.NoRun {
 			return nil, fmt.Errorf("%s: %w; add --no-run to use its stored outputs", name, err)
 		}
 		// To run a notebook is to trust it with far more than a page.
@@ -157,13 +157,13 @@ func (c *renderCommand) execute(ctx context.Context, sources []site.Source) erro
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	for _, source := range sources {
-		options := kernel.Options{Dir: filepath.Dir(source.Path), CellTimeout: c.Timeout, AllowErrors: c.AllowErrors}
+		options := client.Options{Dir: filepath.Dir(source.Path), CellTimeout: c.Timeout, AllowErrors: c.AllowErrors}
 		if source.Carried {
 			options.Dir = scratch
 		}
 		note("Running %s", source.Path)
-		err := kernel.Run(ctx, k.Command, source.Notebook, options)
-		if failed := new(kernel.CellError); errors.As(err, &failed) && !c.AllowErrors {
+		err := client.Run(ctx, k.Command, source.Notebook, options)
+		if failed := new(client.CellError); errors.As(err, &failed) && !c.AllowErrors {
 			err = fmt.Errorf("%w\nNo page was written. To show a cell's error in its page, add --allow-errors", err)
 		}
 		if err != nil {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"queenslab/notebooks/internal/atomicfile"
+	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
-	"queenslab/notebooks/internal/kernel"
 	"queenslab/notebooks/internal/setup"
 )
 
@@ -40,7 +40,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		}
 		start := time.Now()
 		if err == nil {
-			err = kernel.Run(ctx, k.Command, nb, kernel.Options{Dir: filepath.Dir(path), CellTimeout: c.Timeout})
+			err = client.Run(ctx, k.Command, nb, client.Options{Dir: filepath.Dir(path), CellTimeout: c.Timeout})
 		}
 		if err == nil && c.Write {
 			err = store(path, original, nb.Marshal())
@@ -68,7 +68,7 @@ func load(path string) (*ipynb.Notebook, []byte, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return nb, data, kernel.Runnable(nb)
+	return nb, data, client.Runnable(nb)
 }
 
 // store replaces a notebook, unless someone saved it while it ran.

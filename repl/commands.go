@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // A command is something typed after a colon. Help and completion come from the table of them.
@@ -20,7 +20,7 @@ type command struct {
 	name, argument, help string
 	takesCode            bool // so it may go on for several lines
 	takesFile            bool
-	run                  func(p *prompt, ctx context.Context, argument *check.Source) error
+	run                  func(p *prompt, ctx context.Context, argument *typecheck.Source) error
 }
 
 func commands() []command {
@@ -39,7 +39,7 @@ func commands() []command {
 		{name: "verify", help: "compare the output so far with the Go compiler's", run: (*prompt).verify},
 		{name: "replay", help: "run the inputs of a prompt that crashed or was killed", run: (*prompt).replay},
 		{name: "reset", help: "forget everything, and stop all goroutines", run: (*prompt).startOver},
-		{name: "quit", help: "leave (also exit, or Ctrl-D)", run: func(*prompt, context.Context, *check.Source) error { return quit{} }},
+		{name: "quit", help: "leave (also exit, or Ctrl-D)", run: func(*prompt, context.Context, *typecheck.Source) error { return quit{} }},
 	}
 }
 
@@ -74,12 +74,12 @@ func splitCommand(text string) (name, argument string) {
 // otherNames are what the commands are called at other prompts.
 var otherNames = map[string]string{"exit": "quit", "q": "quit", "?": "help", "h": "help", "clear": "reset", "who": "vars", "run": "load", "write": "save"}
 
-func (p *prompt) command(ctx context.Context, text string, source *check.Source) error {
+func (p *prompt) command(ctx context.Context, text string, source *typecheck.Source) error {
 	name, argument := splitCommand(text)
 	c := findCommand(name)
 	switch {
 	case c == nil:
-		near := check.Nearest(name, commandNames())
+		near := typecheck.Nearest(name, commandNames())
 		if i := slices.IndexFunc(commandNames(), func(full string) bool { return name != "" && strings.HasPrefix(full, name) }); i >= 0 {
 			near = commandNames()[i]
 		}
@@ -95,13 +95,13 @@ func (p *prompt) command(ctx context.Context, text string, source *check.Source)
 	case argument != "" && c.argument == "":
 		return fmt.Errorf(":%s takes nothing after it", c.name)
 	}
-	return c.run(p, ctx, &check.Source{Name: source.Name, LineShift: source.LineShift, Text: argument})
+	return c.run(p, ctx, &typecheck.Source{Name: source.Name, LineShift: source.LineShift, Text: argument})
 }
 
-func (p *prompt) help(context.Context, *check.Source) error {
+func (p *prompt) help(context.Context, *typecheck.Source) error {
 	var out strings.Builder
 	out.WriteString("Type Go: statements, declarations, or an expression to see its value.\n")
-	out.WriteString("Common packages, queens, draw and check need no import.\nThe last value is called " + check.ResultName + ".\n\n")
+	out.WriteString("Common packages, queens, draw and check need no import.\nThe last value is called " + typecheck.ResultName + ".\n\n")
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, c := range commands() {
 		fmt.Fprintf(table, "  :%s %s\t%s\n", c.name, c.argument, c.help)
@@ -121,11 +121,11 @@ func qualifier(pkg *types.Package) string {
 }
 
 func (p *prompt) expression(text string) (value types.TypeAndValue, obj types.Object, err error) {
-	p.session.Inspect(func(c *check.Checker) { value, obj, err = c.Expression(text) })
+	p.session.Inspect(func(c *typecheck.Checker) { value, obj, err = c.Expression(text) })
 	return value, obj, err
 }
 
-func (p *prompt) typeOf(_ context.Context, expr *check.Source) error {
+func (p *prompt) typeOf(_ context.Context, expr *typecheck.Source) error {
 	value, obj, err := p.expression(expr.Text)
 	_, isPackage := obj.(*types.PkgName)
 	switch {
@@ -147,11 +147,11 @@ func (p *prompt) typeOf(_ context.Context, expr *check.Source) error {
 	return nil
 }
 
-func (p *prompt) vars(ctx context.Context, _ *check.Source) error {
+func (p *prompt) vars(ctx context.Context, _ *typecheck.Source) error {
 	const widest = 100
 	var objects []types.Object
 	var lines []string
-	p.session.Inspect(func(c *check.Checker) {
+	p.session.Inspect(func(c *typecheck.Checker) {
 		for _, obj := range c.Names() {
 			if _, isImport := obj.(*types.PkgName); isImport || obj.Pkg().Path() != "main" {
 				continue
@@ -190,7 +190,7 @@ func (p *prompt) vars(ctx context.Context, _ *check.Source) error {
 	return nil
 }
 
-func (p *prompt) time(ctx context.Context, code *check.Source) error {
+func (p *prompt) time(ctx context.Context, code *typecheck.Source) error {
 	input, err := p.compile(code)
 	if input == nil {
 		return err
@@ -207,7 +207,7 @@ func (p *prompt) time(ctx context.Context, code *check.Source) error {
 	return nil
 }
 
-func (p *prompt) startOver(context.Context, *check.Source) error {
+func (p *prompt) startOver(context.Context, *typecheck.Source) error {
 	p.reset()
 	p.demo = nil
 	p.keep(p.journal.Clear())

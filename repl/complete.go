@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // complete returns the word that ends at the cursor, and what it could become.
@@ -26,7 +26,7 @@ func (p *prompt) complete(before string) (word string, candidates []string) {
 	}
 	stem := strings.TrimRightFunc(before, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	word = before[len(stem):]
-	tokens, _ := check.Tokens(before)
+	tokens, _ := typecheck.Tokens(before)
 	for _, t := range tokens {
 		if t.End == len(before) && (t.Token == token.STRING || t.Token == token.COMMENT) {
 			return word, nil
@@ -35,7 +35,7 @@ func (p *prompt) complete(before string) (word string, candidates []string) {
 	if operand, ok := strings.CutSuffix(stem, "."); ok {
 		return word, withPrefix(word, p.members(operand))
 	}
-	p.session.Inspect(func(c *check.Checker) { candidates = c.Visible() })
+	p.session.Inspect(func(c *typecheck.Checker) { candidates = c.Visible() })
 	for _, t := range tokens { // the block's own names
 		if t.Token == token.IDENT && t.End < len(before) {
 			candidates = append(candidates, before[t.Start:t.End])
@@ -49,7 +49,7 @@ func (p *prompt) complete(before string) (word string, candidates []string) {
 
 // members lists what can follow a dot after the operand with which text ends.
 func (p *prompt) members(text string) (names []string) {
-	tokens, _ := check.Tokens(text)
+	tokens, _ := typecheck.Tokens(text)
 	start, depth := len(text), 0
 	for i := len(tokens) - 1; i >= 0; i-- {
 		t := tokens[i]
@@ -65,11 +65,11 @@ func (p *prompt) members(text string) (names []string) {
 		}
 		start = t.Start
 	}
-	p.session.Inspect(func(c *check.Checker) {
+	p.session.Inspect(func(c *typecheck.Checker) {
 		if value, obj, err := c.Expression(text[start:]); err == nil {
-			names = check.Members(obj, value.Type)
+			names = typecheck.Members(obj, value.Type)
 		} else {
-			names = check.Members(nil, c.TypeWithin(text, start))
+			names = typecheck.Members(nil, c.TypeWithin(text, start))
 		}
 	})
 	return names

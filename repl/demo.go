@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // demoText has a paragraph for each step: words, then lines of code that start
@@ -16,13 +16,13 @@ var demoText string
 
 type demoStep struct{ words, code string }
 
-func (p *prompt) startDemo(ctx context.Context, _ *check.Source) error {
+func (p *prompt) startDemo(ctx context.Context, _ *typecheck.Source) error {
 	if p.demo != nil {
 		p.demo = nil
 		p.screen.say("The tour has stopped.")
 		return nil
 	}
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(check.Clean(demoText)), "\n\n") {
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(typecheck.Clean(demoText)), "\n\n") {
 		words, code, _ := strings.Cut(paragraph, "\n> ")
 		p.demo = append(p.demo, demoStep{words, strings.ReplaceAll(code, "\n> ", "\n")})
 	}
@@ -37,7 +37,7 @@ func (p *prompt) advanceDemo(ctx context.Context) error {
 	step := p.demo[0]
 	p.screen.say("\n" + p.screen.paint(styleStrong, step.words) + "\n")
 	p.screen.say("\n    " + strings.ReplaceAll(p.screen.highlight(step.code), "\n", "\n    ") + "\n\n")
-	err := p.evaluate(ctx, &check.Source{Name: "demo", Text: step.code})
+	err := p.evaluate(ctx, &typecheck.Source{Name: "demo", Text: step.code})
 	if p.demo = p.demo[1:]; len(p.demo) > 0 {
 		p.screen.say("\n" + p.screen.paint(styleComment, "(Enter goes on)"))
 		return err

@@ -9,7 +9,7 @@ import (
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/store"
 )
 
@@ -144,20 +144,20 @@ func (e *editor) beforeCursor() string {
 // accepts reports whether Enter runs the input, as against starting a new line in it.
 func (e *editor) accepts(line []rune) bool {
 	after := strings.TrimSpace(strings.TrimPrefix(string(line), e.beforeCursor()))
-	inside := strings.Contains(string(line), "\n") && after != "" && check.Depth(e.beforeCursor()) > 0
+	inside := strings.Contains(string(line), "\n") && after != "" && typecheck.Depth(e.beforeCursor()) > 0
 	return e.forced || !inside && !incomplete(e.unfold(string(line)))
 }
 
 // inIndentation reports whether only spaces are before the cursor on its line, outside any string.
 func (e *editor) inIndentation() bool {
 	before := e.beforeCursor()
-	_, inString := check.Tokens(before)
+	_, inString := typecheck.Tokens(before)
 	return !inString && strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], " \t") == ""
 }
 
 func (e *editor) indentLine() {
 	if e.inIndentation() {
-		e.Cursor().InsertAt([]rune(strings.Repeat(indent, check.Depth(e.beforeCursor())))...)
+		e.Cursor().InsertAt([]rune(strings.Repeat(indent, typecheck.Depth(e.beforeCursor())))...)
 	}
 }
 
@@ -175,7 +175,7 @@ func (e *editor) unindent() bool {
 func (e *editor) alignClause(key rune) {
 	word := map[rune]string{' ': "case", ':': "default"}[key]
 	before := e.beforeCursor()
-	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, check.Depth(before))+word) {
+	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, typecheck.Depth(before))+word) {
 		return
 	}
 	if e.Cursor().Move(-len(word)); e.inIndentation() {

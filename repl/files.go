@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"strings"
 
-	"queenslab/repl/internal/check"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/export"
 	"queenslab/repl/internal/store"
 )
@@ -38,7 +38,7 @@ func plural(n int, noun string) string {
 
 const maxLoadDepth = 10
 
-func (p *prompt) load(ctx context.Context, argument *check.Source) error {
+func (p *prompt) load(ctx context.Context, argument *typecheck.Source) error {
 	path := filePath(argument.Text)
 	if strings.HasSuffix(path, ".ipynb") {
 		return fmt.Errorf("%s is a notebook: open it with queenslab lab, or run it with queenslab run", path)
@@ -58,7 +58,7 @@ func (p *prompt) load(ctx context.Context, argument *check.Source) error {
 	return p.runScript(ctx, path, text)
 }
 
-func (p *prompt) save(ctx context.Context, argument *check.Source) error {
+func (p *prompt) save(ctx context.Context, argument *typecheck.Source) error {
 	if len(p.entries) == 0 {
 		return errors.New("there are no inputs to save yet")
 	}
@@ -77,7 +77,7 @@ func (p *prompt) save(ctx context.Context, argument *check.Source) error {
 
 // program returns the inputs as one program, and says how that differs from the session.
 func (p *prompt) program() (source string, differences []string, err error) {
-	var units []*check.Unit
+	var units []*typecheck.Unit
 	failed := 0
 	for _, e := range p.entries {
 		if e.err != nil {
@@ -98,11 +98,11 @@ func (p *prompt) program() (source string, differences []string, err error) {
 			differences = append(differences, "has "+method+" from the start, where earlier inputs did without it")
 		}
 	}
-	p.session.Inspect(func(c *check.Checker) { source, err = export.Program(c, units) })
+	p.session.Inspect(func(c *typecheck.Checker) { source, err = export.Program(c, units) })
 	return source, differences, err
 }
 
-func (p *prompt) export(ctx context.Context, argument *check.Source) error {
+func (p *prompt) export(ctx context.Context, argument *typecheck.Source) error {
 	source, differences, err := p.program()
 	if err != nil {
 		return err
@@ -171,7 +171,7 @@ func (p *prompt) confirm(ctx context.Context, question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-func (p *prompt) edit(ctx context.Context, argument *check.Source) error {
+func (p *prompt) edit(ctx context.Context, argument *typecheck.Source) error {
 	if !p.interactive {
 		return errNeedsTerminal
 	}
@@ -202,7 +202,7 @@ func (p *prompt) edit(ctx context.Context, argument *check.Source) error {
 	}
 	p.screen.say(p.screen.highlight(after))
 	p.remember(after)
-	return p.evaluate(ctx, &check.Source{Name: argument.Name, Text: after})
+	return p.evaluate(ctx, &typecheck.Source{Name: argument.Name, Text: after})
 }
 
 func runEditor(path string) error {
@@ -230,7 +230,7 @@ func runEditor(path string) error {
 }
 
 // replay is never done unasked: random values would change, and the crash might come back.
-func (p *prompt) replay(ctx context.Context, _ *check.Source) error {
+func (p *prompt) replay(ctx context.Context, _ *typecheck.Source) error {
 	if !p.interactive {
 		return errNeedsTerminal
 	}
@@ -247,7 +247,7 @@ func (p *prompt) replay(ctx context.Context, _ *check.Source) error {
 			p.screen.say("Skipped. It is in your history.")
 			continue
 		}
-		err := p.evaluate(ctx, &check.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
+		err := p.evaluate(ctx, &typecheck.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}

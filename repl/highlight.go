@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"strings"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // highlight colours Go, or a command and the Go that follows it.
@@ -22,7 +22,7 @@ func (s *screen) highlight(text string) string {
 			return out.String() + text
 		}
 	}
-	tokens, _ := check.Tokens(text)
+	tokens, _ := typecheck.Tokens(text)
 	done := 0
 	for _, t := range tokens {
 		if how := styleOf(t.Token, text[t.Start:t.End]); how != "" && t.Start >= done {

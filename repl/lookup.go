@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/internal/check"
-	"queenslab/repl/internal/library"
-	"queenslab/repl/internal/library/catalog"
+	"queenslab/repl/internal/eval/host"
+	"queenslab/repl/internal/eval/host/catalog"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
-func (p *prompt) doc(_ context.Context, argument *check.Source) error {
+func (p *prompt) doc(_ context.Context, argument *typecheck.Source) error {
 	page, err := p.findDoc(strings.TrimSuffix(strings.Trim(argument.Text, `"`), "()"))
 	if err == nil {
 		p.screen.say(page)
@@ -46,14 +46,14 @@ func (p *prompt) findDoc(name string) (string, error) {
 	case obj == nil:
 		return types.TypeString(value.Type, qualifier), nil
 	case obj.Pkg() == nil:
-		return docPage(library.Builtin, obj.Name())
+		return docPage(host.Builtin, obj.Name())
 	case obj.Pkg().Path() == "main":
 		if text := p.definition(name); text != "" {
 			return text, nil
 		}
 	default:
 		key := obj.Name()
-		if receiver := check.Receiver(obj); receiver != nil {
+		if receiver := typecheck.Receiver(obj); receiver != nil {
 			key = receiver.Obj().Name() + "." + key
 		}
 		entry, _ := catalog.ByPath(obj.Pkg().Path())
@@ -78,19 +78,19 @@ func searchDocs(name string) (string, bool) {
 			return page, true
 		}
 	}
-	page, err := docPage(library.Builtin, name)
+	page, err := docPage(host.Builtin, name)
 	return page, err == nil
 }
 
 func docPage(entry catalog.Entry, key string) (string, error) {
-	docs, err := library.Docs(entry)
+	docs, err := host.Docs(entry)
 	if err != nil {
 		return "", err
 	}
 	if page, ok := docs[key]; ok {
 		return page, nil
 	}
-	if near := check.Nearest(key, slices.Collect(maps.Keys(docs))); near != "" {
+	if near := typecheck.Nearest(key, slices.Collect(maps.Keys(docs))); near != "" {
 		return "", fmt.Errorf("package %s has no %s; did you mean %s?", entry.Name(), key, near)
 	}
 	return "", fmt.Errorf("package %s has no %s", entry.Name(), key)
@@ -98,6 +98,6 @@ func docPage(entry catalog.Entry, key string) (string, error) {
 
 // definition returns the text of the user's function, type or Type.Method, or "".
 func (p *prompt) definition(name string) (text string) {
-	p.session.Inspect(func(c *check.Checker) { text = c.Definition(name) })
+	p.session.Inspect(func(c *typecheck.Checker) { text = c.Definition(name) })
 	return text
 }

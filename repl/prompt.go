@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"queenslab/repl/internal/check"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/store"
 )
 
@@ -39,7 +39,7 @@ type prompt struct {
 // An entry is an input that compiled.
 type entry struct {
 	text   string
-	units  []*check.Unit // as far as they ran
+	units  []*typecheck.Unit // as far as they ran
 	err    error
 	output *recording
 }
@@ -52,8 +52,8 @@ func (e *entry) repeatable() bool {
 
 // exported reports whether the input belongs in a program: it succeeded, or declared something before it failed.
 func (e *entry) exported() bool {
-	return e.err == nil || slices.ContainsFunc(e.units, func(u *check.Unit) bool {
-		return slices.ContainsFunc(u.Items, func(item *check.Item) bool { return item.Declares != nil })
+	return e.err == nil || slices.ContainsFunc(e.units, func(u *typecheck.Unit) bool {
+		return slices.ContainsFunc(u.Items, func(item *typecheck.Item) bool { return item.Declares != nil })
 	})
 }
 
@@ -118,7 +118,7 @@ func (p *prompt) settle(err error) error {
 }
 
 // enter acts on one input: a command, Go, or an empty line.
-func (p *prompt) enter(ctx context.Context, source *check.Source) error {
+func (p *prompt) enter(ctx context.Context, source *typecheck.Source) error {
 	text := strings.TrimSpace(source.Text)
 	switch text {
 	case "":
@@ -135,11 +135,11 @@ func (p *prompt) enter(ctx context.Context, source *check.Source) error {
 }
 
 func (p *prompt) declares(name string) (found bool) {
-	p.session.Inspect(func(c *check.Checker) { found = c.Lookup(name) != nil })
+	p.session.Inspect(func(c *typecheck.Checker) { found = c.Lookup(name) != nil })
 	return found
 }
 
-func (p *prompt) evaluate(ctx context.Context, source *check.Source) error {
+func (p *prompt) evaluate(ctx context.Context, source *typecheck.Source) error {
 	input, err := p.compile(source)
 	if input == nil {
 		return err
@@ -148,18 +148,18 @@ func (p *prompt) evaluate(ctx context.Context, source *check.Source) error {
 }
 
 // compile returns nil and no error for an input that is only comments.
-func (p *prompt) compile(source *check.Source) (*eval.Input, error) {
+func (p *prompt) compile(source *typecheck.Source) (*eval.Input, error) {
 	if len(source.Text) > maxSource {
 		return nil, errTooLarge
 	}
-	if len(check.Split(source)) == 0 && !check.Incomplete(source.Text) {
+	if len(typecheck.Split(source)) == 0 && !typecheck.Incomplete(source.Text) {
 		return nil, nil
 	}
 	p.last = source.Text
 	return p.session.Compile(source)
 }
 
-func (p *prompt) run(ctx context.Context, source *check.Source, input *eval.Input) error {
+func (p *prompt) run(ctx context.Context, source *typecheck.Source, input *eval.Input) error {
 	e := &entry{text: strings.Trim(source.Text, "\n"), output: p.screen.record()}
 	p.entries = append(p.entries, e)
 	p.keep(p.journal.Begin(e.text))

@@ -13,8 +13,8 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
-	"queenslab/repl/internal/check"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/guard"
 )
 
@@ -79,7 +79,7 @@ func (c *replCommand) runProgram(worker *guard.Worker) error {
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: worker.Stderr, Args: append([]string{c.File}, c.Args...),
 		Report: func(error) {}, // the program is over
 	})
-	err = session.RunProgram(ctx, &check.Source{Name: c.File, Text: text})
+	err = session.RunProgram(ctx, &typecheck.Source{Name: c.File, Text: text})
 	if exit, ok := errors.AsType[eval.Exit](err); ok || err == nil {
 		return exitStatus(exit)
 	}
@@ -107,5 +107,5 @@ func readSource(path string) (string, error) {
 	if err == nil && len(data) > maxSource {
 		err = fmt.Errorf("%s: %w", path, errTooLarge)
 	}
-	return check.Clean(string(data)), err
+	return typecheck.Clean(string(data)), err
 }

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/host"
+	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/export"
-	"queenslab/repl/internal/library"
 	"queenslab/repl/scope"
 )
 
 // explainScope explains some code, a function by its name, or the last input.
-func (p *prompt) explainScope(_ context.Context, argument *check.Source) error {
+func (p *prompt) explainScope(_ context.Context, argument *typecheck.Source) error {
 	code, earlier := argument.Text, p.entries
 	if code == "" {
 		if code = strings.Trim(p.last, "\n"); code == "" {
@@ -38,18 +38,18 @@ func (p *prompt) explainScope(_ context.Context, argument *check.Source) error {
 const oneScope = "{} // the prompt's variables are in one scope, where := can reuse one\n"
 
 func (p *prompt) explainAfter(earlier []*entry, code string) *scope.Explanation {
-	explain := scope.Explainer{Importer: library.NewImporter(token.NewFileSet())}.Explain
-	source := &check.Source{Text: code}
+	explain := scope.Explainer{Importer: host.NewImporter(token.NewFileSet())}.Explain
+	source := &typecheck.Source{Text: code}
 	if startsFile(source) {
 		return explain(code)
 	}
-	var units []*check.Unit
+	var units []*typecheck.Unit
 	for _, e := range earlier {
 		units = append(units, e.units...)
 	}
 	var background string
 	var reuses bool
-	p.session.Inspect(func(c *check.Checker) {
+	p.session.Inspect(func(c *typecheck.Checker) {
 		background, reuses = export.Background(c, units, code), c.MayReuse(source, units)
 	})
 	plain := explain(background + code)

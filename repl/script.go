@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/internal/check"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // A transcript is Go with comments, so any editor shows it well. It starts with
@@ -27,7 +27,7 @@ type script struct {
 	lines  []string // read, and not yet used
 	line   int      // lines used
 	marked bool     // it is a transcript
-	ahead  []*check.Source
+	ahead  []*typecheck.Source
 	// inherited is what the session's names meant when a file began.
 	inherited map[string]types.Object
 }
@@ -38,19 +38,19 @@ func (s *script) peek(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		s.lines = strings.Split(strings.TrimSuffix(check.Clean(text), "\n"), "\n")
+		s.lines = strings.Split(strings.TrimSuffix(typecheck.Clean(text), "\n"), "\n")
 	}
 	return s.lines[0], nil
 }
 
 // next returns the lines up to the end of a complete input, or up to a transcript's next marker.
-func (s *script) next(ctx context.Context) (*check.Source, error) {
+func (s *script) next(ctx context.Context) (*typecheck.Source, error) {
 	if len(s.ahead) > 0 {
 		source := s.ahead[0]
 		s.ahead = s.ahead[1:]
 		return source, nil
 	}
-	source := &check.Source{Name: s.name, LineShift: s.line}
+	source := &typecheck.Source{Name: s.name, LineShift: s.line}
 	var text strings.Builder
 	for {
 		line, err := s.peek(ctx)
@@ -86,33 +86,33 @@ func mayEnd(line, text string) bool {
 // incomplete is check.Incomplete for an input that may be a command.
 func incomplete(text string) bool {
 	if !isCommand(text) {
-		return check.Incomplete(text)
+		return typecheck.Incomplete(text)
 	}
 	name, argument := splitCommand(text)
 	c := findCommand(name)
-	return c != nil && c.takesCode && check.Incomplete(argument)
+	return c != nil && c.takesCode && typecheck.Incomplete(argument)
 }
 
 // onlyDeclares reports whether source has no statement or command in it.
-func onlyDeclares(source *check.Source) bool {
-	for _, chunk := range check.Split(source) {
-		if chunk.Kind == check.Statement {
+func onlyDeclares(source *typecheck.Source) bool {
+	for _, chunk := range typecheck.Split(source) {
+		if chunk.Kind == typecheck.Statement {
 			return false
 		}
 	}
 	return true
 }
 
-func startsFile(source *check.Source) bool {
-	chunks := check.Split(source)
-	return len(chunks) > 0 && chunks[0].Kind == check.PackageClause
+func startsFile(source *typecheck.Source) bool {
+	chunks := typecheck.Split(source)
+	return len(chunks) > 0 && chunks[0].Kind == typecheck.PackageClause
 }
 
 // declarationsAhead returns the inputs that follow, for as long as they only declare. It uses none up.
-func (s *script) declarationsAhead(ctx context.Context, enough func([]*check.Source) bool) (declarations []*check.Source, after *check.Source) {
+func (s *script) declarationsAhead(ctx context.Context, enough func([]*typecheck.Source) bool) (declarations []*typecheck.Source, after *typecheck.Source) {
 	defer func() {
 		if after != nil {
-			s.ahead = append([]*check.Source{after}, s.ahead...)
+			s.ahead = append([]*typecheck.Source{after}, s.ahead...)
 		}
 		s.ahead = append(declarations[:len(declarations):len(declarations)], s.ahead...)
 	}()
@@ -127,13 +127,13 @@ func (s *script) declarationsAhead(ctx context.Context, enough func([]*check.Sou
 	}
 }
 
-func join(first *check.Source, rest []*check.Source) *check.Source {
+func join(first *typecheck.Source, rest []*typecheck.Source) *typecheck.Source {
 	var text strings.Builder
 	text.WriteString(first.Text)
 	for _, source := range rest {
 		text.WriteString(source.Text)
 	}
-	return &check.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
+	return &typecheck.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
 }
 
 // maxForward is how many declarations ahead a script's declaration may refer.
@@ -141,12 +141,12 @@ const maxForward = 100
 
 // step runs the script's next input. Declarations are taken together where
 // they must be: in a whole file, and where one refers to a later one.
-func (p *prompt) step(ctx context.Context, s *script, source *check.Source) error {
+func (p *prompt) step(ctx context.Context, s *script, source *typecheck.Source) error {
 	if s.marked || strings.TrimSpace(source.Text) == "" || !onlyDeclares(source) {
 		return p.enter(ctx, source)
 	}
 	if startsFile(source) {
-		rest, after := s.declarationsAhead(ctx, func([]*check.Source) bool { return false })
+		rest, after := s.declarationsAhead(ctx, func([]*typecheck.Source) bool { return false })
 		if after != nil && strings.TrimSpace(after.Text) == "main()" {
 			rest = append(rest, after) // or it would run twice
 		}
@@ -161,7 +161,7 @@ func (p *prompt) step(ctx context.Context, s *script, source *check.Source) erro
 		input, err = p.compile(source)
 	}
 	if early || missingName(err) {
-		s.declarationsAhead(ctx, func(rest []*check.Source) bool {
+		s.declarationsAhead(ctx, func(rest []*typecheck.Source) bool {
 			joined := join(source, rest)
 			if p.comesEarly(joined, awaited) {
 				return false
@@ -187,12 +187,12 @@ func (p *prompt) step(ctx context.Context, s *script, source *check.Source) erro
 
 // awaited returns the names from before a file that the declarations after source will replace.
 // A file's own declarations mean each other, so that loading it again does what it did the first time.
-func (p *prompt) awaited(ctx context.Context, s *script, source *check.Source) (names []string) {
+func (p *prompt) awaited(ctx context.Context, s *script, source *typecheck.Source) (names []string) {
 	if len(s.inherited) == 0 {
 		return nil
 	}
-	rest, _ := s.declarationsAhead(ctx, func(rest []*check.Source) bool { return len(rest) == maxForward })
-	p.session.Inspect(func(c *check.Checker) {
+	rest, _ := s.declarationsAhead(ctx, func(rest []*typecheck.Source) bool { return len(rest) == maxForward })
+	p.session.Inspect(func(c *typecheck.Checker) {
 		names = slices.DeleteFunc(c.Declares(join(source, rest)), func(name string) bool {
 			return s.inherited[name] == nil || s.inherited[name] != c.Lookup(name)
 		})
@@ -201,19 +201,19 @@ func (p *prompt) awaited(ctx context.Context, s *script, source *check.Source) (
 }
 
 // comesEarly reports whether source mentions an awaited name without declaring it.
-func (p *prompt) comesEarly(source *check.Source, awaited []string) bool {
+func (p *prompt) comesEarly(source *typecheck.Source, awaited []string) bool {
 	if len(awaited) == 0 {
 		return false
 	}
 	var own []string
-	p.session.Inspect(func(c *check.Checker) { own = c.Declares(source) })
-	return slices.ContainsFunc(check.Words(source.Text), func(word string) bool {
+	p.session.Inspect(func(c *typecheck.Checker) { own = c.Declares(source) })
+	return slices.ContainsFunc(typecheck.Words(source.Text), func(word string) bool {
 		return slices.Contains(awaited, word) && !slices.Contains(own, word)
 	})
 }
 
 func missingName(err error) bool {
-	problem, ok := errors.AsType[*check.Error](err)
+	problem, ok := errors.AsType[*typecheck.Error](err)
 	return ok && problem.Missing
 }
 
@@ -248,7 +248,7 @@ func (p *prompt) readPiped() error {
 // runScript runs a file's inputs, and goes on after those that fail.
 func (p *prompt) runScript(ctx context.Context, name, text string) error {
 	s := &script{name: name, in: newStdin(strings.NewReader(text)), inherited: map[string]types.Object{}}
-	p.session.Inspect(func(c *check.Checker) {
+	p.session.Inspect(func(c *typecheck.Checker) {
 		for _, obj := range c.Names() {
 			s.inherited[obj.Name()] = obj
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
 
-	"queenslab/repl/internal/check"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/store"
 )
 
@@ -45,7 +45,7 @@ func (p *prompt) converse() error {
 		case err != nil:
 			return fmt.Errorf("the terminal cannot be read: %w", err) // the journal stays
 		}
-		source := &check.Source{Name: fmt.Sprint("input ", number), Text: check.Clean(text)}
+		source := &typecheck.Source{Name: fmt.Sprint("input ", number), Text: typecheck.Clean(text)}
 		if strings.TrimSpace(text) != "" {
 			number++
 		}

@@ -16,14 +16,14 @@ import (
 	"strings"
 	"time"
 
-	"queenslab/repl/internal/check"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // verifyTime is how long the compiled program may run.
 const verifyTime = time.Minute
 
-func (p *prompt) verify(ctx context.Context, _ *check.Source) error {
+func (p *prompt) verify(ctx context.Context, _ *typecheck.Source) error {
 	source, differences, err := p.program()
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func firstDifference(ours, theirs string) string {
 }
 
 // unrepeatable lists what the unit uses that gives other values each time.
-func unrepeatable(u *check.Unit) (names []string) {
+func unrepeatable(u *typecheck.Unit) (names []string) {
 	for _, obj := range u.Info.Uses {
 		if obj.Pkg() == nil || obj.Pkg().Scope().Lookup(obj.Name()) != obj {
 			continue
@@ -101,7 +101,7 @@ func unrepeatable(u *check.Unit) (names []string) {
 }
 
 // unordered lists what the unit does in an order that Go leaves open.
-func unordered(u *check.Unit) (reasons []string) {
+func unordered(u *typecheck.Unit) (reasons []string) {
 	for _, item := range u.Items {
 		for n := range ast.Preorder(item.Node) {
 			switch n := n.(type) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
-	"queenslab/notebooks/internal/kernel"
 	. "queenslab/notebooks/internal/labtest"
 	"queenslab/notebooks/show"
 	"queenslab/queens"
@@ -28,8 +28,8 @@ func ExampleBoard() {
 const imports = "import \"queenslab/queens\"\nimport \"queenslab/notebooks/show\"\n"
 
 // start returns a function that executes cells on one kernel.
-func start(t testing.TB, launch kernel.Launcher) func(code string) []ipynb.Output {
-	s, err := kernel.Start(t.Context(), launch, t.TempDir())
+func start(t testing.TB, launch client.Launcher) func(code string) []ipynb.Output {
+	s, err := client.Start(t.Context(), launch, t.TempDir())
 	Check(t, err)
 	t.Cleanup(s.Close)
 	return func(code string) []ipynb.Output {

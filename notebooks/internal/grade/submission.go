@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
-	"queenslab/notebooks/internal/kernel"
 )
 
 const (
@@ -67,7 +67,7 @@ func parseGo(data []byte) (*submission, error) {
 func parseNotebook(data []byte) (*submission, error) {
 	nb, err := ipynb.Parse(data)
 	if err == nil {
-		err = kernel.Runnable(nb)
+		err = client.Runnable(nb)
 	}
 	if err != nil {
 		return nil, err

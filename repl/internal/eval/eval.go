@@ -1,5 +1,5 @@
 // Package eval runs Go an input at a time, with the compiler's answers. It joins
-// the front end's parts: package check says what is valid, lower what it means,
+// the front end's parts: package typecheck says what is valid, lower what it means,
 // erase how values are held, and rt supports the code while yaegi runs it.
 // It knows nothing of terminals.
 package eval
@@ -13,9 +13,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"queenslab/repl/internal/check"
-	"queenslab/repl/internal/lower"
-	"queenslab/repl/internal/rt"
+	"queenslab/repl/internal/eval/lower"
+	"queenslab/repl/internal/eval/rt"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // Options connect a session to the world.
@@ -35,7 +35,7 @@ type Options struct {
 // A Session holds what earlier inputs declared. One goroutine at a time may use it.
 type Session struct {
 	options Options
-	checker *check.Checker
+	checker *typecheck.Checker
 	machine *rt.Machine
 	program *lower.Program
 
@@ -45,7 +45,7 @@ type Session struct {
 
 // New starts a session.
 func New(options Options) *Session {
-	s := &Session{options: options, checker: check.New()}
+	s := &Session{options: options, checker: typecheck.New()}
 	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args}
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
 	s.program = lower.New(s.checker, s.machine, map[*types.Func]*rt.Function{
@@ -74,15 +74,15 @@ func (s *Session) show(c rt.Call) []reflect.Value {
 
 // An Input is checked and compiled. Running it fills in its exported fields.
 type Input struct {
-	Finished []*check.Unit // all of it, or the part before it failed
-	Lingers  bool          // goroutines that it started outlived it
+	Finished []*typecheck.Unit // all of it, or the part before it failed
+	Lingers  bool              // goroutines that it started outlived it
 
-	units []*check.Unit
+	units []*typecheck.Unit
 	code  []lower.Code
 }
 
 // Eval compiles an input and runs it.
-func (s *Session) Eval(ctx context.Context, source *check.Source) error {
+func (s *Session) Eval(ctx context.Context, source *typecheck.Source) error {
 	input, err := s.Compile(source)
 	if err != nil {
 		return err
@@ -91,15 +91,15 @@ func (s *Session) Eval(ctx context.Context, source *check.Source) error {
 }
 
 // Compile prepares an input, which must then be run. On an error it changes nothing.
-func (s *Session) Compile(source *check.Source) (*Input, error) {
-	return s.compile(func() ([]*check.Unit, error) { return s.checker.Input(source) })
+func (s *Session) Compile(source *typecheck.Source) (*Input, error) {
+	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Input(source) })
 }
 
 // RunProgram runs a complete program by the compiler's rules alone.
-func (s *Session) RunProgram(ctx context.Context, source *check.Source) error {
-	input, err := s.compile(func() ([]*check.Unit, error) {
+func (s *Session) RunProgram(ctx context.Context, source *typecheck.Source) error {
+	input, err := s.compile(func() ([]*typecheck.Unit, error) {
 		unit, err := s.checker.Program(source)
-		return []*check.Unit{unit}, err
+		return []*typecheck.Unit{unit}, err
 	})
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (s *Session) RunProgram(ctx context.Context, source *check.Source) error {
 	return s.Run(ctx, input)
 }
 
-func (s *Session) compile(checkSource func() ([]*check.Unit, error)) (input *Input, err error) {
+func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input *Input, err error) {
 	s.program.Lock()
 	defer s.program.Unlock()
 	defer func() {
@@ -150,7 +150,7 @@ func (s *Session) runUnits(ctx context.Context, job *rt.Job, input *Input) {
 		for _, step := range input.code[i].Steps {
 			if err := job.Run(ctx, step); err != nil {
 				reached := int(s.reached.Load())
-				s.Inspect(func(c *check.Checker) { c.Rollback(unit.Marks[reached]) })
+				s.Inspect(func(c *typecheck.Checker) { c.Rollback(unit.Marks[reached]) })
 				s.machine.ForgetMethods()
 				input.Finished = append(input.Finished, unit.UpTo(reached))
 				return
@@ -164,7 +164,7 @@ func (s *Session) runUnits(ctx context.Context, job *rt.Job, input *Input) {
 	}
 }
 
-func (s *Session) keepResult(unit *check.Unit) {
+func (s *Session) keepResult(unit *typecheck.Unit) {
 	s.program.Lock()
 	defer s.program.Unlock()
 	for _, item := range unit.Items {
@@ -178,7 +178,7 @@ func (s *Session) keepResult(unit *check.Unit) {
 }
 
 // Inspect lends out the session's checker.
-func (s *Session) Inspect(look func(*check.Checker)) {
+func (s *Session) Inspect(look func(*typecheck.Checker)) {
 	s.program.Lock()
 	defer s.program.Unlock()
 	look(s.checker)

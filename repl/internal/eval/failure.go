@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"queenslab/repl/internal/rt"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // ErrInterrupted is the result of a run whose context ended.

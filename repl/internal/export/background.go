@@ -10,14 +10,14 @@ import (
 	"strconv"
 	"strings"
 
-	"queenslab/repl/internal/check"
-	"queenslab/repl/internal/library/catalog"
+	"queenslab/repl/internal/eval/host/catalog"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // A declaration is an item with the unit that checked it.
 type declaration struct {
-	*check.Item
-	unit *check.Unit
+	*typecheck.Item
+	unit *typecheck.Unit
 }
 
 // objects returns what the item declares, counting the value that it printed.
@@ -31,8 +31,8 @@ func (d declaration) objects() []types.Object {
 type background struct {
 	*names
 	all     []declaration
-	newest  map[string]types.Object // by name; a method's has its type's position in it
-	owners  map[check.Position]int  // the index in all that declares each object
+	newest  map[string]types.Object    // by name; a method's has its type's position in it
+	owners  map[typecheck.Position]int // the index in all that declares each object
 	chosen  map[int]bool
 	defined []string // by the code itself, as functions, types, constants or with var
 }
@@ -40,20 +40,20 @@ type background struct {
 // Background returns the declarations in units that code uses or hides, and those
 // that they need, as loose source to put above it. Where one of them uses a name
 // that has since been declared again, the older meaning is given another name.
-func Background(c *check.Checker, units []*check.Unit, code string) string {
-	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[check.Position]int{}, chosen: map[int]bool{}}
+func Background(c *typecheck.Checker, units []*typecheck.Unit, code string) string {
+	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[typecheck.Position]int{}, chosen: map[int]bool{}}
 	for _, u := range units {
 		for _, item := range u.Items {
 			b.index(declaration{item, u})
 		}
 	}
-	source := &check.Source{Text: code}
-	for _, chunk := range check.Split(source) {
-		if chunk.Kind == check.Declaration {
-			b.defined = append(b.defined, c.Declares(&check.Source{Text: chunk.Text()})...)
+	source := &typecheck.Source{Text: code}
+	for _, chunk := range typecheck.Split(source) {
+		if chunk.Kind == typecheck.Declaration {
+			b.defined = append(b.defined, c.Declares(&typecheck.Source{Text: chunk.Text()})...)
 		}
 	}
-	words := check.Words(code)
+	words := typecheck.Words(code)
 	for _, word := range words {
 		b.spelled[word] = true
 		if pkg := b.packageCalled(word, code); pkg != nil && b.newest[word] == nil {
@@ -79,7 +79,7 @@ func Background(c *check.Checker, units []*check.Unit, code string) string {
 
 // slot names what a later declaration can replace.
 func (b *background) slot(obj types.Object) string {
-	if receiver := check.Receiver(obj); receiver != nil {
+	if receiver := typecheck.Receiver(obj); receiver != nil {
 		return fmt.Sprint(b.key(receiver.Obj()), ".", obj.Name())
 	}
 	return obj.Name()
@@ -115,18 +115,18 @@ func (b *background) choose(obj types.Object) {
 	d := b.all[i]
 	for _, obj := range d.objects() {
 		if b.key(b.newest[b.slot(obj)]) != b.key(obj) || slices.Contains(b.defined, obj.Name()) {
-			if check.Receiver(obj) == nil && obj.Name() != "_" {
+			if typecheck.Receiver(obj) == nil && obj.Name() != "_" {
 				b.declared[b.key(obj)] = b.claim(obj.Name() + "_old")
 			}
 		}
 		for _, method := range b.newest {
-			if receiver := check.Receiver(method); receiver != nil && b.key(receiver.Obj()) == b.key(obj) {
+			if receiver := typecheck.Receiver(method); receiver != nil && b.key(receiver.Obj()) == b.key(obj) {
 				b.choose(method)
 			}
 		}
 	}
 	for node := range ast.Preorder(d.Node) {
-		if name, ok := node.(*ast.Ident); ok && d.unit.Info.Uses[name] != nil && check.Receiver(d.unit.Info.Uses[name]) == nil {
+		if name, ok := node.(*ast.Ident); ok && d.unit.Info.Uses[name] != nil && typecheck.Receiver(d.unit.Info.Uses[name]) == nil {
 			b.choose(d.unit.Info.Uses[name])
 		}
 	}
@@ -135,7 +135,7 @@ func (b *background) choose(obj types.Object) {
 // replacedByCode reports whether the code redefines a function or method, and so takes its place.
 func (b *background) replacedByCode(obj types.Object) bool {
 	name := obj.Name()
-	if receiver := check.Receiver(obj); receiver != nil {
+	if receiver := typecheck.Receiver(obj); receiver != nil {
 		if name = receiver.Obj().Name(); slices.Contains(b.defined, name) || b.key(b.newest[name]) != b.key(receiver.Obj()) {
 			return false
 		}
@@ -182,7 +182,7 @@ func (b *background) write(d declaration) (text string) {
 // packageCalled returns the package from which code selects under a name, or nil.
 func (b *background) packageCalled(name, code string) *types.Package {
 	var members []string
-	tokens, _ := check.Tokens(code)
+	tokens, _ := typecheck.Tokens(code)
 	for i, t := range tokens[:max(0, len(tokens)-2)] {
 		if code[t.Start:t.End] == name && tokens[i+1].Token == token.PERIOD {
 			members = append(members, code[tokens[i+2].Start:tokens[i+2].End])

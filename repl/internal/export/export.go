@@ -15,26 +15,26 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 type exporter struct {
 	*names
-	units   []*check.Unit
+	units   []*typecheck.Unit
 	global  map[types.Object]bool
 	read    map[types.Object]bool
-	written map[check.Chunk]bool
+	written map[typecheck.Chunk]bool
 
 	top, main strings.Builder
 }
 
 // Program returns the source for the units, which c has checked.
-func Program(c *check.Checker, units []*check.Unit) (string, error) {
+func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, error) {
 	names, err := chooseNames(c, units)
 	if err != nil {
 		return "", err
 	}
-	e := &exporter{names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[check.Chunk]bool{}}
+	e := &exporter{names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[typecheck.Chunk]bool{}}
 	e.findGlobals()
 	for _, u := range units {
 		if u.Body == nil {
@@ -45,7 +45,7 @@ func Program(c *check.Checker, units []*check.Unit) (string, error) {
 	}
 	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n", e.imports(), &e.top, &e.main))
 	if err == nil {
-		_, err = check.New().Program(&check.Source{Name: "the program", Text: string(source)})
+		_, err = typecheck.New().Program(&typecheck.Source{Name: "the program", Text: string(source)})
 	}
 	if err != nil {
 		return "", fmt.Errorf("the inputs do not make one valid program:\n%w", err)
@@ -54,7 +54,7 @@ func Program(c *check.Checker, units []*check.Unit) (string, error) {
 }
 
 // assigned returns the variables on the left of a top-level :=.
-func assigned(u *check.Unit, item *check.Item) (define *ast.AssignStmt, variables []types.Object) {
+func assigned(u *typecheck.Unit, item *typecheck.Item) (define *ast.AssignStmt, variables []types.Object) {
 	node := item.Node
 	for {
 		labelled, ok := node.(*ast.LabeledStmt)
@@ -75,13 +75,13 @@ func assigned(u *check.Unit, item *check.Item) (define *ast.AssignStmt, variable
 	return define, variables
 }
 
-func isVar(item *check.Item) bool {
+func isVar(item *typecheck.Item) bool {
 	decl, ok := item.Node.(*ast.GenDecl)
 	return ok && decl.Tok == token.VAR
 }
 
 // defers reports whether the unit's statements defer anything until their input ends.
-func defers(u *check.Unit) (found bool) {
+func defers(u *typecheck.Unit) (found bool) {
 	for _, item := range u.Items {
 		ast.Inspect(item.Node, func(n ast.Node) bool {
 			_, isDefer := n.(*ast.DeferStmt)
@@ -100,12 +100,12 @@ func (e *exporter) findGlobals() {
 				if name, ok := n.(*ast.Ident); ok && u.Info.Uses[name] != nil {
 					obj := u.Info.Uses[name]
 					e.read[obj] = e.read[obj] || !isTarget(name, stack)
-					e.global[obj] = e.global[obj] || item.Kind == check.Declaration && !isVar(item)
+					e.global[obj] = e.global[obj] || item.Kind == typecheck.Declaration && !isVar(item)
 				}
 				return true
 			})
 			for _, obj := range item.Declares {
-				e.global[obj] = e.global[obj] || item.Kind == check.Declaration || defers(u)
+				e.global[obj] = e.global[obj] || item.Kind == typecheck.Declaration || defers(u)
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func (e *exporter) declareVariable(v types.Object) {
 	}
 }
 
-func (e *exporter) declarations(u *check.Unit) {
+func (e *exporter) declarations(u *typecheck.Unit) {
 	var inits []string
 	for _, item := range u.Items {
 		switch {
@@ -155,7 +155,7 @@ func (e *exporter) declarations(u *check.Unit) {
 		case !e.written[item.Chunk]: // a generic type is checked again for each new method
 			e.written[item.Chunk] = true
 			e.top.WriteString(e.text(u, item.Node, nil) + "\n\n")
-			if len(item.Declares) == 1 && item.Declares[0].Name() == "init" && check.Receiver(item.Declares[0]) == nil {
+			if len(item.Declares) == 1 && item.Declares[0].Name() == "init" && typecheck.Receiver(item.Declares[0]) == nil {
 				inits = append(inits, e.of(item.Declares[0])+"()\n")
 			}
 		}
@@ -176,7 +176,7 @@ func (e *exporter) declarations(u *check.Unit) {
 	e.main.WriteString(strings.Join(inits, ""))
 }
 
-func (e *exporter) statements(u *check.Unit) {
+func (e *exporter) statements(u *typecheck.Unit) {
 	if defers(u) {
 		e.main.WriteString("func() {\n")
 		defer e.main.WriteString("}()\n")
@@ -206,12 +206,12 @@ func (e *exporter) statements(u *check.Unit) {
 }
 
 // result prints an expression and keeps its first value.
-func (e *exporter) result(u *check.Unit, item *check.Item, expr string) {
+func (e *exporter) result(u *typecheck.Unit, item *typecheck.Item, expr string) {
 	e.declareVariable(item.Result)
 	values := []string{e.of(item.Result)}
 	if tuple, ok := u.Info.TypeOf(item.Node.(*ast.ExprStmt).X).(*types.Tuple); ok {
 		for i := 1; i < tuple.Len(); i++ {
-			values = append(values, e.unused(check.ResultName))
+			values = append(values, e.unused(typecheck.ResultName))
 			fmt.Fprintf(&e.main, "var %s %s\n", values[i], types.TypeString(tuple.At(i).Type(), e.qualifier))
 		}
 	}

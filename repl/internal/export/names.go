@@ -9,21 +9,21 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/internal/check"
+	"queenslab/repl/internal/eval/typecheck"
 )
 
 // names gives each thing that is visible across inputs a name of its own in the program.
 type names struct {
-	checker  *check.Checker
+	checker  *typecheck.Checker
 	spelled  map[string]bool // every identifier of the session, at any depth
 	taken    map[string]bool
-	declared map[check.Position]string
+	declared map[typecheck.Position]string
 	packages map[string]string // by import path
 	imported map[string]bool
 }
 
 // referent returns what a name means, unless it follows a dot.
-func referent(u *check.Unit, name *ast.Ident, stack []ast.Node) types.Object {
+func referent(u *typecheck.Unit, name *ast.Ident, stack []ast.Node) types.Object {
 	if len(stack) > 0 {
 		if selector, ok := stack[len(stack)-1].(*ast.SelectorExpr); ok && selector.Sel == name {
 			return nil
@@ -35,14 +35,14 @@ func referent(u *check.Unit, name *ast.Ident, stack []ast.Node) types.Object {
 	return u.Info.Defs[name]
 }
 
-func newNames(c *check.Checker) *names {
+func newNames(c *typecheck.Checker) *names {
 	return &names{
 		checker: c, spelled: map[string]bool{}, taken: map[string]bool{"main": true, "init": true, "fmt": true},
-		declared: map[check.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
+		declared: map[typecheck.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
 	}
 }
 
-func chooseNames(c *check.Checker, units []*check.Unit) (*names, error) {
+func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (*names, error) {
 	n := newNames(c)
 	var objects, labels []types.Object
 	var packages []*types.PkgName
@@ -59,7 +59,7 @@ func chooseNames(c *check.Checker, units []*check.Unit) (*names, error) {
 					case *types.PkgName:
 						packages = append(packages, obj)
 					case *types.Label:
-						if item.Kind == check.Statement && obj.Pos() == name.Pos() {
+						if item.Kind == typecheck.Statement && obj.Pos() == name.Pos() {
 							labels = append(labels, obj)
 						}
 					default:
@@ -91,14 +91,14 @@ func chooseNames(c *check.Checker, units []*check.Unit) (*names, error) {
 // nameDeclarations lets types choose first, since a program can print their names.
 func (n *names) nameDeclarations(objects []types.Object) error {
 	isType := func(obj types.Object) bool { _, ok := obj.(*types.TypeName); return ok }
-	functions := map[string]check.Position{}
+	functions := map[string]typecheck.Position{}
 	for _, typesNow := range []bool{true, false} {
 		for _, obj := range objects {
 			if _, seen := n.declared[n.key(obj)]; seen || isType(obj) != typesNow || obj.Name() == "_" {
 				continue
 			}
 			name := obj.Name()
-			if receiver := check.Receiver(obj); receiver != nil {
+			if receiver := typecheck.Receiver(obj); receiver != nil {
 				name = receiver.Obj().Name() + "." + name
 			} else {
 				n.declared[n.key(obj)] = n.claim(name)
@@ -117,9 +117,9 @@ func (n *names) nameDeclarations(objects []types.Object) error {
 }
 
 // key identifies a declaration by its place in the text, which survives its being checked again.
-func (n *names) key(obj types.Object) check.Position {
+func (n *names) key(obj types.Object) typecheck.Position {
 	at := n.checker.Position(obj.Pos())
-	if obj.Name() == check.ResultName && at.Source != nil {
+	if obj.Name() == typecheck.ResultName && at.Source != nil {
 		at.Offset = -1 - at.Offset // a result has the position of its expression, where a local could be declared
 	}
 	return at
@@ -194,7 +194,7 @@ type edit struct {
 }
 
 // text returns a node as it was typed, with the program's names and any other edits.
-func (n *names) text(u *check.Unit, node ast.Node, edits map[token.Pos]edit) string {
+func (n *names) text(u *typecheck.Unit, node ast.Node, edits map[token.Pos]edit) string {
 	if edits == nil {
 		edits = map[token.Pos]edit{}
 	}

@@ -1,0 +1,91 @@
+// Package catalog lists the packages that the prompt offers. It stands apart
+// from package host so that its generator can read it.
+package catalog
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// An Entry describes one package.
+type Entry struct {
+	Path     string
+	Explicit bool     // needs an import at the prompt
+	Generic  bool     // has no compiled form, and runs from source
+	Only     []string // if set, the only functions and variables that are offered
+}
+
+// Packages is in order of preference where two share a name.
+var Packages = []Entry{
+	{Path: "queenslab/queens"},
+	{Path: "queenslab/queens/check"},
+	{Path: "queenslab/queens/draw"},
+	{Path: "bufio"},
+	{Path: "bytes"},
+	{Path: "cmp", Generic: true},
+	{Path: "container/heap"},
+	{Path: "container/list"},
+	{Path: "container/ring"},
+	{Path: "context"},
+	{Path: "errors"},
+	{Path: "fmt"},
+	{Path: "io"},
+	{Path: "io/fs", Explicit: true},
+	{Path: "iter"},
+	{Path: "maps", Generic: true},
+	{Path: "math"},
+	{Path: "math/big"},
+	{Path: "math/bits"},
+	{Path: "math/cmplx"},
+	{Path: "math/rand/v2"},
+	{Path: "math/rand"},
+	{Path: "os"},
+	{Path: "regexp"},
+	{Path: "runtime", Only: []string{"GC", "GOMAXPROCS", "Gosched", "NumCPU", "Version"}},
+	{Path: "slices", Generic: true},
+	{Path: "sort"},
+	{Path: "strconv"},
+	{Path: "strings"},
+	{Path: "sync"},
+	{Path: "sync/atomic"},
+	{Path: "text/tabwriter"},
+	{Path: "time"},
+	{Path: "unicode"},
+	{Path: "unicode/utf8"},
+}
+
+// Name returns the name by which code refers to the package.
+func (e Entry) Name() string { return path.Base(strings.TrimSuffix(e.Path, "/v2")) }
+
+// Ours reports whether the package belongs to Queens Lab.
+func (e Entry) Ours() bool { return strings.HasPrefix(e.Path, "queenslab/") }
+
+// File returns the name of one of the package's data files.
+func (e Entry) File(suffix string) string { return strings.ReplaceAll(e.Path, "/", "-") + suffix }
+
+// ByPath finds a package by its import path.
+func ByPath(path string) (Entry, bool) {
+	i := slices.IndexFunc(Packages, func(e Entry) bool { return e.Path == path })
+	if i < 0 {
+		return Entry{}, false
+	}
+	return Packages[i], true
+}
+
+// ByName returns the packages with the given name, the preferred one first.
+func ByName(name string) []Entry {
+	return slices.DeleteFunc(slices.Clone(Packages), func(e Entry) bool { return e.Name() != name })
+}
+
+// Refusal explains that a package is not on offer.
+func Refusal(importPath string) error {
+	advice := "a notebook or go run can import it"
+	if same := ByName(path.Base(importPath)); len(same) > 0 {
+		advice = fmt.Sprintf("did you mean %q?", same[0].Path)
+	} else if importPath == "reflect" {
+		advice = "slices.Equal and maps.Equal compare values, and %T prints a type"
+	}
+	return fmt.Errorf("package %s is not supported at the prompt; %s", importPath, advice)
+}

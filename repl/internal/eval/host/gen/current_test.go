@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"queenslab/repl/internal/eval/host/catalog"
+)
+
+// The standard packages are left out: their comments change with each patch release of Go.
+func TestPluginTypesAndDocsAreCurrent(t *testing.T) {
+	ours := slices.DeleteFunc(slices.Clone(catalog.Packages), func(e catalog.Entry) bool { return !e.Ours() })
+	files, err := generate(ours)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := 2*len(ours) + 1; len(files) != want {
+		t.Fatalf("generated %d files, want %d", len(files), want)
+	}
+	for name, want := range files {
+		got, err := os.ReadFile(filepath.Join("..", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.HasSuffix(name, ".gz") {
+			got, want = unzip(t, got), unzip(t, want)
+		}
+		if !bytes.Equal(got, want) {
+			t.Errorf("%s is stale: run go generate ./repl/...", name)
+		}
+	}
+}
+
+func unzip(t *testing.T, zipped []byte) []byte {
+	r, err := gzip.NewReader(bytes.NewReader(zipped))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}

@@ -1,0 +1,117 @@
+// Gen writes the data and bindings of package host, and the plugin in
+// package symbols. Run it with go generate after changing an exported name or
+// its comment in queens, draw or check.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"go/types"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/gcexportdata"
+	"golang.org/x/tools/go/packages"
+
+	"queenslab/repl/internal/eval/host/catalog"
+)
+
+func main() {
+	files, err := generate(catalog.Packages)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := os.RemoveAll("data"); err != nil {
+		log.Fatal(err)
+	}
+	if err := os.Mkdir("data", 0o777); err != nil {
+		log.Fatal(err)
+	}
+	for name, content := range files {
+		if err := os.WriteFile(name, content, 0o666); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// generate returns the files for the given packages, by their paths from package host.
+func generate(entries []catalog.Entry) (map[string][]byte, error) {
+	loaded, err := load(entries)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	var ours, standard []bound
+	for _, entry := range entries {
+		pkg := loaded[entry.Path]
+		if files["data/"+entry.File(".doc.gz")], err = documentation(pkg); err != nil {
+			return nil, err
+		}
+		if entry.Generic {
+			for _, name := range pkg.GoFiles {
+				if files["data/"+entry.File("."+filepath.Base(name)+".src")], err = os.ReadFile(name); err != nil {
+					return nil, err
+				}
+			}
+			continue
+		}
+		if files["data/"+entry.File(".types")], err = exportData(pkg.Types); err != nil {
+			return nil, err
+		}
+		if entry.Ours() {
+			ours = append(ours, bound{entry, pkg.Types})
+		} else {
+			standard = append(standard, bound{entry, pkg.Types})
+		}
+	}
+	if files["../../../symbols/symbols.go"], err = plugin(ours); err != nil || len(standard) == 0 {
+		return files, err
+	}
+	if files["standard.go"], err = standardBindings(standard); err != nil {
+		return nil, err
+	}
+	builtin := loaded["builtin"]
+	if files["data/builtin.doc.gz"], err = documentation(builtin); err != nil {
+		return nil, err
+	}
+	// The standard packages' source and comments keep their licence.
+	files["data/LICENSE"], err = os.ReadFile(filepath.Join(builtin.Dir, "..", "..", "LICENSE"))
+	return files, err
+}
+
+func load(entries []catalog.Entry) (map[string]*packages.Package, error) {
+	var paths []string
+	for _, entry := range entries {
+		paths = append(paths, entry.Path)
+	}
+	// One platform for all, so that the output is the same on every machine.
+	config := &packages.Config{
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes,
+		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64"),
+	}
+	typed, err := packages.Load(config, paths...)
+	if err != nil {
+		return nil, err
+	}
+	config.Mode &^= packages.NeedTypes
+	builtin, err := packages.Load(config, "builtin")
+	if err != nil {
+		return nil, err
+	}
+	loaded := map[string]*packages.Package{}
+	for _, pkg := range slices.Concat(typed, builtin) {
+		if len(pkg.Errors) > 0 {
+			return nil, fmt.Errorf("%s: %w", pkg.PkgPath, pkg.Errors[0])
+		}
+		loaded[pkg.PkgPath] = pkg
+	}
+	return loaded, nil
+}
+
+func exportData(pkg *types.Package) ([]byte, error) {
+	var out bytes.Buffer
+	err := gcexportdata.Write(&out, nil, pkg) // no positions: they would hold this machine's paths
+	return out.Bytes(), err
+}

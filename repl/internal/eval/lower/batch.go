@@ -1,0 +1,138 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/traefik/yaegi/interp"
+	"golang.org/x/tools/go/ssa"
+
+	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
+)
+
+// A batch is a set of functions that go to yaegi as one file. Each batch gets
+// an interpreter of its own: compiling an input then cannot disturb goroutines
+// that are running, nor get slower as the session grows.
+type batch struct {
+	*Program
+	whole bool      // nothing in it will be redefined
+	pos   token.Pos // the last place in the user's code that was reached
+
+	queue   []*ssa.Function
+	members map[*ssa.Function]member
+	symbols map[string]reflect.Value
+	names   map[any]string
+	helpers map[any]*rt.Function
+	sites   []rt.Site
+}
+
+type member struct {
+	name   string
+	handle *rt.Function
+}
+
+func (p *Program) newBatch(whole bool) *batch {
+	b := &batch{Program: p, whole: whole, members: map[*ssa.Function]member{}, names: map[any]string{}, helpers: map[any]*rt.Function{}}
+	b.symbols = map[string]reflect.Value{
+		"NewDeferStack": reflect.ValueOf(rt.NewDeferStack),
+		"RunDefers":     reflect.ValueOf(rt.RunDefers),
+		"At":            reflect.ValueOf(func(g *rt.G, site int) { g.Passed(b.sites[site]) }),
+		"Fail": reflect.ValueOf(func(g *rt.G, site, fault, index, length int) {
+			g.Fail(rt.Fault(fault), index, length)
+			g.Passed(b.sites[site])
+		}),
+	}
+	return b
+}
+
+func (b *batch) add(fn *ssa.Function, handle *rt.Function) {
+	b.members[fn] = member{fmt.Sprint("F", len(b.queue)), handle}
+	b.queue = append(b.queue, fn)
+}
+
+// recoverRefusal, deferred, turns a failure to lower into an error and forgets the batch's functions.
+func (b *batch) recoverRefusal(err *error) {
+	r := recover()
+	if r == nil {
+		return
+	}
+	for fn := range b.members {
+		delete(b.fixed, fn)
+	}
+	if unsupported, ok := r.(erase.Unsupported); ok {
+		*err = &Refusal{b.pos, unsupported}
+	} else {
+		*err = &Refusal{b.pos, rt.InternalError{Cause: r}}
+	}
+}
+
+// export gives a host value a name in lowered code. Values with the same key, if it is not nil, share one.
+func (b *batch) export(prefix string, key any, value func() reflect.Value) string {
+	if name, ok := b.names[key]; ok {
+		return name
+	}
+	v := value()
+	name := fmt.Sprint(prefix, len(b.symbols))
+	b.symbols[name] = v
+	if key != nil {
+		b.names[key] = name
+	}
+	return name
+}
+
+func (b *batch) constant(v reflect.Value) string {
+	return b.export("K", nil, func() reflect.Value { return v })
+}
+
+func (b *batch) typeName(t reflect.Type) string {
+	if t.PkgPath() == "" && t.Name() != "" {
+		return t.Name()
+	}
+	return b.export("T", t, func() reflect.Value { return reflect.Zero(reflect.PointerTo(t)) })
+}
+
+// callee names the variable that holds f's code.
+func (b *batch) callee(f *rt.Function) string { return b.export("H", f, f.Variable) }
+
+// source lowers every function of the batch, including those that it finds on the way.
+func (b *batch) source() string {
+	var out strings.Builder
+	out.WriteString("package main\nimport . \"host\"\n")
+	for i := 0; i < len(b.queue); i++ {
+		writeFunction(&out, b, b.queue[i])
+	}
+	return out.String()
+}
+
+// compile hands the batch to yaegi. The result gives the user's own functions their code.
+func (b *batch) compile() (define func()) {
+	if len(b.queue) == 0 {
+		return func() {}
+	}
+	source := b.source()
+	yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
+	err := yaegi.Use(interp.Exports{
+		"host/host":                      b.symbols,
+		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(rt.ConvertHook)},
+	})
+	if err == nil {
+		_, err = yaegi.Eval(source)
+	}
+	if err != nil {
+		panic(err)
+	}
+	compiled := yaegi.Symbols("main")["main"]
+	install := func(declared bool) {
+		for fn, m := range b.members {
+			if (b.declaration(fn) != nil) == declared {
+				m.handle.Variable().Set(compiled[m.name])
+			}
+		}
+	}
+	install(false)
+	return func() { install(true) }
+}

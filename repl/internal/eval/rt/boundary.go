@@ -1,0 +1,247 @@
+package rt
+
+import (
+	"context"
+	"os"
+	"reflect"
+	"unsafe"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+// Convertible reports whether values can cross to compiled code as type t and back.
+// Functions and interfaces are converted, so they cannot be shared behind a pointer or in a map.
+func Convertible(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Interface:
+		return true
+	case reflect.Slice:
+		return Convertible(t.Elem())
+	case reflect.Func:
+		for in := range t.Ins() {
+			if !Convertible(in) {
+				return false
+			}
+		}
+		for out := range t.Outs() {
+			if !Convertible(out) {
+				return false
+			}
+		}
+		return true
+	}
+	return erase.Plain(t)
+}
+
+// toCompiled converts v, of the program's type t, to the compiled type to.
+func (c Call) toCompiled(v reflect.Value, t *erase.Type, to reflect.Type) reflect.Value {
+	switch {
+	case v.Type() == to:
+		return v
+	case to.Kind() == reflect.Interface:
+		out := reflect.New(to).Elem()
+		if x := v.Interface(); x != nil {
+			out.Set(c.machine().implement(x, to))
+		}
+		return out
+	case to.Kind() == reflect.Func:
+		return c.callback(closureOf(v), t, to)
+	case to.Kind() == reflect.Slice && !erase.Plain(to):
+		return mapSlice(v, to, func(e reflect.Value) reflect.Value { return c.toCompiled(e, t.Elem, to.Elem()) })
+	}
+	return erase.Cast(v, to)
+}
+
+// fromCompiled converts a compiled value to the program's type t.
+func (m *Machine) fromCompiled(v reflect.Value, t *erase.Type) reflect.Value {
+	switch {
+	case t.Kind == reflect.Interface:
+		return iface(m.unwrap(v.Interface()))
+	case v.Type() == t.Rep:
+		return v
+	case v.Kind() == reflect.Func:
+		if v.IsNil() {
+			return reflect.Zero(erase.Pointer)
+		}
+		v = reflect.ValueOf(v.Interface()) // not the variable that it came from
+		f := m.bind(Signature{t.Params, t.Results}, v, nil)
+		f.compiled = v
+		return f.Value()
+	case v.Kind() == reflect.Slice && !erase.Plain(v.Type()):
+		return mapSlice(v, t.Rep, func(e reflect.Value) reflect.Value { return m.fromCompiled(e, t.Elem) })
+	}
+	return erase.Cast(v, t.Rep)
+}
+
+func mapSlice(v reflect.Value, to reflect.Type, convert func(reflect.Value) reflect.Value) reflect.Value {
+	if v.IsNil() {
+		return reflect.Zero(to)
+	}
+	out := reflect.MakeSlice(to, v.Len(), v.Len())
+	for i := range v.Len() {
+		out.Index(i).Set(convert(v.Index(i)))
+	}
+	return out
+}
+
+// callback lets compiled code call a function of the program.
+func (c Call) callback(closure *Closure, t *erase.Type, to reflect.Type) reflect.Value {
+	if closure == nil {
+		return reflect.Zero(to)
+	}
+	if original := closure.Function.compiled; original.IsValid() && original.Type().ConvertibleTo(to) {
+		return original.Convert(to)
+	}
+	job := c.G.job
+	return reflect.MakeFunc(to, func(in []reflect.Value) (out []reflect.Value) {
+		job.current().reenter(closure.Function, func(c Call) {
+			args := make([]reflect.Value, len(in))
+			for i := range in {
+				args[i] = job.m.fromCompiled(in[i], t.Params[i])
+			}
+			for i, result := range c.call(closure, args...) {
+				out = append(out, c.toCompiled(result, t.Results[i], to.Out(i)))
+			}
+		})
+		return out
+	})
+}
+
+// reentryDepth is what a call through compiled code counts for, since the depth
+// of the calls that led to it is not known.
+const reentryDepth = 25
+
+// reenter runs body, which calls f, on behalf of compiled code. A failure reaches that code as a Go panic.
+func (j *Job) reenter(f *Function, body func(Call)) {
+	g := j.newG()
+	defer g.release()
+	defer f.entries.Add(-1)
+	depth := int(f.entries.Add(1)) * reentryDepth
+	func() {
+		defer g.catch()
+		c := Call{G: g, Depth: depth}
+		c.check()
+		if depth > MaxDepth {
+			panic(stackOverflow())
+		}
+		body(c)
+	}()
+	if g.stopped() {
+		panic(unwinding{})
+	}
+	if g.panic != nil {
+		g.panic.describe(g)
+		panic(g.panic)
+	}
+}
+
+// bind lets the program call a compiled function. If first is set, it supplies an extra first argument.
+func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect.Value) *Function {
+	call := fn.Call
+	if fn.Type().IsVariadic() {
+		call = fn.CallSlice
+	}
+	return sig.native(func(c Call) []reflect.Value {
+		in := make([]reflect.Value, 0, len(c.Args)+1)
+		if first != nil {
+			in = append(in, first(c))
+		}
+		for i, arg := range c.Args {
+			in = append(in, c.toCompiled(arg, sig.Params[i], fn.Type().In(len(in))))
+		}
+		out := call(in)
+		c.G.poll() // an interrupted call returns early, with results that must not be used
+		c.check()
+		if extra := out[len(sig.Results):]; len(extra) > 0 && !extra[0].IsNil() {
+			panic(extra[0].Interface())
+		}
+		for i, t := range sig.Results {
+			out[i] = m.fromCompiled(out[i], t)
+		}
+		return out[:len(sig.Results)]
+	})
+}
+
+// LoadCompiled reads a variable or field that compiled code owns, through a pointer to it.
+func LoadCompiled(t *erase.Type, stored reflect.Type) *Function {
+	return Native(reps(reflect.PointerTo(stored)), reps(t.Rep), func(c Call) []reflect.Value {
+		return values(c.machine().fromCompiled(c.Args[0].Elem(), t))
+	})
+}
+
+// StoreCompiled is the reverse of LoadCompiled.
+func StoreCompiled(t *erase.Type, stored reflect.Type) *Function {
+	return Native(reps(reflect.PointerTo(stored), t.Rep), nil, func(c Call) []reflect.Value {
+		c.Args[0].Elem().Set(c.toCompiled(c.Args[1], t, stored))
+		return nil
+	})
+}
+
+// Cast reinterprets a value as another type with the same layout.
+func Cast(from, to reflect.Type) *Function {
+	return Native(reps(from), reps(to), func(c Call) []reflect.Value { return values(erase.Cast(c.Args[0], to)) })
+}
+
+// ConvertHook gives yaegi its conversions between pointers, which reflect
+// refuses; from integers to float32, which reflect rounds twice; and between
+// integers, for which reflect allocates.
+func ConvertHook(from, to reflect.Type) func(src, dest reflect.Value) {
+	switch zero, result := reflect.Zero(from), reflect.Zero(to); {
+	case zero.CanInt() && result.CanInt():
+		return func(src, dest reflect.Value) { dest.SetInt(src.Int()) }
+	case zero.CanInt() && result.CanUint():
+		return func(src, dest reflect.Value) { dest.SetUint(uint64(src.Int())) }
+	case zero.CanUint() && result.CanInt():
+		return func(src, dest reflect.Value) { dest.SetInt(int64(src.Uint())) }
+	case zero.CanUint() && result.CanUint():
+		return func(src, dest reflect.Value) { dest.SetUint(src.Uint()) }
+	case from == erase.Pointer || to == erase.Pointer:
+		return func(src, dest reflect.Value) { *(*unsafe.Pointer)(dest.Addr().UnsafePointer()) = src.UnsafePointer() }
+	case to.Kind() == reflect.Float32 && zero.CanInt():
+		return func(src, dest reflect.Value) { dest.SetFloat(float64(float32(src.Int()))) }
+	case to.Kind() == reflect.Float32 && zero.CanUint():
+		return func(src, dest reflect.Value) { dest.SetFloat(float64(float32(src.Uint()))) }
+	}
+	return nil
+}
+
+// The program's os.Stdin, os.Stdout and os.Stderr stand for the machine's streams.
+var stdin, stdout, stderr = os.Stdin, os.Stdout, os.Stderr
+
+type stream struct {
+	m    *Machine
+	file *os.File
+}
+
+func (s stream) Write(p []byte) (int, error) {
+	switch s.file {
+	case stdout:
+		return s.m.Stdout.Write(p)
+	case stderr:
+		return s.m.Stderr.Write(p)
+	}
+	return s.file.Write(p)
+}
+
+func (s stream) Read(p []byte) (int, error) {
+	if s.file != stdin {
+		return s.file.Read(p)
+	}
+	r, ok := s.m.Stdin.(ContextReader)
+	if !ok {
+		return s.m.Stdin.Read(p)
+	}
+	n, err := r.ReadContext(s.m.foregroundJob().ctx, p)
+	if err == context.Canceled { //nolint:errorlint // it comes straight from the context
+		panic(unwinding{}) // a bufio.Scanner would keep the error for good
+	}
+	return n, err
+}
+
+// FieldPointer takes a pointer to a compiled struct, and returns one to its field i, seen as type as.
+func FieldPointer(owner reflect.Type, i int, as reflect.Type) *Function {
+	offset := owner.Field(i).Offset
+	return Native(reps(reflect.PointerTo(owner)), reps(reflect.PointerTo(as)), func(c Call) []reflect.Value {
+		return values(reflect.NewAt(as, unsafe.Add(c.Args[0].UnsafePointer(), offset)))
+	})
+}

@@ -1,0 +1,126 @@
+package rt
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+// Builtin returns one of Go's built-in functions, for arguments of the given types.
+func Builtin(name string, sig Signature) *Function {
+	var t *erase.Type
+	if len(sig.Params) > 0 {
+		t = sig.Params[0]
+	}
+	void := func(body func(c Call)) *Function {
+		return sig.native(func(c Call) []reflect.Value { body(c); return nil })
+	}
+	value := func(body func(args []reflect.Value) any) *Function {
+		return sig.native(func(c Call) []reflect.Value {
+			return values(values(body(c.Args))[0].Convert(sig.Results[0].Rep))
+		})
+	}
+	switch name {
+	case "len":
+		return value(func(a []reflect.Value) any { return t.Open(a[0]).Len() })
+	case "cap":
+		return value(func(a []reflect.Value) any { return t.Open(a[0]).Cap() })
+	case "append":
+		return value(func(a []reflect.Value) any {
+			tail := elements(a[1], sig.Params[1])
+			checkSize(a[0].Len()+tail.Len(), t.Elem.Rep)
+			return t.Close(reflect.AppendSlice(t.Open(a[0]), tail))
+		})
+	case "copy":
+		return value(func(a []reflect.Value) any { return reflect.Copy(t.Open(a[0]), elements(a[1], sig.Params[1])) })
+	case "min", "max":
+		return value(func(a []reflect.Value) any { return extreme(name == "max", a) })
+	case "real":
+		return value(func(a []reflect.Value) any { return real(a[0].Complex()) })
+	case "imag":
+		return value(func(a []reflect.Value) any { return imag(a[0].Complex()) })
+	case "complex":
+		return value(func(a []reflect.Value) any { return complex(a[0].Float(), a[1].Float()) })
+	case "clear":
+		return void(func(c Call) { t.Open(c.Args[0]).Clear() })
+	case "close":
+		return void(func(c Call) { t.Open(c.Args[0]).Close() })
+	case "delete":
+		return void(func(c Call) {
+			checkHashable(c.Args[1])
+			t.Open(c.Args[0]).SetMapIndex(c.Args[1], reflect.Value{})
+		})
+	case "print", "println":
+		return void(func(c Call) { _, _ = c.machine().Stderr.Write(debugPrint(c.Args, name == "println")) })
+	case "panic":
+		return void(func(c Call) { c.G.raise(c.Args[0].Interface()) })
+	case "recover":
+		return sig.native(recoverPanic)
+	case "ssa:wrapnilchk":
+		return value(func(a []reflect.Value) any {
+			if a[0].IsNil() {
+				panic(nilReceiver(t, a[2].String()))
+			}
+			return a[0]
+		})
+	}
+	panic(erase.Unsupported("the built-in function " + name))
+}
+
+// elements returns the second argument of append or copy, which may be a string, as a slice.
+func elements(v reflect.Value, t *erase.Type) reflect.Value {
+	if t.Kind == reflect.String {
+		return reflect.ValueOf([]byte(v.String()))
+	}
+	return t.Open(v)
+}
+
+func extreme(largest bool, args []reflect.Value) reflect.Value {
+	best := args[0]
+	for _, v := range args[1:] {
+		switch {
+		case v.CanFloat() && largest: // the built-ins know about NaN and -0
+			best = reflect.ValueOf(max(best.Float(), v.Float()))
+		case v.CanFloat():
+			best = reflect.ValueOf(min(best.Float(), v.Float()))
+		case compareValues(v, best) > 0 == largest:
+			best = v
+		}
+	}
+	return best
+}
+
+// debugPrint formats as the built-in print does.
+func debugPrint(args []reflect.Value, line bool) (out []byte) {
+	for i, v := range args {
+		if line && i > 0 {
+			out = append(out, ' ')
+		}
+		switch {
+		case v.CanFloat():
+			out = strconv.AppendFloat(out, v.Float(), 'g', -1, v.Type().Bits())
+		case v.CanComplex():
+			out = append(out, strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())...)
+		case v.Kind() == reflect.Interface:
+			words := (*[2]unsafe.Pointer)(erase.Addressable(v).Addr().UnsafePointer())
+			out = fmt.Appendf(out, "(%p,%p)", words[0], words[1])
+		case v.Kind() == reflect.Slice:
+			out = fmt.Appendf(out, "[%d/%d]%p", v.Len(), v.Cap(), v.UnsafePointer())
+		case isReference(v.Kind()):
+			out = fmt.Appendf(out, "%p", v.UnsafePointer())
+		default:
+			out = fmt.Append(out, v)
+		}
+	}
+	if line {
+		out = append(out, '\n')
+	}
+	return out
+}
+
+func isReference(k reflect.Kind) bool {
+	return k == reflect.Pointer || k == reflect.UnsafePointer || k == reflect.Map || k == reflect.Chan || k == reflect.Func
+}

@@ -1,0 +1,192 @@
+package rt
+
+import (
+	"fmt"
+	"reflect"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+// A Box is what an interface holds for a type that compiled code does not have.
+// Values of all other types are held as themselves.
+type Box struct {
+	Type  *erase.Type
+	Value any // of type Type.Rep
+
+	m *Machine
+}
+
+var boxType = reflect.TypeFor[Box]()
+
+// wrap converts v to an interface.
+func (c Call) wrap(v reflect.Value, t *erase.Type) any {
+	switch {
+	case t.Kind == reflect.Interface:
+		return v.Interface()
+	case t.Boxed:
+		return Box{t, v.Interface(), c.machine()}
+	}
+	return c.toCompiled(v, t, t.Exact).Interface()
+}
+
+// Unwrap returns the value in x if its type is t. An interface type accepts any x.
+func (m *Machine) Unwrap(x any, t *erase.Type) (reflect.Value, bool) {
+	if t.Kind == reflect.Interface {
+		return iface(x), true
+	}
+	if box, ok := x.(Box); ok {
+		return reflect.ValueOf(box.Value), box.Type == t
+	}
+	if x == nil || reflect.TypeOf(x) != t.Exact {
+		return reflect.Value{}, false
+	}
+	return m.fromCompiled(reflect.ValueOf(x), t), true
+}
+
+// raw returns what x holds with its name forgotten, for compiled code that looks only at structure.
+func raw(x any) any {
+	if box, ok := x.(Box); ok {
+		return box.Type.Open(reflect.ValueOf(box.Value)).Interface()
+	}
+	return x
+}
+
+func typeName(x any) string {
+	switch x := x.(type) {
+	case Box:
+		return x.Type.Name
+	case runtimeError:
+		return x.goType()
+	}
+	return fmt.Sprintf("%T", x)
+}
+
+// MakeInterface converts a value of type t to an interface.
+func MakeInterface(t *erase.Type) *Function {
+	return Native(reps(t.Rep), reps(erase.Any), func(c Call) []reflect.Value {
+		return values(iface(c.wrap(c.Args[0], t)))
+	})
+}
+
+// A MethodSpec is a method that an interface demands.
+type MethodSpec struct {
+	Name string
+	Type *erase.Type // without the receiver
+}
+
+// An Assertion is a type assertion x.(To), where x has type From.
+type Assertion struct {
+	From, To *erase.Type
+	Methods  []MethodSpec // of To, if it is an interface
+	CommaOk  bool
+}
+
+// Function takes x, and returns the value and whether it had the type.
+func (a Assertion) Function() *Function {
+	failed := values(reflect.Zero(a.To.Rep), false)
+	return Native(reps(erase.Any), reps(a.To.Rep, boolRep), func(c Call) []reflect.Value {
+		x := c.Args[0].Interface()
+		v, ok := c.machine().assert(x, a.To, a.Methods)
+		switch {
+		case ok:
+			return values(v, true)
+		case a.CommaOk:
+			return failed
+		}
+		panic(runtimeError("interface conversion: " + a.explain(c.machine(), x)))
+	})
+}
+
+func (m *Machine) assert(x any, to *erase.Type, methods []MethodSpec) (reflect.Value, bool) {
+	if x == nil || m.missingMethod(x, methods) != "" {
+		return reflect.Value{}, false
+	}
+	return m.Unwrap(x, to)
+}
+
+func (a Assertion) explain(m *Machine, x any) string {
+	switch toInterface := a.To.Kind == reflect.Interface; {
+	case x == nil && toInterface:
+		return "interface is nil, not " + a.To.Name
+	case x == nil:
+		return a.From.Name + " is nil, not " + a.To.Name
+	case toInterface:
+		return fmt.Sprintf("%s is not %s: missing method %s", typeName(x), a.To.Name, m.missingMethod(x, a.Methods))
+	case typeName(x) == a.To.Name:
+		return fmt.Sprintf("%s is %s, not %[2]s (types from different scopes)", a.From.Name, a.To.Name)
+	}
+	return fmt.Sprintf("%s is %s, not %s", a.From.Name, typeName(x), a.To.Name)
+}
+
+// Equal compares two values of a type that has interfaces in it.
+func Equal(t *erase.Type) *Function {
+	return Native(reps(t.Rep, t.Rep), reps(boolRep), func(c Call) []reflect.Value {
+		return values(equal(c.Args[0], c.Args[1]))
+	})
+}
+
+// equal is ==, but it knows which boxes cannot be compared, and their names.
+func equal(a, b reflect.Value) bool {
+	switch a.Kind() {
+	case reflect.Interface:
+		if a.IsNil() || b.IsNil() {
+			return a.IsNil() == b.IsNil()
+		}
+		if a, b = a.Elem(), b.Elem(); a.Type() != b.Type() {
+			return false
+		}
+		if a.Type() != boxType || !a.CanInterface() {
+			if a.CanInterface() {
+				return a.Interface() == b.Interface()
+			}
+			return a.Equal(b)
+		}
+		x, y := a.Interface().(Box), b.Interface().(Box)
+		if x.Type == y.Type && !x.Type.Comparable {
+			panic(runtimeError("runtime error: comparing uncomparable type " + x.Type.Name))
+		}
+		return x.Type == y.Type && equal(reflect.ValueOf(x.Value), reflect.ValueOf(y.Value))
+	case reflect.Array, reflect.Struct:
+		for i := range numParts(a) {
+			if !equal(part(a, i), part(b, i)) {
+				return false
+			}
+		}
+		return true
+	}
+	return a.Equal(b)
+}
+
+// checkHashable panics if a box in the key cannot be a map key.
+func checkHashable(key reflect.Value) {
+	switch key.Kind() {
+	case reflect.Interface:
+		if !key.CanInterface() {
+			return
+		}
+		if box, ok := key.Interface().(Box); ok {
+			if !box.Type.Comparable {
+				panic(runtimeError("runtime error: hash of unhashable type " + box.Type.Name))
+			}
+			checkHashable(reflect.ValueOf(box.Value))
+		}
+	case reflect.Array, reflect.Struct:
+		for i := range numParts(key) {
+			checkHashable(part(key, i))
+		}
+	}
+}
+
+func numParts(v reflect.Value) int {
+	if v.Kind() == reflect.Struct {
+		return v.NumField()
+	}
+	return v.Len()
+}
+
+func part(v reflect.Value, i int) reflect.Value {
+	if v.Kind() == reflect.Struct {
+		return v.Field(i)
+	}
+	return v.Index(i)
+}

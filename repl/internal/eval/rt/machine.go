@@ -1,0 +1,254 @@
+// Package rt is the run time of lowered programs: goroutines, panics and defer,
+// interfaces, channels, printing, and the boundary with compiled code.
+//
+// A panic never travels through yaegi as a Go panic, which would lose its line
+// and take time quadratic in the depth. It sets G.Halt instead, and lowered code
+// tests that flag after every call and on every loop. An interrupt sets the same
+// flag, so running code stops without yaegi's state being touched.
+package rt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+// A Machine runs the code of one session.
+type Machine struct {
+	Stdin          io.Reader // interruptible if it is a ContextReader
+	Stdout, Stderr io.Writer
+	Args           []string
+	// Report receives the failure of a goroutine that outlived its input.
+	Report func(error)
+	// FindMethod returns a method of a boxed type, or nil if it has none of that name.
+	FindMethod func(t *erase.Type, name string) (*Method, error)
+
+	methods sync.Map // methodKey → *Method
+
+	mu         sync.Mutex
+	goroutines map[*G]struct{}
+	foreground *Job
+
+	live, blocked atomic.Int64 // goroutines of the program; those waiting for another
+	hasTimers     atomic.Bool  // something outside the program may wake it
+}
+
+// A ContextReader is a reader that can stop waiting.
+type ContextReader interface {
+	ReadContext(ctx context.Context, p []byte) (int, error)
+}
+
+// ErrInterrupted is the result of an input that the user stopped.
+var ErrInterrupted = errors.New("interrupted")
+
+// An Exit is the result of an input that called os.Exit.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// A Job is one input and the goroutines that it started. They are stopped together.
+type Job struct {
+	m      *Machine
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	ended  atomic.Bool
+	ending sync.Mutex // so that a failure is either End's or reported
+}
+
+var raiseStackLimit = sync.OnceFunc(func() { debug.SetMaxStack(2_000_000_000) })
+
+// Begin starts a job in the foreground.
+func (m *Machine) Begin() *Job {
+	raiseStackLimit() // MaxDepth calls must fit
+	job := m.newJob(context.Background())
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.foreground = job
+	return job
+}
+
+func (m *Machine) newJob(parent context.Context) *Job {
+	job := &Job{m: m}
+	job.ctx, job.cancel = context.WithCancelCause(parent)
+	return job
+}
+
+// End moves the job's remaining goroutines to the background. It returns the
+// job's failure, which may have come after Run returned.
+func (j *Job) End() error {
+	j.ending.Lock()
+	defer j.ending.Unlock()
+	j.ended.Store(true)
+	j.m.Begin() // code that the library calls between inputs needs a job too
+	return context.Cause(j.ctx)
+}
+
+// Lingers reports whether goroutines that the job started are still running.
+func (j *Job) Lingers() bool {
+	j.m.mu.Lock()
+	defer j.m.mu.Unlock()
+	for g := range j.m.goroutines {
+		if g.job == j && !g.stopped() {
+			return true
+		}
+	}
+	return false
+}
+
+// current returns the job on whose behalf something that j made now works.
+// An iterator or a callback can be made by one input and used by a later one.
+func (j *Job) current() *Job {
+	if !j.ended.Load() {
+		return j
+	}
+	return j.m.foregroundJob()
+}
+
+func (m *Machine) foregroundJob() *Job {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.foreground
+}
+
+// Run calls a function with no parameters and waits until it returns or fails,
+// or until ctx is done.
+func (j *Job) Run(ctx context.Context, fn *Function) error {
+	done := make(chan struct{})
+	j.spawn(func(g *G) { fn.enter(g, 0, nil) }, func() { close(done) })
+	watch := watchdog{m: j.m}
+	tick := time.NewTicker(watchInterval)
+	defer tick.Stop()
+	for j.ctx.Err() == nil {
+		select {
+		case <-done:
+			return context.Cause(j.ctx)
+		case <-ctx.Done():
+			j.stop(ErrInterrupted)
+		case <-j.ctx.Done():
+		case <-tick.C:
+			if err := watch.look(); err != nil {
+				j.stop(err)
+			}
+		}
+	}
+	// Compiled code that takes no context is left behind, and halts when it returns.
+	select {
+	case <-done:
+	case <-time.After(80 * time.Millisecond):
+	}
+	return context.Cause(j.ctx)
+}
+
+func (j *Job) stop(cause error) {
+	j.cancel(cause)
+	j.m.mu.Lock()
+	defer j.m.mu.Unlock()
+	for g := range j.m.goroutines {
+		g.poll()
+	}
+}
+
+// fail ends the job with err, or just reports err if the job's input is over.
+func (j *Job) fail(err error) {
+	j.ending.Lock()
+	defer j.ending.Unlock()
+	if j.ended.Load() {
+		j.m.Report(err)
+	} else {
+		j.stop(err)
+	}
+}
+
+// StopAll stops every goroutine of the session and returns how many there were.
+func (m *Machine) StopAll() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	count := 0
+	for g := range m.goroutines {
+		if g.job.ctx.Err() == nil {
+			count++
+		}
+	}
+	for g := range m.goroutines {
+		g.job.cancel(ErrInterrupted)
+		g.poll()
+	}
+	m.foreground = m.newJob(context.Background())
+	return count
+}
+
+// A G is the state of one goroutine, and the first argument of every lowered function.
+type G struct {
+	// Halt tells lowered code to unwind. Another goroutine may set it at any
+	// time: yaegi reads it afresh at each test, and only ever a moment late.
+	Halt bool
+
+	job       *Job
+	panic     *Panic      // what is unwinding; nil if it is an interrupt
+	deferring *deferFrame // the deferred calls in progress, innermost first
+}
+
+func (j *Job) newG() *G {
+	g := new(G)
+	j.adopt(g)
+	return g
+}
+
+func (j *Job) adopt(g *G) {
+	j.m.mu.Lock()
+	defer j.m.mu.Unlock()
+	g.job = j
+	if j.m.goroutines == nil {
+		j.m.goroutines = map[*G]struct{}{}
+	}
+	j.m.goroutines[g] = struct{}{}
+	g.poll()
+}
+
+func (g *G) release() {
+	g.job.m.mu.Lock()
+	defer g.job.m.mu.Unlock()
+	delete(g.job.m.goroutines, g)
+}
+
+func (g *G) stopped() bool { return g.job.ctx.Err() != nil }
+
+func (g *G) poll() {
+	if g.stopped() {
+		g.Halt = true
+	}
+}
+
+// spawn runs body as a goroutine of the program, then calls finish if there is one.
+func (j *Job) spawn(body func(*G), finish func()) {
+	g := j.newG()
+	j.m.live.Add(1)
+	go func() {
+		body(g)
+		if g.panic != nil && !g.stopped() {
+			g.panic.describe(g)
+			j.fail(g.panic)
+		}
+		g.release()
+		j.m.live.Add(-1)
+		if finish != nil {
+			finish()
+		}
+	}()
+}
+
+// jobContext is how the library learns of an interrupt. It follows Job.current.
+type jobContext struct {
+	context.Context
+	job *Job
+}
+
+func (c jobContext) Done() <-chan struct{} { return c.job.current().ctx.Done() }
+func (c jobContext) Err() error            { return c.job.current().ctx.Err() }

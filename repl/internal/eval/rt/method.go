@@ -1,0 +1,166 @@
+package rt
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+// A Method is a method of the value in an interface.
+type Method struct {
+	Type     *erase.Type // without the receiver
+	Function *Function
+	// Path leads from the value to the receiver, through embedded fields and pointers.
+	Path []Step
+}
+
+// A Step is one move on the way to a method's receiver.
+type Step func(reflect.Value) reflect.Value
+
+// Dereference follows a pointer of type t.
+func Dereference(t *erase.Type) Step {
+	return func(v reflect.Value) reflect.Value {
+		if v.IsNil() {
+			nilDereference()
+		}
+		return reflect.NewAt(t.Elem.Rep, v.UnsafePointer()).Elem()
+	}
+}
+
+// Receiver follows a pointer of type t to call a method that takes a value.
+func Receiver(t *erase.Type, method string) Step {
+	return func(v reflect.Value) reflect.Value {
+		if v.IsNil() {
+			panic(nilReceiver(t, method))
+		}
+		return Dereference(t)(v)
+	}
+}
+
+func nilReceiver(t *erase.Type, method string) runtimeError {
+	_, short, _ := strings.Cut(t.Elem.Name, ".")
+	return runtimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t.Elem.Name, method, short))
+}
+
+// SelectField goes to field i of a struct, whose type is t.
+func SelectField(i int, t *erase.Type) Step {
+	return func(v reflect.Value) reflect.Value {
+		field := erase.Addressable(v).Field(i)
+		v = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem() // it may be unexported
+		if t.Kind == reflect.Interface {
+			return iface(v.Interface())
+		}
+		return erase.Cast(v, t.Rep)
+	}
+}
+
+// TakeAddress makes a pointer of type t.
+func TakeAddress(t *erase.Type) Step {
+	return func(v reflect.Value) reflect.Value { return t.Close(v.Addr()) }
+}
+
+type methodKey struct {
+	receiver any // *erase.Type of a box, or else reflect.Type
+	name     string
+}
+
+// ForgetMethods must be called when a type gains a method or has one redefined.
+func (m *Machine) ForgetMethods() { m.methods.Clear() }
+
+// boxMethod returns nil if there is no such method.
+func (m *Machine) boxMethod(t *erase.Type, name string) *Method {
+	key := methodKey{t, name}
+	if known, ok := m.methods.Load(key); ok {
+		return known.(*Method)
+	}
+	method, err := m.FindMethod(t, name)
+	if err != nil {
+		panic(fatal(err.Error()))
+	}
+	m.methods.Store(key, method)
+	return method
+}
+
+// methodOfType returns a box's method only if it has the type of the given example function.
+func (b Box) methodOfType(name string, example any) *Method {
+	return b.typedMethod(name, reflect.TypeOf(example))
+}
+
+func (b Box) typedMethod(name string, t reflect.Type) *Method {
+	if method := b.m.boxMethod(b.Type, name); method != nil && method.Type.Exact == t {
+		return method
+	}
+	return nil
+}
+
+// compiledMethod returns a method of a value that is held as itself, or nil.
+func (m *Machine) compiledMethod(t reflect.Type, spec MethodSpec) *Method {
+	key := methodKey{t, spec.Name}
+	if known, ok := m.methods.Load(key); ok && known.(*Method).Type == spec.Type {
+		return known.(*Method)
+	}
+	found, ok := t.MethodByName(spec.Name)
+	if !ok || reflect.Zero(t).Method(found.Index).Type() != spec.Type.Exact {
+		return nil
+	}
+	receiver := &erase.Type{Kind: t.Kind(), Rep: t, View: t, Exact: t}
+	sig := Signature{append([]*erase.Type{receiver}, spec.Type.Params...), spec.Type.Results}
+	method := &Method{Type: spec.Type, Function: m.Method(t, spec.Name, sig)}
+	m.methods.Store(key, method)
+	return method
+}
+
+// method returns the method of x that meets spec, or nil.
+func (m *Machine) method(x any, spec MethodSpec) *Method {
+	box, ok := x.(Box)
+	if !ok {
+		return m.compiledMethod(reflect.TypeOf(x), spec)
+	}
+	if method := m.boxMethod(box.Type, spec.Name); method != nil && method.Type == spec.Type {
+		return method
+	}
+	return nil
+}
+
+func (m *Machine) missingMethod(x any, specs []MethodSpec) string {
+	for _, spec := range specs {
+		if m.method(x, spec) == nil {
+			return spec.Name
+		}
+	}
+	return ""
+}
+
+func (c Call) callMethod(x any, method *Method, args ...reflect.Value) []reflect.Value {
+	if box, ok := x.(Box); ok {
+		x = box.Value
+	}
+	receiver := reflect.ValueOf(x)
+	for _, step := range method.Path {
+		receiver = step(receiver)
+	}
+	return c.call(&method.Function.Closure, append(values(receiver), args...)...)
+}
+
+// Invoke calls a method through an interface, which is its first argument.
+func Invoke(spec MethodSpec) *Function {
+	params := append(reps(erase.Any), erase.Reps(spec.Type.Params)...)
+	return Native(params, erase.Reps(spec.Type.Results), func(c Call) []reflect.Value {
+		x := c.Args[0].Interface()
+		if x == nil {
+			nilDereference()
+		}
+		method := c.machine().method(x, spec)
+		if method == nil {
+			panic(lostMethod(x, spec.Name))
+		}
+		return c.callMethod(x, method, c.Args[1:]...)
+	})
+}
+
+// lostMethod is the failure of a call to a method that has been redefined with another signature.
+func lostMethod(x any, name string) *Panic {
+	return fatal(typeName(x) + " no longer has the method " + name + " that it had when it was stored")
+}

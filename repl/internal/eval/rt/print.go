@@ -1,0 +1,308 @@
+package rt
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+// A printer formats values under one verb, by package fmt's rules.
+type printer struct {
+	Call
+	out         []byte
+	flags, size string
+	verb        rune
+	complaining bool // inside %!verb(…), where no method is called
+}
+
+func (p *printer) write(s string)     { p.out = append(p.out, s...) }
+func (p *printer) goSyntax() bool     { return p.verb == 'v' && strings.Contains(p.flags, "#") }
+func (p *printer) format() string     { return "%" + p.flags + p.size + string(p.verb) }
+func (p *printer) delegate(x any)     { p.out = fmt.Appendf(p.out, p.format(), x) }
+func (p *printer) pad(text string)    { p.out = fmt.Appendf(p.out, "%"+p.flags+p.size+"s", text) }
+func (p *printer) is(set string) bool { return strings.ContainsRune(set, p.verb) }
+
+func (p *printer) argument(x any) {
+	if p.verb == 'T' && hasOtherName(x) {
+		p.pad(typeName(x))
+		return
+	}
+	box, ok := x.(Box)
+	if !ok {
+		p.delegate(x)
+		return
+	}
+	v := reflect.ValueOf(box.Value)
+	switch {
+	case p.verb == 'p' && (isReference(v.Kind()) || v.Kind() == reflect.Slice):
+		p.delegate(v.UnsafePointer())
+	case p.is("pw"):
+		p.complain(v, box.Type)
+	default:
+		p.value(v, box.Type, 0, true)
+	}
+}
+
+// complain reports a verb that does not suit the value.
+func (p *printer) complain(v reflect.Value, t *erase.Type) {
+	inner := *p
+	inner.out, inner.verb, inner.complaining = nil, 'v', true
+	inner.value(v, t, 0, false)
+	p.write(fmt.Sprintf("%%!%c(%s=%s)", p.verb, t.Name, inner.out))
+}
+
+// value prints v. As in fmt, methods are not called on what was reached through an unexported field.
+func (p *printer) value(v reflect.Value, t *erase.Type, depth int, exported bool) {
+	if depth > MaxDepth/10 {
+		panic(stackOverflow())
+	}
+	p.check()
+	if t.Kind != reflect.Interface && exported && !p.complaining && p.byMethod(v, t) {
+		return
+	}
+	v = t.Open(v)
+	switch t.Kind {
+	case reflect.Interface:
+		p.inInterface(v.Interface(), t, depth, exported)
+	case reflect.Struct:
+		p.fields(v, t, depth, exported)
+	case reflect.Map:
+		p.entries(v, t, depth, exported)
+	case reflect.Array, reflect.Slice:
+		p.elements(v, t, depth, exported)
+	case reflect.Pointer:
+		if k := t.Elem.Kind; depth == 0 && !v.IsNil() && (k == reflect.Array || k == reflect.Slice || k == reflect.Struct || k == reflect.Map) {
+			p.write("&")
+			p.value(v.Elem(), t.Elem, depth+1, exported)
+			return
+		}
+		p.address(v, t)
+	case reflect.Chan, reflect.Func:
+		p.address(v, t)
+	default:
+		start := len(p.out)
+		p.delegate(v.Interface())
+		if v.Kind() != reflect.String || !p.is("vsqxX") {
+			if bytes.HasPrefix(p.out[start:], []byte("%!"+string(p.verb)+"(")) {
+				p.out = p.out[:start]
+				p.complain(v, t)
+			}
+		}
+	}
+}
+
+// compiled prints a value that fmt can see for itself, as it would inside another.
+func (p *printer) compiled(x any, exported bool) {
+	holder := reflect.ValueOf(struct{ Exported, unexported any }{x, x})
+	if exported && !p.complaining {
+		p.delegate(holder.Field(0))
+	} else {
+		p.delegate(holder.Field(1))
+	}
+}
+
+func (p *printer) inInterface(x any, t *erase.Type, depth int, exported bool) {
+	switch box, ok := x.(Box); {
+	case ok:
+		p.value(reflect.ValueOf(box.Value), box.Type, depth+1, exported)
+	case x != nil:
+		p.compiled(x, exported)
+	case p.goSyntax():
+		p.write(t.Name + "(nil)")
+	default:
+		p.write("<nil>")
+	}
+}
+
+// list prints n items between the brackets that the verb calls for.
+func (p *printer) list(t *erase.Type, open, shut string, n int, item func(i int)) {
+	separator := " "
+	if p.goSyntax() {
+		open, separator, shut = t.Name+"{", ", ", "}"
+	}
+	p.write(open)
+	for i := range n {
+		if i > 0 {
+			p.write(separator)
+		}
+		item(i)
+	}
+	p.write(shut)
+}
+
+func (p *printer) fields(v reflect.Value, t *erase.Type, depth int, exported bool) {
+	named := p.verb == 'v' && strings.ContainsAny(p.flags, "+#")
+	p.list(t, "{", "}", v.NumField(), func(i int) {
+		if t.Compiled {
+			if named {
+				p.write(v.Type().Field(i).Name + ":")
+			}
+			field := erase.Addressable(v).Field(i)
+			x := reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem().Interface()
+			p.inInterface(x, &erase.Type{Name: field.Type().String()}, depth, exported && field.CanInterface())
+			return
+		}
+		field := t.Fields[i]
+		if named {
+			p.write(field.Name() + ":")
+		}
+		// What an unexported embedded struct promotes is visible; the struct itself is not.
+		if exported && !field.Exported() && field.Embedded() && field.Type.Kind == reflect.Struct {
+			p.fields(v.Field(i), field.Type, depth+1, true)
+			return
+		}
+		p.value(v.Field(i), field.Type, depth+1, exported && field.Exported())
+	})
+}
+
+func (p *printer) entries(v reflect.Value, t *erase.Type, depth int, exported bool) {
+	if p.goSyntax() && v.IsNil() {
+		p.write(t.Name + "(nil)")
+		return
+	}
+	var entries [][2]reflect.Value
+	for key, elem := range v.Seq2() {
+		entries = append(entries, [2]reflect.Value{key, elem})
+	}
+	slices.SortStableFunc(entries, func(a, b [2]reflect.Value) int { return compareValues(a[0], b[0]) })
+	p.list(t, "map[", "]", len(entries), func(i int) {
+		p.value(entries[i][0], t.Key, depth+1, exported)
+		p.write(":")
+		p.value(entries[i][1], t.Elem, depth+1, exported)
+	})
+}
+
+func (p *printer) elements(v reflect.Value, t *erase.Type, depth int, exported bool) {
+	switch {
+	case p.is("sqxX") && t.Elem.Kind == reflect.Uint8:
+		p.delegate(erase.Addressable(v).Bytes())
+	case p.goSyntax() && t.Kind == reflect.Slice && v.IsNil():
+		p.write(t.Name + "(nil)")
+	default:
+		p.list(t, "[", "]", v.Len(), func(i int) { p.value(v.Index(i), t.Elem, depth+1, exported) })
+	}
+}
+
+func (p *printer) address(v reflect.Value, t *erase.Type) {
+	switch {
+	case p.goSyntax() && v.IsNil():
+		p.write("(" + t.Name + ")(nil)")
+	case p.goSyntax():
+		p.write(fmt.Sprintf("(%s)(%p)", t.Name, v.UnsafePointer()))
+	case p.is("vbodxX"):
+		p.delegate(v.UnsafePointer())
+	default:
+		p.complain(v, t)
+	}
+}
+
+// stringMethod returns the box's Error method, or else its String method, or nil.
+func (c Call) stringMethod(box Box) *Method {
+	return cmp.Or(box.methodOfType("Error", (func() string)(nil)), box.methodOfType("String", (func() string)(nil)))
+}
+
+// byMethod prints v through its Format, GoString, Error or String method, if one applies.
+func (p *printer) byMethod(v reflect.Value, t *erase.Type) bool {
+	if !t.Boxed {
+		if t.Exact.NumMethod() == 0 {
+			return false
+		}
+		x := p.wrap(v, t)
+		switch x.(type) {
+		case fmt.Formatter, fmt.GoStringer, fmt.Stringer, error:
+			p.compiled(x, true)
+			return true
+		}
+		return false
+	}
+	box := Box{Type: t, m: p.machine()}
+	if method := box.methodOfType("Format", (func(fmt.State, rune))(nil)); method != nil {
+		var failure *Panic
+		p.delegate(formatter(func(s fmt.State, verb rune) { _, failure = p.try(v, method, iface(s), reflect.ValueOf(verb)) }))
+		p.failed(v, t, "Format", failure)
+		return true
+	}
+	if !p.is("vsxXq") {
+		return false
+	}
+	name, show := "String", p.delegate
+	if p.goSyntax() {
+		name, show = "GoString", func(s any) { p.pad(s.(string)) }
+	} else if isError(box) {
+		name = "Error"
+	}
+	method := box.methodOfType(name, (func() string)(nil))
+	if method == nil {
+		return false
+	}
+	results, failure := p.try(v, method)
+	if !p.failed(v, t, name, failure) {
+		show(results[0].Interface())
+	}
+	return true
+}
+
+type formatter func(fmt.State, rune)
+
+func (f formatter) Format(s fmt.State, verb rune) { f(s, verb) }
+
+// try calls a method and catches its panic, as fmt does.
+func (p *printer) try(v reflect.Value, method *Method, args ...reflect.Value) (results []reflect.Value, failure *Panic) {
+	func() {
+		defer p.G.catch()
+		c := p.Call
+		c.Depth += reentryDepth
+		results = c.callMethod(v.Interface(), method, args...)
+	}()
+	failure, _ = p.G.takePanic()
+	return results, failure
+}
+
+func (p *printer) failed(v reflect.Value, t *erase.Type, method string, failure *Panic) bool {
+	p.check()
+	switch {
+	case failure == nil:
+		return false
+	case t.Kind == reflect.Pointer && v.IsNil():
+		p.write("<nil>")
+	default:
+		p.write(fmt.Sprintf("%%!%c(PANIC=%s method: %s)", p.verb, method, p.sprint([]any{failure.value}, false)))
+	}
+	return true
+}
+
+// compareValues orders map keys as fmt does.
+func compareValues(a, b reflect.Value) int {
+	switch {
+	case a.CanInt():
+		return cmp.Compare(a.Int(), b.Int())
+	case a.CanUint():
+		return cmp.Compare(a.Uint(), b.Uint())
+	case a.CanFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	case a.CanComplex():
+		return cmp.Or(cmp.Compare(real(a.Complex()), real(b.Complex())), cmp.Compare(imag(a.Complex()), imag(b.Complex())))
+	case isReference(a.Kind()):
+		return cmp.Compare(a.Pointer(), b.Pointer())
+	case a.Kind() == reflect.Interface && a.CanInterface():
+		// Go orders different types by their addresses, which no program can rely on.
+		x, y := a.Interface(), b.Interface()
+		if order := cmp.Compare(typeName(x), typeName(y)); order != 0 || x == nil || reflect.TypeOf(raw(x)) != reflect.TypeOf(raw(y)) {
+			return order
+		}
+		return compareValues(reflect.ValueOf(raw(x)), reflect.ValueOf(raw(y)))
+	case a.Kind() == reflect.Array || a.Kind() == reflect.Struct:
+		for i := range numParts(a) {
+			if order := compareValues(part(a, i), part(b, i)); order != 0 {
+				return order
+			}
+		}
+		return 0
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) // strings, and false before true
+}

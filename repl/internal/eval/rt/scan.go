@@ -1,0 +1,59 @@
+package rt
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"queenslab/repl/internal/eval/erase"
+)
+
+func scanReplacement(name string) any {
+	switch name {
+	case "fmt.Scan":
+		return func(c Call, a []any) (int, error) { return scan(fmt.Fscan, c.stream(os.Stdin), a) }
+	case "fmt.Scanln":
+		return func(c Call, a []any) (int, error) { return scan(fmt.Fscanln, c.stream(os.Stdin), a) }
+	case "fmt.Scanf":
+		return func(c Call, f string, a []any) (int, error) { return scan(formatted(f), c.stream(os.Stdin), a) }
+	case "fmt.Fscan":
+		return func(_ Call, r io.Reader, a []any) (int, error) { return scan(fmt.Fscan, r, a) }
+	case "fmt.Fscanln":
+		return func(_ Call, r io.Reader, a []any) (int, error) { return scan(fmt.Fscanln, r, a) }
+	case "fmt.Fscanf":
+		return func(_ Call, r io.Reader, f string, a []any) (int, error) { return scan(formatted(f), r, a) }
+	case "fmt.Sscan":
+		return func(_ Call, s string, a []any) (int, error) { return scan(fmt.Fscan, strings.NewReader(s), a) }
+	case "fmt.Sscanln":
+		return func(_ Call, s string, a []any) (int, error) { return scan(fmt.Fscanln, strings.NewReader(s), a) }
+	case "fmt.Sscanf":
+		return func(_ Call, s, f string, a []any) (int, error) { return scan(formatted(f), strings.NewReader(s), a) }
+	}
+	return nil
+}
+
+type scanner func(io.Reader, ...any) (int, error)
+
+func formatted(format string) scanner {
+	return func(r io.Reader, a ...any) (int, error) { return fmt.Fscanf(r, format, a...) }
+}
+
+// scan reads into what the boxes hold, and gives a type its own name in a complaint about it.
+func scan(read scanner, r io.Reader, args []any) (int, error) {
+	targets := make([]any, len(args))
+	for i, arg := range args {
+		if box, ok := arg.(Box); ok && box.m.boxMethod(box.Type, "Scan") != nil {
+			panic(fatal(erase.Unsupported("a Scan method of your own").Error()))
+		}
+		targets[i] = raw(arg)
+	}
+	n, err := read(forScanning(r), targets...)
+	if err != nil && n < len(args) {
+		if complaint, ok := strings.CutSuffix(err.Error(), ": "+typeName(targets[n])); ok {
+			err = errors.New(complaint + ": " + typeName(args[n]))
+		}
+	}
+	return n, err
+}

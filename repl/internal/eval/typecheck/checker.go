@@ -1,0 +1,340 @@
+// Package typecheck decides whether an input is valid Go, given the inputs before it.
+//
+// go/types does the checking. This package adds the conventions of a prompt:
+// statements at the top level, names that can be redefined, methods that come
+// after their type, packages that need no import and expressions that print.
+//
+// Every input is checked as the same package, so that unexported names work
+// across inputs. That package's scope is emptied each time, and the earlier
+// names stand in a scope around it, where a new declaration hides them.
+package typecheck
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"queenslab/repl/internal/eval/host"
+)
+
+// ResultName is the variable that holds the last value printed.
+const ResultName = "it"
+
+// A Checker holds the names of a session. It is not safe for concurrent use.
+type Checker struct {
+	Fset     *token.FileSet
+	Importer *host.Importer
+	Package  *types.Package
+
+	// Hooks holds two functions that checked code calls and no user can spell.
+	// Show prints a bare expression. Reached says how far a unit's statements have run.
+	Hooks         *types.Package
+	Show, Reached *types.Func
+
+	names     map[string]types.Object
+	result    *types.Var
+	origins   map[*token.File]origin
+	originals map[*types.Func]*types.Func
+	chunks    map[types.Object]Chunk          // of functions, methods and types
+	users     map[types.Object][]types.Object // the declarations that mention each one
+	undo      []func()
+
+	lookups       map[string]map[lookup]bool // by the name looked for
+	typeArguments map[types.Type]bool
+	preferOlder   bool // of two packages with one name
+}
+
+// New returns a checker with nothing declared.
+func New() *Checker {
+	c := &Checker{
+		Fset: token.NewFileSet(), Package: types.NewPackage("main", "main"), Hooks: types.NewPackage("main", "main"),
+		names: map[string]types.Object{}, origins: map[*token.File]origin{}, originals: map[*types.Func]*types.Func{},
+		chunks: map[types.Object]Chunk{}, users: map[types.Object][]types.Object{},
+		lookups: map[string]map[lookup]bool{}, typeArguments: map[types.Type]bool{},
+	}
+	c.Importer = host.NewImporter(c.Fset)
+	hook := func(name string, param types.Type, variadic bool) *types.Func {
+		params := types.NewTuple(types.NewParam(token.NoPos, c.Hooks, "", param))
+		fn := types.NewFunc(token.NoPos, c.Hooks, name, types.NewSignatureType(nil, nil, nil, params, nil, variadic))
+		c.Hooks.Scope().Insert(fn)
+		return fn
+	}
+	c.Show = hook("·show", types.NewSlice(types.Universe.Lookup("any").Type()), true)
+	c.Reached = hook("·reached", types.Typ[types.Int], false)
+	return c
+}
+
+// A Unit is a run of declarations, or of statements, that is checked and compiled as one.
+type Unit struct {
+	// Package owns the unit's variables and functions once they are checked.
+	// The SSA builder finds a global through its package, and cannot add to one.
+	Package   *types.Package
+	Files     []*ast.File
+	Info      *types.Info
+	Functions []*types.Func // and methods
+	Body      *types.Func   // what to call, after initialising the variables; may be nil
+	Whole     bool          // it is a complete program
+	Items     []*Item
+	Notes     []string
+	Late      []string // its methods that earlier inputs would have called, had they existed
+	// Marks[k] is for Rollback if the unit fails after calling Reached(k); k starts at 0.
+	Marks []Mark
+}
+
+// UpTo returns what is left of a unit that failed after calling Reached(k).
+func (u *Unit) UpTo(k int) *Unit {
+	part, info := *u, *u.Info
+	if u.Body != nil {
+		part.Items = u.Items[:k]
+		return &part
+	}
+	part.Info, info.InitOrder = &info, nil
+	part.Items = slices.DeleteFunc(slices.Clone(u.Items), func(item *Item) bool {
+		decl, ok := item.Node.(*ast.GenDecl)
+		return ok && decl.Tok == token.VAR || declaredNames(item.Node) == nil // an init function has no name
+	})
+	return &part
+}
+
+// An Item is a checked chunk.
+type Item struct {
+	Chunk
+	Node     ast.Node // a statement or a declaration
+	Declares []types.Object
+	Shown    bool       // it is an expression whose value is printed
+	Result   *types.Var // set if that value becomes ResultName
+
+	file *ast.File
+}
+
+// A Mark is a state of the session's names.
+type Mark int
+
+// Rollback undoes the declarations made since the mark.
+func (c *Checker) Rollback(to Mark) {
+	for _, undo := range slices.Backward(c.undo[to:]) {
+		undo()
+	}
+	c.undo = c.undo[:to]
+}
+
+func (c *Checker) mark() Mark { return Mark(len(c.undo)) }
+
+func (c *Checker) bind(obj types.Object) {
+	name := obj.Name()
+	if name == "_" {
+		return
+	}
+	old, existed := c.names[name]
+	c.names[name] = obj
+	c.undo = append(c.undo, func() {
+		if c.names[name] = old; !existed {
+			delete(c.names, name)
+		}
+	})
+}
+
+// Names returns what the session has declared or imported, in order of name.
+func (c *Checker) Names() (objects []types.Object) {
+	for _, name := range slices.Sorted(maps.Keys(c.names)) {
+		objects = append(objects, c.names[name])
+	}
+	return objects
+}
+
+// Lookup returns what the session has declared or imported under a name, or nil.
+func (c *Checker) Lookup(name string) types.Object { return c.names[name] }
+
+// Definition returns the text of a function, a type or a Type.Method, or "".
+func (c *Checker) Definition(name string) string {
+	for obj, chunk := range c.chunks {
+		if qualifiedName(obj) == name && c.isCurrent(obj) {
+			return chunk.Text()
+		}
+	}
+	return ""
+}
+
+// Original returns the first of the functions that fn redefines with an
+// unchanged signature, or fn itself. Their callers all reach the newest.
+func (c *Checker) Original(fn *types.Func) *types.Func {
+	if first, ok := c.originals[fn]; ok {
+		return first
+	}
+	return fn
+}
+
+// Input checks one input and declares its names. On an error it changes nothing.
+// Rollback(0) undoes the input, until the next one is checked.
+func (c *Checker) Input(source *Source) ([]*Unit, error) {
+	units, err := c.input(source)
+	// Both rand packages have a Rand, and only checking tells whose methods the input calls.
+	if err != nil && strings.Contains(err.Error(), "rand.Rand") {
+		c.preferOlder = true
+		defer func() { c.preferOlder = false }()
+		if units, err := c.input(source); err == nil {
+			return units, nil
+		}
+	}
+	return units, err
+}
+
+func (c *Checker) input(source *Source) (units []*Unit, err error) {
+	c.undo = nil
+	defer func() {
+		if err != nil {
+			c.Rollback(0)
+		}
+	}()
+	items, err := c.items(source)
+	if err != nil {
+		return nil, err
+	}
+	isFile := len(items) > 0 && items[0].Kind == PackageClause
+	for len(items) > 0 {
+		var made []*Unit
+		n := 1
+		switch items[0].Kind {
+		case Import:
+			err = c.importAll(items[0].Node.(*ast.GenDecl))
+		case Declaration:
+			n = declarationRun(items, isFile)
+			made, err = c.declarations(items[:n])
+		case Statement:
+			n = c.statementRun(items)
+			made, err = c.statements(items[:n])
+		}
+		if err != nil {
+			return nil, err
+		}
+		units, items = append(units, made...), items[n:]
+	}
+	c.nameResult(units)
+	return units, nil
+}
+
+// Declares returns the names that source would declare at the top level, if it parses.
+func (c *Checker) Declares(source *Source) []string {
+	items, _ := c.items(source)
+	return namesOf(items)
+}
+
+// items parses an input. A whole file gets a call of its main function, unless statements follow it.
+func (c *Checker) items(source *Source) (items []*Item, err error) {
+	chunks := Split(source)
+	hasMain := false
+	for i := 0; i < len(chunks); i++ {
+		item, err := c.item(chunks[i])
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+		hasMain = item.Kind != Statement && (hasMain || slices.Contains(declaredNames(item.Node), "main"))
+		if hasMain && i == len(chunks)-1 && chunks[0].Kind == PackageClause {
+			chunks = append(chunks, Split(&Source{Text: "main()"})...)
+		}
+	}
+	return items, nil
+}
+
+func (c *Checker) item(chunk Chunk) (*Item, error) {
+	file, err := c.parse(chunk)
+	if err != nil {
+		return nil, err
+	}
+	item := &Item{Chunk: chunk, file: file}
+	switch chunk.Kind {
+	case Statement:
+		body := file.Decls[0].(*ast.FuncDecl).Body
+		item.Node = body.List[0]
+		if len(body.List) > 1 {
+			return nil, c.Errorf(body.List[1].Pos(), "syntax error: unexpected statement")
+		}
+	case Declaration, Import:
+		item.Node = file.Decls[0]
+	}
+	return item, nil
+}
+
+func (c *Checker) importAll(decl *ast.GenDecl) error {
+	for _, spec := range decl.Specs {
+		spec := spec.(*ast.ImportSpec)
+		path, _ := strconv.Unquote(spec.Path.Value)
+		pkg, err := c.Importer.Import(path)
+		if err != nil {
+			return c.Errorf(spec.Path.Pos(), "%v", err)
+		}
+		name := pkg.Name()
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if name != "." {
+			c.bind(types.NewPkgName(spec.Pos(), c.Package, name, pkg))
+			continue
+		}
+		for _, member := range pkg.Scope().Names() {
+			if token.IsExported(member) {
+				c.bind(pkg.Scope().Lookup(member))
+			}
+		}
+	}
+	return nil
+}
+
+// nameResult declares ResultName for the input's last value, unless the user has taken the name.
+func (c *Checker) nameResult(units []*Unit) {
+	if taken, ok := c.names[ResultName]; ok && taken != c.result {
+		return
+	}
+	for _, u := range slices.Backward(units) {
+		for _, item := range slices.Backward(u.Items) {
+			if !item.Shown {
+				continue
+			}
+			t := u.Info.TypeOf(item.Node.(*ast.ExprStmt).X)
+			if tuple, ok := t.(*types.Tuple); ok {
+				t = tuple.At(0).Type()
+			}
+			if t == types.Typ[types.UntypedNil] {
+				return
+			}
+			old := c.result
+			c.result = c.standaloneVariable(u, item, types.Default(t))
+			c.undo = append(c.undo, func() { c.result = old })
+			c.bind(c.result)
+			return
+		}
+	}
+}
+
+func (c *Checker) standaloneVariable(u *Unit, item *Item, t types.Type) *types.Var {
+	item.Result = types.NewVar(item.Node.Pos(), u.Package, ResultName, t)
+	u.declareGlobal(item.Result)
+	return item.Result
+}
+
+// Program checks a complete program by the compiler's rules alone.
+func (c *Checker) Program(source *Source) (*Unit, error) {
+	file, err := c.parse(Chunk{source, 0, len(source.Text), PackageClause})
+	if err != nil {
+		return nil, err
+	}
+	if file.Name.Name != "main" {
+		return nil, c.Errorf(file.Name.Pos(), "package %s is not a main package", file.Name.Name)
+	}
+	u := &Unit{Files: []*ast.File{file}, Whole: true, Marks: []Mark{0}}
+	for _, decl := range file.Decls {
+		u.Items = append(u.Items, &Item{Node: decl})
+	}
+	if errs := c.typeCheck(u, types.NewScope(types.Universe, token.NoPos, token.NoPos, ""), false); len(errs) > 0 {
+		return nil, c.explain(u, errs)
+	}
+	if u.Body, _ = c.Package.Scope().Lookup("main").(*types.Func); u.Body == nil {
+		return nil, c.Errorf(file.Name.Pos(), "function main is undeclared in the main package")
+	}
+	return u, c.adopt(u)
+}
