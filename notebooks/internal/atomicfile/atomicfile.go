@@ -1,5 +1,5 @@
-// Package atomicfile writes files so that a reader, or a crash, finds either
-// the whole new content or none of it.
+// Package atomicfile says which files may be replaced. Package atomicwriter does
+// the writing, so that a reader, or a crash, never finds a part of the content.
 package atomicfile
 
 import (
@@ -8,55 +8,45 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
 // Write creates or replaces a file. An existing file keeps its permissions, and
 // a symbolic link keeps pointing at it. A read-only file is refused.
 func Write(path string, data []byte) error {
 	mode := fs.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		info, err := os.Stat(target)
-		if err != nil {
-			return err
-		}
-		path, mode = target, info.Mode().Perm()
-		if mode&0o200 == 0 {
+	if info, err := os.Stat(path); err == nil {
+		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return fmt.Errorf("cannot write %s: it is read-only", path)
 		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
 	}
-	return stage(path, data, mode, os.Rename)
+	return failure(path, atomicwriter.WriteFile(path, data, mode))
 }
 
 // Create writes a new file. If the name is taken, even by a broken link, it
 // changes nothing and returns an error that matches [fs.ErrExist].
 func Create(path string, data []byte) error {
-	if _, err := os.Lstat(path); err == nil {
-		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
+	claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
+	if err != nil {
+		return failure(path, err)
 	}
-	return stage(path, data, 0o644, func(staged, path string) error {
-		// Unlike a rename, a link fails if the name was taken meanwhile.
-		err := os.Link(staged, path)
-		if err == nil || errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		return os.Rename(staged, path) // FAT and some shared drives have no links
-	})
+	if err = errors.Join(claim.Close(), Write(path, data)); err != nil {
+		_ = os.Remove(path) // it is our own empty claim
+	}
+	return err
 }
 
-// stage writes data beside path, and has publish give it its name.
-func stage(path string, data []byte, mode fs.FileMode, publish func(staged, path string) error) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".queenslab-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+// failure names the user's file, and not the temporary one.
+func failure(path string, err error) error {
+	if err == nil {
+		return nil
 	}
-	defer func() { _ = os.Remove(f.Name()) }()
-	_ = f.Chmod(mode) // some file systems have no permissions
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
-		err = publish(f.Name(), path)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }

@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the size in bytes of the largest notebook that is read.
@@ -74,9 +74,9 @@ func Parse(data []byte) (*Notebook, error) {
 }
 
 func parse(data []byte) (*Notebook, error) {
-	data, err := toUTF8(data)
-	if err != nil {
-		return nil, err
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) { // a guess could change the text for good at the next write
+		return nil, errors.New("it is not UTF-8 text")
 	}
 	nb := new(Notebook)
 	var syntax *json.SyntaxError
@@ -114,17 +114,6 @@ func parse(data []byte) (*Notebook, error) {
 	}
 	nb.Language = strings.ToLower(nb.Language)
 	return nb, nil
-}
-
-func toUTF8(data []byte) ([]byte, error) {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return io.ReadAll(unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder().Reader(bytes.NewReader(data)))
-	}
-	if !utf8.Valid(data) {
-		// Guessing an encoding could change the text for good at the next write.
-		return nil, errors.New("it is not UTF-8 text")
-	}
-	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
 }
 
 func parseCell(fields object) (*Cell, error) {
