@@ -26,10 +26,15 @@ func membersOf(path string) members {
 	if !ok || entry.Generic {
 		return nil
 	}
-	if entry.Ours() {
-		return symbols.Symbols[path+"/"+entry.Name()]
+	var m members
+	switch {
+	case entry.InPlugin():
+		m = symbols.Symbols[path+"/"+entry.Name()]
+	case entry.Ours():
+		m = ours(path)
+	default:
+		m = standard(path)
 	}
-	m := standard(path)
 	built.Store(path, m)
 	return m
 }

@@ -22,6 +22,7 @@ type (
 	heapProxy     struct{ proxy }
 	streamProxy   struct{ proxy }
 	lockerProxy   struct{ proxy }
+	pictureProxy  struct{ proxy }
 	sourceProxy   struct{ proxy }
 	source64Proxy struct{ sourceProxy }
 	anyProxy      interface{ unbox() Box }
@@ -31,7 +32,7 @@ func (p proxy) unbox() Box { return p.box }
 
 func proxies(box Box) []any {
 	p := proxy{box}
-	return []any{errorProxy{p}, heapProxy{p}, streamProxy{p}, lockerProxy{p}, sourceProxy{p}, source64Proxy{sourceProxy{p}}}
+	return []any{errorProxy{p}, heapProxy{p}, streamProxy{p}, lockerProxy{p}, pictureProxy{p}, sourceProxy{p}, source64Proxy{sourceProxy{p}}}
 }
 
 // CanImplement reports whether a type of the user's can be given to compiled code as the interface t.
@@ -111,6 +112,7 @@ type proxied interface {
 	rand.Source64
 	Unwrap() error
 	Timeout() bool
+	HTML() string
 }
 
 var proxiedTypes = sync.OnceValue(func() map[string]reflect.Type {
@@ -178,6 +180,9 @@ func (p streamProxy) Close() error                   { return p.box.m.asError(p.
 
 func (p lockerProxy) Lock()   { p.call("Lock") }
 func (p lockerProxy) Unlock() { p.call("Unlock") }
+
+func (p pictureProxy) HTML() string   { return p.call("HTML")[0].String() }
+func (p pictureProxy) String() string { return p.box.String() }
 
 func (p sourceProxy) Int63() int64     { return p.call("Int63")[0].Int() }
 func (p sourceProxy) Seed(seed int64)  { p.call("Seed", seed) }

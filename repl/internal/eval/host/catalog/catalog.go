@@ -22,6 +22,8 @@ var Packages = []Entry{
 	{Path: "queenslab/queens"},
 	{Path: "queenslab/queens/check"},
 	{Path: "queenslab/queens/draw"},
+	{Path: "queenslab/notebooks/show"},
+	{Path: "queenslab/repl/scope"},
 	{Path: "bufio"},
 	{Path: "bytes"},
 	{Path: "cmp", Generic: true},
@@ -61,6 +63,9 @@ func (e Entry) Name() string { return path.Base(strings.TrimSuffix(e.Path, "/v2"
 
 // Ours reports whether the package belongs to Queens Lab.
 func (e Entry) Ours() bool { return strings.HasPrefix(e.Path, "queenslab/") }
+
+// InPlugin reports whether package symbols offers the package to any yaegi.
+func (e Entry) InPlugin() bool { return strings.HasPrefix(e.Path, "queenslab/queens") }
 
 // File returns the name of one of the package's data files.
 func (e Entry) File(suffix string) string { return strings.ReplaceAll(e.Path, "/", "-") + suffix }

@@ -81,17 +81,17 @@ func plugin(ours []bound) ([]byte, error) {
 	return source("symbols", ours, body.String())
 }
 
-// standardBindings leaves constants out: the prompt has them from the types.
-func standardBindings(standard []bound) ([]byte, error) {
+// bindings leaves constants out: the evaluator has them from the types.
+func bindings(function string, packages []bound) ([]byte, error) {
 	var body bytes.Buffer
-	body.WriteString("func standard(path string) members {\nswitch path {\n")
-	for _, b := range standard {
+	body.WriteString("func " + function + "(path string) members {\nswitch path {\n")
+	for _, b := range packages {
 		if members := b.members(false); members != "" {
 			fmt.Fprintf(&body, "case %q:\nreturn members{\n%s}\n", b.Path, members)
 		}
 	}
 	body.WriteString("}\nreturn nil\n}\n")
-	return source("host", standard, body.String())
+	return source("host", packages, body.String())
 }
 
 func source(name string, uses []bound, body string) ([]byte, error) {

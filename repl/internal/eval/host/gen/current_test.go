@@ -20,7 +20,7 @@ func TestPluginTypesAndDocsAreCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := 2*len(ours) + 1; len(files) != want {
+	if want := 2*len(ours) + 2; len(files) != want {
 		t.Fatalf("generated %d files, want %d", len(files), want)
 	}
 	for name, want := range files {

@@ -1,6 +1,6 @@
 // Gen writes the data and bindings of package host, and the plugin in
 // package symbols. Run it with go generate after changing an exported name or
-// its comment in queens, draw or check.
+// its comment in queens, draw, check, show or scope.
 package main
 
 import (
@@ -43,7 +43,7 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	var ours, standard []bound
+	var plugged, ours, standard []bound
 	for _, entry := range entries {
 		pkg := loaded[entry.Path]
 		if files["data/"+entry.File(".doc.gz")], err = documentation(pkg); err != nil {
@@ -60,16 +60,22 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 		if files["data/"+entry.File(".types")], err = exportData(pkg.Types); err != nil {
 			return nil, err
 		}
-		if entry.Ours() {
-			ours = append(ours, bound{entry, pkg.Types})
-		} else {
-			standard = append(standard, bound{entry, pkg.Types})
+		switch b := (bound{entry, pkg.Types}); {
+		case entry.InPlugin():
+			plugged = append(plugged, b)
+		case entry.Ours():
+			ours = append(ours, b)
+		default:
+			standard = append(standard, b)
 		}
 	}
-	if files["../../../symbols/symbols.go"], err = plugin(ours); err != nil || len(standard) == 0 {
+	if files["../../../symbols/symbols.go"], err = plugin(plugged); err != nil {
+		return nil, err
+	}
+	if files["ours.go"], err = bindings("ours", ours); err != nil || len(standard) == 0 {
 		return files, err
 	}
-	if files["standard.go"], err = standardBindings(standard); err != nil {
+	if files["standard.go"], err = bindings("standard", standard); err != nil {
 		return nil, err
 	}
 	builtin := loaded["builtin"]
