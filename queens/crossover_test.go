@@ -40,7 +40,7 @@ func TestOperatorsKeepPermutationsAndTheirInputs(t *testing.T) {
 		n := r.IntN(14)
 		a, b := r.RandomGenotype(n), r.RandomGenotype(n)
 		before := fmt.Sprint(a, b)
-		check := func(name string, outputs ...Board) {
+		valid := func(name string, outputs ...Board) {
 			for _, g := range outputs {
 				if len(g) != n || !g.IsPermutation() {
 					t.Fatalf("%s on %s gave %v", name, before, g)
@@ -53,12 +53,12 @@ func TestOperatorsKeepPermutationsAndTheirInputs(t *testing.T) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(recombinations)) {
 			c, d := recombinations[name](r, a, b)
-			check(name, c, d)
+			valid(name, c, d)
 		}
 		for _, name := range slices.Sorted(maps.Keys(mutations)) {
-			check(name, mutations[name](r, a))
+			valid(name, mutations[name](r, a))
 		}
-		check("Mutate", r.Mutate(a, 0.5))
+		valid("Mutate", r.Mutate(a, 0.5))
 	}
 }
 

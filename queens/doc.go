@@ -1,6 +1,9 @@
 // Package queens solves the N-queens puzzle: put n queens on an n×n board so
 // that no two share a row, a column or a diagonal. It is written to be read.
 //
+// Start with plain_backtracking.go and plain_evolution.go. Each holds a whole
+// algorithm on one screen, and is tested to give what the tuned one gives.
+//
 // A [Board] holds one row number for each column. [RandomGenotype], [Mutate],
 // [Crossover] and [MeasureFitness] are the four operators of an evolutionary
 // algorithm. [Solve], [Solutions] and [Steps] search by backtracking.

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A run is one evolution in progress. This file is the algorithm, and parts.go
+// A run is one evolution in progress. This file is the tuned algorithm, and parts.go
 // holds the operators that it calls.
 type run struct {
 	*tally

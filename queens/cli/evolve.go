@@ -21,7 +21,7 @@ type evolveCommand struct {
 }
 
 func (c *evolveCommand) Run(ctx context.Context) error {
-	// The library would take 0 to mean its default.
+	// Package queens would take 0 to mean its default.
 	if c.Runs < 1 {
 		return fmt.Errorf("--runs must be at least 1, not %d", c.Runs)
 	}

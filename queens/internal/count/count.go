@@ -9,7 +9,7 @@
 // board is dropped as soon as any empty row or column has no safe square.
 //
 // Batches. Ordinary backtracking stalls on branches that no processor can
-// predict. Here each depth keeps a stack of boards, and a kernel advances
+// predict. Here each depth keeps a stack of boards, and an expander advances
 // hundreds of them at once without branching: eight to an instruction with AVX2.
 package count
 
@@ -31,12 +31,12 @@ type Options struct {
 	Progress      func(done, total int)
 }
 
-// Solutions counts with the fastest kernel that this processor has.
+// Solutions counts with the fastest expander that this processor has.
 func Solutions(ctx context.Context, n int, o Options) (int64, error) {
-	return solutions(ctx, n, o, fastestKernel(), wordBits)
+	return solutions(ctx, n, o, fastestExpander(), wordBits)
 }
 
-func solutions(ctx context.Context, n int, o Options, expand kernel, window int) (int64, error) {
+func solutions(ctx context.Context, n int, o Options, expand expander, window int) (int64, error) {
 	if n <= 1 { // the one solution has no four edges to tell apart
 		if o.Shard > 0 {
 			return 0, ctx.Err()

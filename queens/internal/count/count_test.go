@@ -16,12 +16,12 @@ var (
 		1846955, 11977939, 83263591, 621012754, 4878666808}
 )
 
-func kernels() map[string]kernel {
-	return map[string]kernel{"portable": expandPortable, "fastest": fastestKernel()}
+func expanders() map[string]expander {
+	return map[string]expander{"portable": expandPortable, "fastest": fastestExpander()}
 }
 
 func TestPublishedCounts(t *testing.T) {
-	for name, k := range kernels() {
+	for name, k := range expanders() {
 		for n := range *largest + 1 {
 			for i, want := range []int64{all[n], distinct[n]} {
 				got, err := solutions(t.Context(), n, Options{Distinct: i == 1, Shards: 1}, k, wordBits)
@@ -35,7 +35,7 @@ func TestPublishedCounts(t *testing.T) {
 
 // A narrow window sends small boards down the path that n > 18 takes.
 func TestOuterRows(t *testing.T) {
-	for name, k := range kernels() {
+	for name, k := range expanders() {
 		for n := 5; n <= 11; n++ {
 			for window := n - 2; window < 2*n; window++ {
 				if got, _ := solutions(t.Context(), n, Options{Shards: 1}, k, window); got != all[n] {
@@ -63,7 +63,7 @@ func TestLargeBoardsAgainstBacktracking(t *testing.T) {
 			}
 			want := symmetric(t.Context(), n, p, 0) // no turn: every completion
 			some += want
-			for name, k := range kernels() {
+			for name, k := range expanders() {
 				s := searcher{n: n, expand: k, window: wordBits}
 				if got := s.completions(t.Context(), p); got != want {
 					t.Errorf("%s, n = %d, border %v: got %d, want %d", name, n, b, got, want)
@@ -109,7 +109,7 @@ func BenchmarkCount(b *testing.B) {
 	})
 	for _, name := range []string{"portable", "fastest"} {
 		run(name, func() int64 {
-			found, _ := solutions(b.Context(), n, Options{Workers: 1, Shards: 1}, kernels()[name], wordBits)
+			found, _ := solutions(b.Context(), n, Options{Workers: 1, Shards: 1}, expanders()[name], wordBits)
 			return found
 		})
 	}

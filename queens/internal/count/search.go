@@ -9,9 +9,9 @@ import (
 const (
 	wordBits = 32  // in each of a board's words
 	lanes    = 8   // boards in one vector
-	batch    = 256 // boards for one call of the kernel
+	batch    = 256 // boards for one call of the expander
 	// A stack holds less than a batch when it gains a batch of children, and a
-	// kernel may write a whole vector past the end.
+	// expander may write a whole vector past the end.
 	capacity = 2*batch + 2*lanes
 )
 
@@ -26,22 +26,22 @@ type stack struct {
 // of one row. Each distance is repeated to fill a vector.
 type line struct{ rising, falling [lanes]uint32 }
 
-// A kernel gives each board in parents[from:to] its next untried square on
+// An expander gives each board in parents[from:to] its next untried square on
 // lines[0]. A child is pushed on children if every row in lines[1:], of which
 // there is at least one, and every free column still has a safe square. Parents
 // with squares left to try are packed together again. It returns the new
 // heights of the two stacks.
-type kernel func(parents *stack, from, to int, children *stack, height int, lines []line) (parentHeight, childHeight int)
+type expander func(parents *stack, from, to int, children *stack, height int, lines []line) (parentHeight, childHeight int)
 
 // A searcher is one worker's memory.
 type searcher struct {
 	n      int
-	expand kernel
-	window int // the most diagonals that may cross the rows left to the kernel
+	expand expander
+	window int // the most diagonals that may cross the rows left to the expander
 
 	ctx     context.Context
 	found   int64
-	first   int   // the top row left to the kernel
+	first   int   // the top row left to the expander
 	last    int   // and the bottom one
 	order   []int // its rows, in the order that it fills them
 	lines   []line
@@ -73,7 +73,7 @@ func (s *searcher) completions(ctx context.Context, p position) int64 {
 	return s.found
 }
 
-// plan chooses the kernel's rows and their order. Above n = 18 a word cannot
+// plan chooses the expander's rows and their order. Above n = 18 a word cannot
 // hold all the diagonals, so it returns some outer rows to be filled beforehand.
 func (s *searcher) plan(p position, rows []int) (outer []int) {
 	n := s.n

@@ -124,9 +124,9 @@ func (s *solver) below(n int) int {
 }
 
 // poll reports whether to go on, and now and then how much is done.
-func (s *solver) poll(step, done int) bool { return step%pollEvery != 0 || s.check(done) }
+func (s *solver) poll(step, done int) bool { return step%pollEvery != 0 || s.report(done) }
 
-func (s *solver) check(done int) bool {
+func (s *solver) report(done int) bool {
 	if s.progress != nil {
 		s.progress(done, 4*len(s.rows)) // a step of the sweep costs about three of the shuffle
 	}

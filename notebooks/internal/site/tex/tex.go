@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/wyatt915/treeblood"
 )
 
 // MaxSize is the length in bytes of the longest formula, with its macros expanded.
@@ -24,7 +22,7 @@ var (
 		return regexp.MustCompile(`</?(?:m(?:ath|row|[inos]|text|space|style|error|frac|sqrt|root|su[bp]|subsup|under|over|underover|table|t[rd]|` +
 			`labeledtr|padded|phantom|enclose|multiscripts|prescripts)|none|semantics|annotation)(?: [^<>]*)?/?>|<`)
 	})
-	// The converter can loop for ever on these.
+	// The converter can loop on these, so they are refused without the wait.
 	endless = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\ce|\\sideset)(?:[^a-zA-Z]|$)`) })
 	unknown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<merror[^>]*>\s*\\?([^<]*)`) })
 )
@@ -46,15 +44,9 @@ func (d *Document) MathML(formula string, display bool) (string, error) {
 	if found := endless().FindStringSubmatch(formula); found != nil {
 		return "", fmt.Errorf("%s is not supported", found[1])
 	}
-	converter := treeblood.NewPitziil()
-	converter.PrintOneLine = true
-	convert := converter.TextStyle
-	if display {
-		convert = converter.DisplayStyle
-	}
-	mathML, err := quietly(convert, explicit(formula))
+	mathML, err := shared.convert(request{explicit(formula), display})
 	if err != nil {
-		return "", errUnmatched
+		return "", err
 	}
 	if found := unknown().FindStringSubmatch(mathML); found != nil {
 		return "", fmt.Errorf("%.40q is unknown or misused", strings.TrimSpace(found[1]))

@@ -1,6 +1,8 @@
 package tex
 
 import (
+	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -38,6 +40,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		`\nosuch{x}`:                    `"nosuch" is unknown`,
 		`\begin{tikzcd}a\end{tikzcd}`:   `"tikzcd" is unknown`,
 		`\ce \sideset`:                  "not supported",
+		`\hat`:                          "do not match",
 		`\frac{1`:                       "do not match",
 		`\def\a{\b\b}\def\b{\a\a}\a`:    "calls itself",
 		`\newcommand{\a}[1][x]{#1}`:     "not supported",
@@ -46,5 +49,24 @@ func TestBadFormulasSayWhy(t *testing.T) {
 		if _, err := new(Document).MathML(formula, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %q", formula, err, want)
 		}
+	}
+}
+
+// The formulas above include some that the converter warns of, and one that panics it.
+func TestNothingIsPrinted(t *testing.T) {
+	output, err := exec.Command(os.Args[0], "-test.run=Formulas").CombinedOutput()
+	if err != nil || !strings.HasPrefix(string(output), "PASS\n") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestConverterStartsAgainAfterACrash(t *testing.T) {
+	var c converter
+	if _, err := c.convert(request{Formula: "x"}); err != nil || c.cmd.Process.Kill() != nil {
+		t.Fatal(err)
+	}
+	_, crash := c.convert(request{Formula: "x"})
+	if got, err := c.convert(request{Formula: "y"}); crash == nil || err != nil || shape(got) != "y" {
+		t.Errorf("got %v, and then %q (%v)", crash, got, err)
 	}
 }

@@ -13,7 +13,7 @@ const (
 	carry = topBits - halves
 )
 
-// expandPortable is the [kernel] in plain Go. It is split into short loops whose
+// expandPortable is the [expander] in plain Go. It is split into short loops whose
 // values fit in registers, which inlining would undo. They write every board
 // and move on only past those worth keeping, which needs no branch.
 func expandPortable(parents *stack, from, to int, children *stack, height int, lines []line) (int, int) {

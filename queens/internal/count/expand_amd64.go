@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-func fastestKernel() kernel {
+func fastestExpander() expander {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return expandPortable
 	}

@@ -29,7 +29,7 @@
 	VPAND   Y5, open, open;            \
 	VPAND   Y9, open, open
 
-// See type kernel for what this does, and expandPortable for the same in Go.
+// See type expander for what this does, and expandPortable for the same in Go.
 TEXT ·expandVectors(SB), NOSPLIT, $0-80
 	MOVQ parents+0(FP), SI
 	MOVQ from+8(FP), CX       // the next parent to read
