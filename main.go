@@ -32,11 +32,11 @@ var carried embed.FS
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-func run(args []string) int {
+func newParser() *kong.Kong {
 	var flags struct {
 		Version kong.VersionFlag `help:"Print the version."`
 	}
-	parser := kong.Must(&flags, slices.Concat(
+	return kong.Must(&flags, slices.Concat(
 		[]kong.Option{
 			kong.Name("queenslab"),
 			kong.Description("Learn search, evolution and Go's scope rules with the N-queens puzzle. With no command, starts the Go prompt."),
@@ -45,10 +45,13 @@ func run(args []string) int {
 		},
 		repl.Commands(carried), notebooks.Commands(carried), cli.Commands(),
 	)...)
+}
+
+func run(args []string) int {
 	if len(args) == 0 {
 		args = []string{"repl"}
 	}
-	command, err := parser.Parse(args)
+	command, err := newParser().Parse(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "queenslab: %v\nRun \"queenslab --help\" for the commands and their flags.\n", explainParse(err, args))
 		return 2

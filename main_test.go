@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -122,6 +123,9 @@ func TestNegativeNumbersAreNotCalledFlags(t *testing.T) {
 
 // Checking types from source finds what a cross-build would, in a fraction of its time.
 func TestTypesCheckOnOtherSystems(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads the whole program twice")
+	}
 	for system, arch := range map[string]string{"darwin": "arm64", "windows": "amd64"} {
 		t.Run(system, func(t *testing.T) {
 			env := append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0")
@@ -135,5 +139,72 @@ func TestTypesCheckOnOtherSystems(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+const asCommand = "QUEENSLAB_TEST_AS_COMMAND"
+
+// TestMain lets the test binary stand in for queenslab.
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+// withReleaseFiles runs queenslab in a copy of what the release stored, and returns all that it wrote.
+func withReleaseFiles(t *testing.T, dir, input string, args ...string) string {
+	t.Helper()
+	if err := os.CopyFS(dir, os.DirFS("testdata/release")); err != nil {
+		t.Fatal(err)
+	}
+	self, _ := os.Executable()
+	cmd := exec.Command(self, args...)
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
+	cmd.Env = append(os.Environ(), asCommand+"=1", "XDG_STATE_HOME="+dir)
+	out, _ := cmd.CombinedOutput() // the transcript holds a panic
+	return string(out)
+}
+
+func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
+	list, err := os.ReadFile("testdata/release/commands.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	promptHelp := withReleaseFiles(t, t.TempDir(), ":help\n")
+	for line := range strings.Lines(string(list)) {
+		switch words := strings.Fields(line); line[0] {
+		case '#':
+		case ':':
+			if !strings.Contains(promptHelp, "  "+words[0]+" ") {
+				t.Errorf("the prompt has lost %s", words[0])
+			}
+		case '-':
+			if got := withReleaseFiles(t, t.TempDir(), "", words...); !strings.HasPrefix(strings.TrimPrefix(got, "Usage: "), "queenslab ") {
+				t.Errorf("%s: %s", words[0], got)
+			}
+		default:
+			if _, err := newParser().Parse(words); err != nil {
+				t.Errorf("%q: %v", words, err)
+			}
+		}
+	}
+}
+
+// The history and the journal are opened in repl/internal/store, and the worksheet in notebooks.
+func TestReleasedTranscriptLoads(t *testing.T) {
+	if got := withReleaseFiles(t, t.TempDir(), ":load transcript-1.go\ndouble(4)\n"); !strings.HasPrefix(got, "panic: stop") || !strings.HasSuffix(got, "Zoë 42\n8\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReleasedPageIsKnownAsOurs(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "page.ipynb"), []byte(`{"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "# Rendered again"}]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	out := withReleaseFiles(t, dir, "", "render", "--no-run", "-o", ".", "page.ipynb")
+	if page, err := os.ReadFile(filepath.Join(dir, "page.html")); err != nil || !bytes.Contains(page, []byte("Rendered again")) {
+		t.Errorf("the page was not replaced (%v): %s", err, out)
 	}
 }

@@ -102,6 +102,7 @@ func TestGradeAClass(t *testing.T) {
 	const full = "5,5,5,5,2,15,,37"
 	class := map[string]student{
 		"solved/homework.ipynb": {solvedWorksheet(t), full, []string{"37/37", "out of 3:\n\n    There are three variables"}},
+		"release.ipynb":         {Read(t, "../testdata/release/worksheet-1.ipynb"), full, []string{"There are three variables"}},
 		"blank/homework.ipynb":  {blankWorksheet(t), "0,0,0,0,0,0,,0", []string{"not written yet", "(none given)"}},
 		"=1+1.ipynb":            {solvedBut(t, "student", `var Student = "@SUM(A1)\x1b[2J"`), full, nil},
 		"truncated.ipynb":       {solvedWorksheet(t)[:3000], "0,0,0,0,0,0,,0", []string{"invalid JSON"}},

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"queenslab/queens"
@@ -73,15 +74,16 @@ func TestTheSmallestFailureIsShown(t *testing.T) {
 }
 
 func TestACheckStopsAtItsFirstHang(t *testing.T) {
-	t.Parallel()
-	var calls atomic.Int32
-	release := make(chan struct{})
-	r := check.MeasureFitness(func(board) int { calls.Add(1); <-release; return 0 })
-	close(release)
-	time.Sleep(50 * time.Millisecond) // long enough for the abandoned check to go on, if it would
-	if r.Marks != 0 || calls.Load() != 1 || !strings.Contains(r.String(), "It does not return") {
-		t.Errorf("after %d calls: %v", calls.Load(), r)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int32
+		release := make(chan struct{})
+		r := check.MeasureFitness(func(board) int { calls.Add(1); <-release; return 0 })
+		close(release)
+		synctest.Wait() // for the abandoned check to go on, if it would
+		if r.Marks != 0 || calls.Load() != 1 || !strings.Contains(r.String(), "It does not return") {
+			t.Errorf("after %d calls: %v", calls.Load(), r)
+		}
+	})
 }
 
 func TestACheckStopsAtAnOverflowFromThePrompt(t *testing.T) {
@@ -99,12 +101,11 @@ func TestACheckStopsAtAnOverflowFromThePrompt(t *testing.T) {
 }
 
 func TestSlowIsNotWrong(t *testing.T) {
-	t.Parallel()
-	delay := 1200 * time.Millisecond
-	r := check.Solve(func(n int) (board, bool) { time.Sleep(delay); delay = 0; return queens.Solve(n) })
-	if r.Marks != 15 {
-		t.Error(r)
-	}
+	synctest.Test(t, func(t *testing.T) { // on a clock of its own
+		if r := check.Solve(func(n int) (board, bool) { time.Sleep(1200 * time.Millisecond); return queens.Solve(n) }); r.Marks != 15 {
+			t.Error(r)
+		}
+	})
 }
 
 func ExampleMeasureFitness() {
