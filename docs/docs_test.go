@@ -130,6 +130,9 @@ func (r *reader) snippet(code string) string {
 }
 
 func TestCommandsAndSnippets(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs every command in the manual")
+	}
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are written for a Unix shell")
 	}

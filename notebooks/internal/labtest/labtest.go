@@ -40,10 +40,19 @@ func Contains(t testing.TB, text string, parts ...string) {
 	}
 }
 
+// Slow skips the test under -short, as does all that leads to a real program.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs real programs")
+	}
+}
+
 // Need returns the path of the first of the programs that is installed. If none
 // is, the test is skipped, or fails when CI=true.
 func Need(t testing.TB, programs ...string) string {
 	t.Helper()
+	Slow(t)
 	for _, name := range programs {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
@@ -81,6 +90,7 @@ func Lessons(t testing.TB) []string {
 // Cache returns the shared cache. Its name keeps spaces and accents under test.
 func Cache(t testing.TB) setup.Cache {
 	t.Helper()
+	Slow(t)
 	if runtime.GOOS == "windows" {
 		t.Skip("GoNB does not run on Windows")
 	}
