@@ -152,11 +152,9 @@ func TestLongWorkStopsWhenCancelled(t *testing.T) {
 	}
 	for name, f := range work {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-		start := time.Now()
 		if err := f(ctx); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: %v", name, err)
 		}
-		t.Log(name, "stopped after", time.Since(start))
 		cancel()
 	}
 }
