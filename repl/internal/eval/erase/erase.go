@@ -15,7 +15,6 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"queenslab/repl/internal/eval/host"
-	"queenslab/repl/internal/eval/host/catalog"
 )
 
 // A Type describes a Go type. Identical types of one Table share one Type.
@@ -213,13 +212,7 @@ func (tb *Table) leadsToCycle(t types.Type) bool {
 	return found
 }
 
-func isCompiled(pkg *types.Package) bool {
-	if pkg == nil || pkg.Path() == "main" {
-		return false
-	}
-	entry, _ := catalog.ByPath(pkg.Path())
-	return !entry.Generic
-}
+func isCompiled(pkg *types.Package) bool { return pkg != nil && pkg.Path() != "main" }
 
 // compiledStruct returns the compiled type that declares s, if there is one.
 func compiledStruct(s *types.Struct) reflect.Type {
@@ -233,6 +226,25 @@ func compiledStruct(s *types.Struct) reflect.Type {
 		}
 	}
 	return nil
+}
+
+// CompiledField returns field i of a compiled struct. It goes by name: the
+// embedded types may come from another Go release or platform than the code.
+func (t *Type) CompiledField(i int) reflect.StructField {
+	name := t.Go.Underlying().(*types.Struct).Field(i).Name()
+	field, ok := t.Rep.FieldByName(name)
+	if !ok || len(field.Index) != 1 {
+		panic(Unsupported("the field " + name + " of " + t.Name))
+	}
+	return field
+}
+
+// FieldIndex returns the place in Rep of the struct's field i.
+func (t *Type) FieldIndex(i int) int {
+	if t.Compiled {
+		return t.CompiledField(i).Index[0]
+	}
+	return i
 }
 
 // Cast returns v's bits as another type with the same layout. An addressable v is shared, not copied.

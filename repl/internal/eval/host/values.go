@@ -23,7 +23,7 @@ func membersOf(path string) members {
 		return m.(members)
 	}
 	entry, ok := catalog.ByPath(path)
-	if !ok || entry.Generic {
+	if !ok {
 		return nil
 	}
 	var m members

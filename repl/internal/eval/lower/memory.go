@@ -219,7 +219,7 @@ func (w *writer) field(p place, owner *erase.Type, i int, t *erase.Type) place {
 	if !owner.Compiled {
 		return place{expr: p.expr + "." + erase.FieldName(i)}
 	}
-	field := owner.Rep.Field(i)
+	field := owner.CompiledField(i)
 	if field.IsExported() && field.Type == t.Rep {
 		return place{expr: p.expr + "." + field.Name}
 	}
@@ -230,7 +230,7 @@ func (w *writer) field(p place, owner *erase.Type, i int, t *erase.Type) place {
 	if !p.pointer {
 		p.expr = w.assign(reflect.PointerTo(owner.Rep), "&%s", p)
 	}
-	out.expr = w.invoke(rt.FieldPointer(owner.Rep, i, rep), p.expr)[0]
+	out.expr = w.invoke(rt.FieldPointer(owner.Rep, field.Offset, rep), p.expr)[0]
 	return out
 }
 

@@ -81,7 +81,7 @@ func (p *Program) Compile(u *typecheck.Unit) (code Code, err error) {
 	b := p.newBatch(u.Whole)
 	defer b.recoverRefusal(&err)
 	for _, lib := range p.checker.Importer.Loaded()[p.imports:] {
-		p.ssa.CreatePackage(lib.Types, lib.Files, lib.Info, true).Build()
+		p.ssa.CreatePackage(lib, nil, nil, true).Build()
 		p.imports++
 	}
 	for _, file := range u.Files {
@@ -251,7 +251,7 @@ func (p *Program) findMethod(t *erase.Type, name string) (method *rt.Method, err
 			step(rt.Dereference(t), t.Elem)
 		}
 		field := p.types.Of(t.Go.Underlying().(*types.Struct).Field(i).Type())
-		step(rt.SelectField(i, field), field)
+		step(rt.SelectField(t.FieldIndex(i), field), field)
 	}
 	if t.Kind == reflect.Interface {
 		method.Function = rt.Invoke(p.methodSpec(obj))

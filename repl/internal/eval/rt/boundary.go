@@ -238,9 +238,8 @@ func (s stream) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// FieldPointer takes a pointer to a compiled struct, and returns one to its field i, seen as type as.
-func FieldPointer(owner reflect.Type, i int, as reflect.Type) *Function {
-	offset := owner.Field(i).Offset
+// FieldPointer takes a pointer to a compiled struct, and returns one to its field at an offset, seen as type as.
+func FieldPointer(owner reflect.Type, offset uintptr, as reflect.Type) *Function {
 	return Native(reps(reflect.PointerTo(owner)), reps(reflect.PointerTo(as)), func(c Call) []reflect.Value {
 		return values(reflect.NewAt(as, unsafe.Add(c.Args[0].UnsafePointer(), offset)))
 	})

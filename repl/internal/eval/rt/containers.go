@@ -73,11 +73,10 @@ func badBounds(x reflect.Value, low, high, limit, bounds int) {
 	if x.Kind() == reflect.Array {
 		defer func() { panic(runtimeError(strings.Replace(recover().(error).Error(), "capacity", "length", 1))) }()
 	}
-	twin := make([]struct{}, x.Len(), x.Cap())
 	if bounds > 2 {
-		_ = twin[low:high:limit]
+		_ = twin(x)[low:high:limit]
 	}
-	_ = twin[low:high]
+	_ = twin(x)[low:high]
 }
 
 // SliceToArrayPointer converts a slice to the pointer type to.

@@ -143,6 +143,13 @@ func values(list ...any) []reflect.Value {
 	return out
 }
 
+// keep returns a copy of v, which may be a variable that will change.
+func keep(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}
+
 // iface returns x as a value of the Rep of interfaces.
 func iface(x any) reflect.Value { return reflect.ValueOf(&x).Elem() }
 

@@ -5,14 +5,24 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"queenslab/repl/internal/eval/erase"
 )
 
-// Instance returns an instance of a generic library function that has no source
-// here, needs unsafe, or is much faster compiled. It returns nil for the rest.
+// Instance returns an instance of a generic library function, or nil if it is not served.
 func Instance(name string, sig Signature) *Function {
+	if member, ok := strings.CutPrefix(name, "slices."); ok {
+		if body := slicesFunction(strings.CutSuffix(member, "Func")); body != nil {
+			return sig.native(func(c Call) []reflect.Value { return body(sliceCall{c, sig}) })
+		}
+	}
+	if member, ok := strings.CutPrefix(name, "maps."); ok {
+		if body := mapsFunction(member, sig); body != nil {
+			return sig.native(body)
+		}
+	}
 	switch name {
 	case "math/rand/v2.N":
 		return sig.native(func(c Call) []reflect.Value {
@@ -33,43 +43,21 @@ func Instance(name string, sig Signature) *Function {
 			})
 			return values(Signature{Results: sig.Results[0].Results}.native(func(Call) []reflect.Value { return once() }).Value())
 		})
-	case "maps.Clone":
+	case "cmp.Compare":
+		return sig.native(func(c Call) []reflect.Value { return values(compareValues(c.Args[0], c.Args[1])) })
+	case "cmp.Less":
+		return sig.native(func(c Call) []reflect.Value { return values(compareValues(c.Args[0], c.Args[1]) < 0) })
+	case "cmp.Or":
+		zero := reflect.Zero(sig.Results[0].Rep)
 		return sig.native(func(c Call) []reflect.Value {
-			t := sig.Params[0]
-			if c.Args[0].IsNil() {
-				return c.Args[:1]
+			x := sig.Params[0].Open(c.Args[0])
+			if i := find(x, func(e reflect.Value) bool { return !equal(e, zero) }); i >= 0 {
+				return values(x.Index(i))
 			}
-			clone := reflect.MakeMap(t.View)
-			for key, elem := range t.Open(c.Args[0]).Seq2() {
-				clone.SetMapIndex(key, elem)
-			}
-			return values(t.Close(clone))
+			return values(zero)
 		})
-	case "slices.overlaps":
-		size := sig.Params[0].Elem.Rep.Size()
-		return sig.native(func(c Call) []reflect.Value {
-			a, b := c.Args[0], c.Args[1]
-			end := func(s reflect.Value) uintptr { return s.Pointer() + uintptr(s.Len())*size }
-			return values(a.Len() > 0 && b.Len() > 0 && a.Pointer() < end(b) && b.Pointer() < end(a))
-		})
-	case "slices.Sort":
-		switch reflect.Zero(sig.Params[0].Rep).Interface().(type) {
-		case []int:
-			return sorter[int](sig)
-		case []float64:
-			return sorter[float64](sig)
-		case []string:
-			return sorter[string](sig)
-		}
 	}
 	return nil
-}
-
-func sorter[E int | float64 | string](sig Signature) *Function {
-	return sig.native(func(c Call) []reflect.Value {
-		slices.Sort(c.Args[0].Interface().([]E))
-		return nil
-	})
 }
 
 // pull is iter.Pull, for any number of values at a time.

@@ -276,7 +276,7 @@ func (p *printer) failed(v reflect.Value, t *erase.Type, method string, failure 
 	return true
 }
 
-// compareValues orders map keys as fmt does.
+// compareValues orders map keys as fmt does, which for numbers and strings is as package cmp does.
 func compareValues(a, b reflect.Value) int {
 	switch {
 	case a.CanInt():
@@ -285,6 +285,8 @@ func compareValues(a, b reflect.Value) int {
 		return cmp.Compare(a.Uint(), b.Uint())
 	case a.CanFloat():
 		return cmp.Compare(a.Float(), b.Float())
+	case a.Kind() == reflect.String:
+		return cmp.Compare(a.String(), b.String())
 	case a.CanComplex():
 		return cmp.Or(cmp.Compare(real(a.Complex()), real(b.Complex())), cmp.Compare(imag(a.Complex()), imag(b.Complex())))
 	case isReference(a.Kind()):
@@ -304,5 +306,5 @@ func compareValues(a, b reflect.Value) int {
 		}
 		return 0
 	}
-	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) // strings, and false before true
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) // false before true
 }

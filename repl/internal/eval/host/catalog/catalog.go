@@ -13,7 +13,6 @@ import (
 type Entry struct {
 	Path     string
 	Explicit bool     // needs an import at the prompt
-	Generic  bool     // has no compiled form, and runs from source
 	Only     []string // if set, the only functions and variables that are offered
 }
 
@@ -26,7 +25,7 @@ var Packages = []Entry{
 	{Path: "queenslab/repl/scope"},
 	{Path: "bufio"},
 	{Path: "bytes"},
-	{Path: "cmp", Generic: true},
+	{Path: "cmp"},
 	{Path: "container/heap"},
 	{Path: "container/list"},
 	{Path: "container/ring"},
@@ -36,7 +35,7 @@ var Packages = []Entry{
 	{Path: "io"},
 	{Path: "io/fs", Explicit: true},
 	{Path: "iter"},
-	{Path: "maps", Generic: true},
+	{Path: "maps"},
 	{Path: "math"},
 	{Path: "math/big"},
 	{Path: "math/bits"},
@@ -46,7 +45,7 @@ var Packages = []Entry{
 	{Path: "os"},
 	{Path: "regexp"},
 	{Path: "runtime", Only: []string{"GC", "GOMAXPROCS", "Gosched", "NumCPU", "Version"}},
-	{Path: "slices", Generic: true},
+	{Path: "slices"},
 	{Path: "sort"},
 	{Path: "strconv"},
 	{Path: "strings"},

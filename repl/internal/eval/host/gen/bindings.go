@@ -39,7 +39,9 @@ func (b bound) members(constants bool) string {
 		qualified := b.alias() + "." + name
 		switch obj := obj.(type) {
 		case *types.TypeName:
-			fmt.Fprintf(&out, "%q: reflect.ValueOf((*%s)(nil)),\n", name, qualified)
+			if constraint, ok := obj.Type().Underlying().(*types.Interface); !ok || constraint.IsMethodSet() {
+				fmt.Fprintf(&out, "%q: reflect.ValueOf((*%s)(nil)),\n", name, qualified)
+			}
 		case *types.Func:
 			if offered {
 				fmt.Fprintf(&out, "%q: reflect.ValueOf(%s),\n", name, qualified)

@@ -13,7 +13,7 @@ import (
 	"queenslab/repl/internal/eval/host/catalog"
 )
 
-// The standard packages are left out: their comments change with each patch release of Go.
+// The standard packages are left out: their types may change with a patch release of Go.
 func TestPluginTypesAndDocsAreCurrent(t *testing.T) {
 	ours := slices.DeleteFunc(slices.Clone(catalog.Packages), func(e catalog.Entry) bool { return !e.Ours() })
 	files, err := generate(ours)

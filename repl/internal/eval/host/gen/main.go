@@ -5,17 +5,19 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"go/types"
 	"log"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 
 	"queenslab/repl/internal/eval/host/catalog"
+	"queenslab/repl/internal/eval/host/docs"
 )
 
 func main() {
@@ -46,16 +48,10 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 	var plugged, ours, standard []bound
 	for _, entry := range entries {
 		pkg := loaded[entry.Path]
-		if files["data/"+entry.File(".doc.gz")], err = documentation(pkg); err != nil {
-			return nil, err
-		}
-		if entry.Generic {
-			for _, name := range pkg.GoFiles {
-				if files["data/"+entry.File("."+filepath.Base(name)+".src")], err = os.ReadFile(name); err != nil {
-					return nil, err
-				}
+		if entry.Ours() {
+			if files["data/"+entry.File(".doc.gz")], err = documentation(pkg); err != nil {
+				return nil, err
 			}
-			continue
 		}
 		if files["data/"+entry.File(".types")], err = exportData(pkg.Types); err != nil {
 			return nil, err
@@ -75,16 +71,19 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 	if files["ours.go"], err = bindings("ours", ours); err != nil || len(standard) == 0 {
 		return files, err
 	}
-	if files["standard.go"], err = bindings("standard", standard); err != nil {
-		return nil, err
-	}
-	builtin := loaded["builtin"]
-	if files["data/builtin.doc.gz"], err = documentation(builtin); err != nil {
-		return nil, err
-	}
-	// The standard packages' source and comments keep their licence.
-	files["data/LICENSE"], err = os.ReadFile(filepath.Join(builtin.Dir, "..", "..", "LICENSE"))
+	files["standard.go"], err = bindings("standard", standard)
 	return files, err
+}
+
+func documentation(pkg *packages.Package) ([]byte, error) {
+	pages, err := docs.Read(pkg.PkgPath, pkg.GoFiles)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	zip := gzip.NewWriter(&out)
+	err = errors.Join(json.NewEncoder(zip).Encode(pages), zip.Close())
+	return out.Bytes(), err
 }
 
 func load(entries []catalog.Entry) (map[string]*packages.Package, error) {
@@ -101,13 +100,8 @@ func load(entries []catalog.Entry) (map[string]*packages.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Mode &^= packages.NeedTypes
-	builtin, err := packages.Load(config, "builtin")
-	if err != nil {
-		return nil, err
-	}
 	loaded := map[string]*packages.Package{}
-	for _, pkg := range slices.Concat(typed, builtin) {
+	for _, pkg := range typed {
 		if len(pkg.Errors) > 0 {
 			return nil, fmt.Errorf("%s: %w", pkg.PkgPath, pkg.Errors[0])
 		}

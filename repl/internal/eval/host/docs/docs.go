@@ -1,9 +1,7 @@
-package main
+// Package docs turns a package's comments into pages of plain text.
+package docs
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/json"
 	"go/ast"
 	"go/doc"
 	"go/format"
@@ -11,15 +9,13 @@ import (
 	"go/printer"
 	"go/token"
 	"strings"
-
-	"golang.org/x/tools/go/packages"
 )
 
-// documentation returns the package's comments as compressed JSON, in the form that library.Docs reads.
-func documentation(pkg *packages.Package) ([]byte, error) {
+// Read returns the pages of the package that has the given files, in the form of host.Docs.
+func Read(path string, names []string) (map[string]string, error) {
 	w := docWriter{fset: token.NewFileSet(), pages: map[string]string{}}
 	var files []*ast.File
-	for _, name := range pkg.GoFiles {
+	for _, name := range names {
 		file, err := parser.ParseFile(w.fset, name, nil, parser.ParseComments)
 		if err != nil {
 			return nil, err
@@ -27,22 +23,15 @@ func documentation(pkg *packages.Package) ([]byte, error) {
 		files = append(files, file)
 	}
 	var mode doc.Mode
-	if pkg.PkgPath == "builtin" {
+	if path == "builtin" {
 		mode = doc.AllDecls // its names are in lower case
 	}
 	var err error
-	if w.pkg, err = doc.NewFromFiles(w.fset, files, pkg.PkgPath, mode); err != nil {
+	if w.pkg, err = doc.NewFromFiles(w.fset, files, path, mode); err != nil {
 		return nil, err
 	}
 	w.writePackage()
-
-	var out bytes.Buffer
-	zip := gzip.NewWriter(&out)
-	if err := json.NewEncoder(zip).Encode(w.pages); err != nil {
-		return nil, err
-	}
-	err = zip.Close()
-	return out.Bytes(), err
+	return w.pages, nil
 }
 
 type docWriter struct {
