@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
+
+	"queenslab/repl/internal/terminal"
 )
 
 const asCommand = "QUEENSLAB_TEST_AS_COMMAND"
@@ -23,7 +25,7 @@ func TestMain(m *testing.M) {
 	if err == nil {
 		err = parsed.Run()
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+	if status, ok := errors.AsType[terminal.ExitStatus](err); ok || err == nil {
 		os.Exit(int(status))
 	}
 	fmt.Fprintln(os.Stderr, err)

@@ -22,8 +22,8 @@ const (
 	up, left, altEnter                         = "\x1b[A", "\x1b[D", "\x1b\r"
 )
 
-// A terminal is the prompt on a real pseudo-terminal, with an emulator to say what is on the screen.
-type terminal struct {
+// A window is the prompt on a real pseudo-terminal, with an emulator to say what is on the screen.
+type window struct {
 	tb       testing.TB
 	cmd      *exec.Cmd
 	pty, tty *os.File
@@ -33,8 +33,8 @@ type terminal struct {
 	exited   chan struct{}
 }
 
-func startTerminal(tb testing.TB, dir string, columns, rows int, env ...string) *terminal {
-	t := &terminal{tb: tb, cmd: promptCommand(tb, dir), screen: vt10x.New(vt10x.WithSize(columns, rows)), number: 1, exited: make(chan struct{})}
+func startTerminal(tb testing.TB, dir string, columns, rows int, env ...string) *window {
+	t := &window{tb: tb, cmd: promptCommand(tb, dir), screen: vt10x.New(vt10x.WithSize(columns, rows)), number: 1, exited: make(chan struct{})}
 	var err error
 	if t.pty, t.tty, err = pty.Open(); err != nil {
 		tb.Fatal(err)
@@ -56,14 +56,14 @@ func startTerminal(tb testing.TB, dir string, columns, rows int, env ...string) 
 	return t
 }
 
-func (t *terminal) resize(columns, rows int) {
+func (t *window) resize(columns, rows int) {
 	t.screen.Resize(columns, rows)
 	if err := pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}); err != nil {
 		t.tb.Fatal(err)
 	}
 }
 
-func (t *terminal) text() string {
+func (t *window) text() string {
 	var lines []string
 	for line := range strings.Lines(t.screen.String()) {
 		lines = append(lines, strings.TrimRight(line, " \n"))
@@ -71,7 +71,7 @@ func (t *terminal) text() string {
 	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 }
 
-func (t *terminal) until(what string, done func() bool) {
+func (t *window) until(what string, done func() bool) {
 	t.tb.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -80,7 +80,7 @@ func (t *terminal) until(what string, done func() bool) {
 	}
 }
 
-func (t *terminal) wait() {
+func (t *window) wait() {
 	t.tb.Helper()
 	t.until("the prompt to exit", func() bool {
 		select {
@@ -92,26 +92,26 @@ func (t *terminal) wait() {
 	})
 }
 
-func (t *terminal) see(text string) {
+func (t *window) see(text string) {
 	t.tb.Helper()
 	t.until(text, func() bool { return strings.Contains(t.text(), text) })
 }
 
-func (t *terminal) label() string { return "go " + strconv.Itoa(t.number) + ">" }
+func (t *window) label() string { return "go " + strconv.Itoa(t.number) + ">" }
 
-func (t *terminal) ready() {
+func (t *window) ready() {
 	t.tb.Helper()
 	t.until(t.label(), func() bool { return strings.HasSuffix(t.text(), "\n"+t.label()) })
 }
 
-func (t *terminal) press(keys string) {
+func (t *window) press(keys string) {
 	if _, err := t.pty.WriteString(keys); err != nil {
 		t.tb.Fatal(err)
 	}
 }
 
 // run presses keys that end an input, and waits for the next prompt.
-func (t *terminal) run(keys string) {
+func (t *window) run(keys string) {
 	t.tb.Helper()
 	t.press(keys + enter)
 	t.number++
@@ -119,20 +119,20 @@ func (t *terminal) run(keys string) {
 }
 
 // prints runs an input, and checks the lines just above the next prompt.
-func (t *terminal) prints(keys, want string) {
+func (t *window) prints(keys, want string) {
 	t.tb.Helper()
 	if t.run(keys); !strings.HasSuffix(t.text(), want+"\n"+t.label()) {
 		t.tb.Fatalf("want %q after %q, on this screen:\n%s", want, keys, t.text())
 	}
 }
 
-func (t *terminal) isCooked() bool {
+func (t *window) isCooked() bool {
 	state, err := term.GetState(int(t.tty.Fd()))
 	return err == nil && *state == *t.cooked
 }
 
 // worker finds the guard's child.
-func (t *terminal) worker() *os.Process {
+func (t *window) worker() *os.Process {
 	out, err := exec.Command("pgrep", "-P", strconv.Itoa(t.cmd.Process.Pid)).Output()
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(out)))
 	if err != nil || pid == 0 {

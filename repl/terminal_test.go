@@ -10,9 +10,11 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"queenslab/repl/internal/prompt"
 )
 
-func open(t *testing.T, env ...string) *terminal {
+func open(t *testing.T, env ...string) *window {
 	t.Parallel()
 	return startTerminal(t, t.TempDir(), 100, 40, env...)
 }
@@ -200,7 +202,7 @@ var endless = map[string]string{
 }
 
 // interrupt starts the code, presses Ctrl-C, and returns how long the prompt took to come back.
-func interrupt(term *terminal, code string) time.Duration {
+func interrupt(term *window, code string) time.Duration {
 	term.run("kept, n, slow := 7, 0, queens.Solutions(60)")
 	term.press(`fmt.Println("started", kept); ` + code + enter)
 	term.see("started 7")
@@ -246,11 +248,11 @@ func BenchmarkCtrlC(b *testing.B) {
 }
 
 // crash ends the worker, and checks that the prompt starts again and replays only when asked.
-func crash(t *testing.T, term *terminal, cause func(), inputs int, x string) {
+func crash(t *testing.T, term *window, cause func(), inputs int, x string) {
 	t.Helper()
 	cause()
 	term.number = 1
-	term.see(":replay runs its " + plural(inputs, "input"))
+	term.see(":replay runs its " + prompt.Plural(inputs, "input"))
 	term.ready()
 	if strings.Contains(term.text(), "goroutine ") {
 		t.Errorf("a Go stack trace was shown:\n%s", term.text())
@@ -262,12 +264,12 @@ func crash(t *testing.T, term *terminal, cause func(), inputs int, x string) {
 
 func TestFatalErrors(t *testing.T) {
 	for name, c := range map[string]struct {
-		cause func(*terminal)
+		cause func(*window)
 		words string
 	}{
-		"map writes": {func(term *terminal) { term.press(mapRace + enter) }, "fatal error: concurrent map"},
-		"memory":     {func(term *terminal) { term.press(`len(strings.Repeat("x", 1<<47))` + enter) }, "out of memory"},
-		"kill":       {func(term *terminal) { _ = term.worker().Kill() }, "the process was killed"},
+		"map writes": {func(term *window) { term.press(mapRace + enter) }, "fatal error: concurrent map"},
+		"memory":     {func(term *window) { term.press(`len(strings.Repeat("x", 1<<47))` + enter) }, "out of memory"},
+		"kill":       {func(term *window) { _ = term.worker().Kill() }, "the process was killed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			term := open(t)

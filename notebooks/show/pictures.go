@@ -71,7 +71,7 @@ func Progress(generations iter.Seq[queens.Generation]) {
 			if g.Population = nil; len(soFar) > 0 {
 				soFar[len(soFar)-1].Board = nil
 			}
-			if soFar = append(soFar, g); inNotebook() && time.Since(drawn) > pause {
+			if soFar = append(soFar, g); current().live && time.Since(drawn) > pause {
 				update(draw.Progress(slices.Values(soFar)))
 				drawn = time.Now()
 			}

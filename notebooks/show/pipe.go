@@ -14,7 +14,7 @@ import (
 // GoNB gives a cell's program a named pipe in each direction. Its own client for
 // them, gonbui, would add over a third to the time of every cell.
 
-func inNotebook() bool { return os.Getenv(protocol.GONB_PIPE_ENV) != "" }
+func underGoNB() bool { return os.Getenv(protocol.GONB_PIPE_ENV) != "" }
 
 // A display is protocol.DisplayData under types of our own, which gob tells apart.
 // The kernel stops listening if a type is described to it twice, as would happen

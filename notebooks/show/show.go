@@ -12,6 +12,7 @@ package show
 import (
 	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 )
 
 // A Picture can draw itself for a browser and for a terminal.
@@ -23,23 +24,36 @@ type Picture interface {
 	String() string
 }
 
-// Display shows any picture, such as those of packages draw and scope.
-func Display(p Picture) {
-	if !inNotebook() {
-		fmt.Println(p.String())
-		return
-	}
-	deliver("", p)
+// A screen is where pictures go.
+type screen struct {
+	show func(id string, p Picture)
+	live bool // a picture can replace the last with its id
 }
+
+var redirected atomic.Pointer[screen]
+
+// Redirect is for a program that runs cells itself, as the yaegi kernel does. It
+// sends all later pictures to a function. If that is live, a picture with an id
+// is to replace the last with the same one.
+func Redirect(to func(id string, p Picture), live bool) { redirected.Store(&screen{to, live}) }
+
+func current() screen {
+	if s := redirected.Load(); s != nil {
+		return *s
+	} else if underGoNB() {
+		return screen{deliver, true}
+	}
+	return screen{show: func(_ string, p Picture) { fmt.Println(p.String()) }}
+}
+
+// Display shows any picture, such as those of packages draw and scope.
+func Display(p Picture) { current().show("", p) }
 
 // Live returns a function that shows a picture in place of the last one that it
 // showed. Outside a notebook, each is printed.
 func Live() func(Picture) {
-	if !inNotebook() {
-		return Display
-	}
 	id := fmt.Sprint("queenslab-", rand.Uint64()) // the kernel remembers those of earlier cells
-	return func(p Picture) { deliver(id, p) }
+	return func(p Picture) { current().show(id, p) }
 }
 
 func deliver(id string, p Picture) {

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/traefik/yaegi/interp"
+	"queenslab/repl/cell"
 
-	"queenslab/repl/internal/eval/typecheck"
+	"github.com/traefik/yaegi/interp"
 )
 
 // Each workload is a list of inputs, of which the last is timed. They keep to what stock yaegi gets right.
@@ -132,7 +132,7 @@ func BenchmarkLongSession(b *testing.B) {
 				text = fmt.Sprintf(text, i, i-1)
 			}
 			start := time.Now()
-			if err := s.Eval(b.Context(), &typecheck.Source{Text: text}); err != nil {
+			if err := s.Eval(b.Context(), &cell.Source{Text: text}); err != nil {
 				b.Fatal(err)
 			}
 			if took := float64(time.Since(start)); 6 <= i && i < 15 {

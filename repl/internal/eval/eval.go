@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/lower"
 	"queenslab/repl/internal/eval/rt"
 	"queenslab/repl/internal/eval/typecheck"
@@ -82,7 +83,7 @@ type Input struct {
 }
 
 // Eval compiles an input and runs it.
-func (s *Session) Eval(ctx context.Context, source *typecheck.Source) error {
+func (s *Session) Eval(ctx context.Context, source *cell.Source) error {
 	input, err := s.Compile(source)
 	if err != nil {
 		return err
@@ -91,21 +92,31 @@ func (s *Session) Eval(ctx context.Context, source *typecheck.Source) error {
 }
 
 // Compile prepares an input, which must then be run. On an error it changes nothing.
-func (s *Session) Compile(source *typecheck.Source) (*Input, error) {
+func (s *Session) Compile(source *cell.Source) (*Input, error) {
 	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Input(source) })
 }
 
 // RunProgram runs a complete program by the compiler's rules alone.
-func (s *Session) RunProgram(ctx context.Context, source *typecheck.Source) error {
-	input, err := s.compile(func() ([]*typecheck.Unit, error) {
-		unit, err := s.checker.Program(source)
-		return []*typecheck.Unit{unit}, err
-	})
+func (s *Session) RunProgram(ctx context.Context, source *cell.Source) error {
+	input, err := s.compileProgram(source)
 	if err != nil {
 		return err
 	}
 	defer s.StopAll()
 	return s.Run(ctx, input)
+}
+
+// CompileProgram says why RunProgram would refuse a program, if it would.
+func (s *Session) CompileProgram(source *cell.Source) error {
+	_, err := s.compileProgram(source)
+	return err
+}
+
+func (s *Session) compileProgram(source *cell.Source) (*Input, error) {
+	return s.compile(func() ([]*typecheck.Unit, error) {
+		unit, err := s.checker.Program(source)
+		return []*typecheck.Unit{unit}, err
+	})
 }
 
 func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input *Input, err error) {

@@ -2,9 +2,8 @@ package eval
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/rt"
 )
 
@@ -14,14 +13,7 @@ var ErrInterrupted = rt.ErrInterrupted
 // An Exit is a call of os.Exit.
 type Exit = rt.Exit
 
-// A Panic is a panic or fatal error as Go words it, with the lines that led to it.
-type Panic string
-
-func (p Panic) Error() string { return string(p) }
-
-// Fatal reports whether it is a fatal error, such as a stack overflow or a deadlock.
-func (p Panic) Fatal() bool { return !strings.HasPrefix(string(p), "panic") }
-
+// describe turns a panic or a fatal error into a [*cell.Crash].
 func (s *Session) describe(err error) error {
 	p, ok := errors.AsType[*rt.Panic](err)
 	if !ok {
@@ -29,24 +21,15 @@ func (s *Session) describe(err error) error {
 	}
 	s.program.Lock()
 	defer s.program.Unlock()
-	var text strings.Builder
-	text.WriteString(p.Heading())
+	crash, omitted := &cell.Crash{Message: p.Heading()}, 0
 	for i, site := range p.Trace {
-		if i == rt.TraceEnds && p.Omitted > 0 {
-			fmt.Fprintf(&text, "\n    … %d more calls", p.Omitted)
+		if i == rt.TraceEnds {
+			omitted = p.Omitted
 		}
-		at := s.checker.Position(site.Pos)
-		if at.Source == nil || at.Source.Name == "" {
-			continue
-		}
-		fmt.Fprintf(&text, "\n    %s", at.Line())
-		if site.Function != "" {
-			fmt.Fprintf(&text, ", in %s", site.Function)
-		}
-		fmt.Fprintf(&text, ": %s", at.Code())
-		if site.Repeats > 0 {
-			fmt.Fprintf(&text, "\n    … and %d more from the same line", site.Repeats)
+		if at := s.checker.Position(site.Pos); at.Source != nil && at.Source.Name != "" {
+			crash.Calls = append(crash.Calls, cell.Call{Position: at, Function: site.Function, Repeats: site.Repeats, Omitted: omitted})
+			omitted = 0
 		}
 	}
-	return Panic(text.String())
+	return crash
 }

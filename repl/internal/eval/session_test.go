@@ -6,8 +6,8 @@ import (
 	"sync"
 	"testing"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
-	"queenslab/repl/internal/eval/typecheck"
 )
 
 // A session collects standard output and standard error together, as go test/run does.
@@ -45,7 +45,7 @@ func (s *session) output() string {
 
 func (s *session) must(input string) string {
 	s.tb.Helper()
-	if err := s.Eval(s.tb.Context(), &typecheck.Source{Name: "input", Text: input}); err != nil {
+	if err := s.Eval(s.tb.Context(), &cell.Source{Name: "input", Text: input}); err != nil {
 		s.tb.Fatalf("%s\n%v", input, err)
 	}
 	return s.output()

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host/catalog"
 	"queenslab/repl/internal/eval/typecheck"
 )
@@ -31,8 +32,8 @@ func (d declaration) objects() []types.Object {
 type background struct {
 	*names
 	all     []declaration
-	newest  map[string]types.Object    // by name; a method's has its type's position in it
-	owners  map[typecheck.Position]int // the index in all that declares each object
+	newest  map[string]types.Object // by name; a method's has its type's position in it
+	owners  map[cell.Position]int   // the index in all that declares each object
 	chosen  map[int]bool
 	defined []string // by the code itself, as functions, types, constants or with var
 }
@@ -41,19 +42,19 @@ type background struct {
 // that they need, as loose source to put above it. Where one of them uses a name
 // that has since been declared again, the older meaning is given another name.
 func Background(c *typecheck.Checker, units []*typecheck.Unit, code string) string {
-	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[typecheck.Position]int{}, chosen: map[int]bool{}}
+	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[cell.Position]int{}, chosen: map[int]bool{}}
 	for _, u := range units {
 		for _, item := range u.Items {
 			b.index(declaration{item, u})
 		}
 	}
-	source := &typecheck.Source{Text: code}
-	for _, chunk := range typecheck.Split(source) {
-		if chunk.Kind == typecheck.Declaration {
-			b.defined = append(b.defined, c.Declares(&typecheck.Source{Text: chunk.Text()})...)
+	source := &cell.Source{Text: code}
+	for _, chunk := range cell.Split(source) {
+		if chunk.Kind == cell.Declaration {
+			b.defined = append(b.defined, c.Declares(&cell.Source{Text: chunk.Text()})...)
 		}
 	}
-	words := typecheck.Words(code)
+	words := cell.Words(code)
 	for _, word := range words {
 		b.spelled[word] = true
 		if pkg := b.packageCalled(word, code); pkg != nil && b.newest[word] == nil {
@@ -182,7 +183,7 @@ func (b *background) write(d declaration) (text string) {
 // packageCalled returns the package from which code selects under a name, or nil.
 func (b *background) packageCalled(name, code string) *types.Package {
 	var members []string
-	tokens, _ := typecheck.Tokens(code)
+	tokens, _ := cell.Tokens(code)
 	for i, t := range tokens[:max(0, len(tokens)-2)] {
 		if code[t.Start:t.End] == name && tokens[i+1].Token == token.PERIOD {
 			members = append(members, code[tokens[i+2].Start:tokens[i+2].End])
@@ -201,7 +202,7 @@ func (b *background) packageCalled(name, code string) *types.Package {
 func (b *background) unusualImports(code string) (text string) {
 	for _, path := range slices.Sorted(maps.Keys(b.imported)) {
 		entries := catalog.ByName(b.packages[path])
-		usual := len(entries) > 0 && entries[0].Path == path && !entries[0].Explicit
+		usual := len(entries) > 0 && entries[0].Path == path
 		if !usual && !strings.Contains(code, strconv.Quote(path)) {
 			text += "import " + b.importSpec(path)
 		}

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/typecheck"
 )
 
@@ -23,7 +24,7 @@ type exporter struct {
 	units   []*typecheck.Unit
 	global  map[types.Object]bool
 	read    map[types.Object]bool
-	written map[typecheck.Chunk]bool
+	written map[cell.Chunk]bool
 
 	top, main strings.Builder
 }
@@ -34,7 +35,7 @@ func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	e := &exporter{names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[typecheck.Chunk]bool{}}
+	e := &exporter{names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[cell.Chunk]bool{}}
 	e.findGlobals()
 	for _, u := range units {
 		if u.Body == nil {
@@ -45,7 +46,7 @@ func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, error) {
 	}
 	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n", e.imports(), &e.top, &e.main))
 	if err == nil {
-		_, err = typecheck.New().Program(&typecheck.Source{Name: "the program", Text: string(source)})
+		_, err = typecheck.New().Program(&cell.Source{Name: "the program", Text: string(source)})
 	}
 	if err != nil {
 		return "", fmt.Errorf("the inputs do not make one valid program:\n%w", err)
@@ -100,12 +101,12 @@ func (e *exporter) findGlobals() {
 				if name, ok := n.(*ast.Ident); ok && u.Info.Uses[name] != nil {
 					obj := u.Info.Uses[name]
 					e.read[obj] = e.read[obj] || !isTarget(name, stack)
-					e.global[obj] = e.global[obj] || item.Kind == typecheck.Declaration && !isVar(item)
+					e.global[obj] = e.global[obj] || item.Kind == cell.Declaration && !isVar(item)
 				}
 				return true
 			})
 			for _, obj := range item.Declares {
-				e.global[obj] = e.global[obj] || item.Kind == typecheck.Declaration || defers(u)
+				e.global[obj] = e.global[obj] || item.Kind == cell.Declaration || defers(u)
 			}
 		}
 	}

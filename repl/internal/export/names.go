@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/typecheck"
 )
 
@@ -17,7 +18,7 @@ type names struct {
 	checker  *typecheck.Checker
 	spelled  map[string]bool // every identifier of the session, at any depth
 	taken    map[string]bool
-	declared map[typecheck.Position]string
+	declared map[cell.Position]string
 	packages map[string]string // by import path
 	imported map[string]bool
 }
@@ -38,7 +39,7 @@ func referent(u *typecheck.Unit, name *ast.Ident, stack []ast.Node) types.Object
 func newNames(c *typecheck.Checker) *names {
 	return &names{
 		checker: c, spelled: map[string]bool{}, taken: map[string]bool{"main": true, "init": true, "fmt": true},
-		declared: map[typecheck.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
+		declared: map[cell.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
 	}
 }
 
@@ -59,7 +60,7 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (*names, error) 
 					case *types.PkgName:
 						packages = append(packages, obj)
 					case *types.Label:
-						if item.Kind == typecheck.Statement && obj.Pos() == name.Pos() {
+						if item.Kind == cell.Statement && obj.Pos() == name.Pos() {
 							labels = append(labels, obj)
 						}
 					default:
@@ -91,7 +92,7 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (*names, error) 
 // nameDeclarations lets types choose first, since a program can print their names.
 func (n *names) nameDeclarations(objects []types.Object) error {
 	isType := func(obj types.Object) bool { _, ok := obj.(*types.TypeName); return ok }
-	functions := map[string]typecheck.Position{}
+	functions := map[string]cell.Position{}
 	for _, typesNow := range []bool{true, false} {
 		for _, obj := range objects {
 			if _, seen := n.declared[n.key(obj)]; seen || isType(obj) != typesNow || obj.Name() == "_" {
@@ -117,7 +118,7 @@ func (n *names) nameDeclarations(objects []types.Object) error {
 }
 
 // key identifies a declaration by its place in the text, which survives its being checked again.
-func (n *names) key(obj types.Object) typecheck.Position {
+func (n *names) key(obj types.Object) cell.Position {
 	at := n.checker.Position(obj.Pos())
 	if obj.Name() == typecheck.ResultName && at.Source != nil {
 		at.Offset = -1 - at.Offset // a result has the position of its expression, where a local could be declared

@@ -5,13 +5,12 @@
 package highlight
 
 import (
-	"go/scanner"
-	"go/token"
 	"html"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"queenslab/repl/cell"
 )
 
 // The classes of the spans, as the pages' style sheet knows them.
@@ -53,75 +52,36 @@ func (w *writer) span(class, s string) {
 // words is a list with a space on each side of every word.
 func among(word, words string) bool { return strings.Contains(words, " "+word+" ") }
 
-const (
-	goConstants = " true false nil iota "
-	goBuiltins  = " any append bool byte cap clear close comparable complex complex64 complex128 copy delete error" +
-		" float32 float64 imag int int8 int16 int32 int64 len make max min new panic print println real recover rune" +
-		" string uint uint8 uint16 uint32 uint64 uintptr "
-)
-
-func (w *writer) golang(source string) {
-	data := []byte(source)
-	for at := 0; at < len(source); {
-		if at += w.goUntilMagic(source[at:], data[at:]); at == len(source) {
-			return
-		}
-		line, _, _ := strings.Cut(source[at:], "\n")
-		words := strings.Fields(line)
-		if words[0] == "%%" || words[0] == "%main" {
-			w.span(mainRule, line)
-		} else {
-			w.span(magic, line)
-		}
-		at += len(line)
-		// After %%bash or %%writefile the cell is not Go, unless it is a Go file's text.
-		if len(words[0]) > 2 && strings.HasPrefix(line, "%%") && !slices.ContainsFunc(words, func(s string) bool { return strings.HasSuffix(s, ".go") }) {
-			w.span("", source[at:])
-			return
-		}
-	}
+var classes = map[cell.Class]string{
+	cell.Keyword: keyword, cell.Builtin: builtin, cell.Function: function, cell.String: text, cell.Number: number, cell.Comment: comment,
 }
 
-// goUntilMagic writes Go up to a line that starts with % or !, and returns how
-// much it wrote.
-func (w *writer) goUntilMagic(source string, data []byte) int {
-	file := token.NewFileSet().AddFile("", -1, len(data))
-	var s scanner.Scanner
-	s.Init(file, data, nil, scanner.ScanComments)
+func (w *writer) golang(source string) {
 	done := 0
-	for previous := token.ILLEGAL; ; {
-		pos, tok, literal := s.Scan()
-		start := file.Offset(pos)
-		if tok == token.EOF {
-			start = len(source)
+	for _, command := range cell.Commands(source) {
+		w.plainGo(source[done:command.Start])
+		if done = command.End; command.StartsMain() {
+			w.span(mainRule, source[command.Start:done])
+		} else {
+			w.span(magic, source[command.Start:done])
 		}
-		if tok == token.EOF || (tok == token.REM || tok == token.NOT) && (start == 0 || source[start-1] == '\n') {
-			w.span("", source[done:start])
-			return start
+		// After %%bash or %%writefile the cell is not Go, unless it is a Go file's text.
+		if command.TakesCell() && !strings.HasSuffix(command.Argument, ".go") {
+			w.span("", source[done:])
+			return
 		}
-		class, end := "", start+len(literal)
-		switch {
-		case start < done || !strings.HasPrefix(source[start:], literal): // the scanner drops carriage returns
-		case tok.IsKeyword():
-			class = keyword
-		case tok == token.COMMENT:
-			class = comment
-		case tok == token.STRING || tok == token.CHAR:
-			class = text
-		case tok != token.IDENT && tok.IsLiteral(), tok == token.IDENT && among(literal, goConstants):
-			class = number
-		case tok == token.IDENT && previous != token.PERIOD && among(literal, goBuiltins):
-			class = builtin
-		case tok == token.IDENT && strings.HasPrefix(source[end:], "("):
-			class = function
-		}
-		if class != "" {
-			w.span("", source[done:start])
-			w.span(class, literal)
-			done = end
-		}
-		previous = tok
 	}
+	w.plainGo(source[done:])
+}
+
+func (w *writer) plainGo(source string) {
+	done := 0
+	for _, span := range cell.Colour(source) {
+		w.span("", source[done:span.Start])
+		w.span(classes[span.Class], source[span.Start:span.End])
+		done = span.End
+	}
+	w.span("", source[done:])
 }
 
 const (

@@ -30,6 +30,7 @@ func ours(path string) members {
 			"PlayEvolution":       reflect.ValueOf(show.PlayEvolution),
 			"PlayMoves":           reflect.ValueOf(show.PlayMoves),
 			"Progress":            reflect.ValueOf(show.Progress),
+			"Redirect":            reflect.ValueOf(show.Redirect),
 			"Row":                 reflect.ValueOf(show.Row),
 			"Source":              reflect.ValueOf(show.Source),
 		}

@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 )
 
@@ -39,7 +40,7 @@ type Checker struct {
 	result    *types.Var
 	origins   map[*token.File]origin
 	originals map[*types.Func]*types.Func
-	chunks    map[types.Object]Chunk          // of functions, methods and types
+	chunks    map[types.Object]cell.Chunk     // of functions, methods and types
 	users     map[types.Object][]types.Object // the declarations that mention each one
 	undo      []func()
 
@@ -53,7 +54,7 @@ func New() *Checker {
 	c := &Checker{
 		Fset: token.NewFileSet(), Package: types.NewPackage("main", "main"), Hooks: types.NewPackage("main", "main"),
 		names: map[string]types.Object{}, origins: map[*token.File]origin{}, originals: map[*types.Func]*types.Func{},
-		chunks: map[types.Object]Chunk{}, users: map[types.Object][]types.Object{},
+		chunks: map[types.Object]cell.Chunk{}, users: map[types.Object][]types.Object{},
 		lookups: map[string]map[lookup]bool{}, typeArguments: map[types.Type]bool{},
 	}
 	c.Importer = host.NewImporter(c.Fset)
@@ -102,7 +103,7 @@ func (u *Unit) UpTo(k int) *Unit {
 
 // An Item is a checked chunk.
 type Item struct {
-	Chunk
+	cell.Chunk
 	Node     ast.Node // a statement or a declaration
 	Declares []types.Object
 	Shown    bool       // it is an expression whose value is printed
@@ -149,6 +150,9 @@ func (c *Checker) Names() (objects []types.Object) {
 // Lookup returns what the session has declared or imported under a name, or nil.
 func (c *Checker) Lookup(name string) types.Object { return c.names[name] }
 
+// Forget takes a name out of the session. What was compiled against it keeps it.
+func (c *Checker) Forget(name string) { delete(c.names, name) }
+
 // Definition returns the text of a function, a type or a Type.Method, or "".
 func (c *Checker) Definition(name string) string {
 	for obj, chunk := range c.chunks {
@@ -170,7 +174,7 @@ func (c *Checker) Original(fn *types.Func) *types.Func {
 
 // Input checks one input and declares its names. On an error it changes nothing.
 // Rollback(0) undoes the input, until the next one is checked.
-func (c *Checker) Input(source *Source) ([]*Unit, error) {
+func (c *Checker) Input(source *cell.Source) ([]*Unit, error) {
 	units, err := c.input(source)
 	// Both rand packages have a Rand, and only checking tells whose methods the input calls.
 	if err != nil && strings.Contains(err.Error(), "rand.Rand") {
@@ -183,7 +187,7 @@ func (c *Checker) Input(source *Source) ([]*Unit, error) {
 	return units, err
 }
 
-func (c *Checker) input(source *Source) (units []*Unit, err error) {
+func (c *Checker) input(source *cell.Source) (units []*Unit, err error) {
 	c.undo = nil
 	defer func() {
 		if err != nil {
@@ -194,17 +198,17 @@ func (c *Checker) input(source *Source) (units []*Unit, err error) {
 	if err != nil {
 		return nil, err
 	}
-	isFile := len(items) > 0 && items[0].Kind == PackageClause
+	isFile := len(items) > 0 && items[0].Kind == cell.PackageClause
 	for len(items) > 0 {
 		var made []*Unit
 		n := 1
 		switch items[0].Kind {
-		case Import:
+		case cell.Import:
 			err = c.importAll(items[0].Node.(*ast.GenDecl))
-		case Declaration:
+		case cell.Declaration:
 			n = declarationRun(items, isFile)
 			made, err = c.declarations(items[:n])
-		case Statement:
+		case cell.Statement:
 			n = c.statementRun(items)
 			made, err = c.statements(items[:n])
 		}
@@ -217,15 +221,37 @@ func (c *Checker) input(source *Source) (units []*Unit, err error) {
 	return units, nil
 }
 
+// Survey declares whatever it can of a file that may have mistakes. The names serve only to be looked up.
+func (c *Checker) Survey(source *cell.Source) {
+	u := new(Unit)
+	for _, chunk := range cell.Split(source) {
+		if item, err := c.item(chunk); err == nil && item.Kind == cell.Import {
+			_ = c.importAll(item.Node.(*ast.GenDecl))
+		} else if err == nil && item.Kind == cell.Declaration {
+			u.Items, u.Files = append(u.Items, item), append(u.Files, item.file)
+		}
+	}
+	c.typeCheck(u, c.surroundings(u.nodes()...), true)
+	for _, item := range u.Items {
+		for _, name := range declaredIdents(item.Node) {
+			if obj := u.Info.Defs[name]; obj != nil {
+				if c.chunks[obj] = item.Chunk; receiverName(item.Node) == "" {
+					c.bind(obj)
+				}
+			}
+		}
+	}
+}
+
 // Declares returns the names that source would declare at the top level, if it parses.
-func (c *Checker) Declares(source *Source) []string {
+func (c *Checker) Declares(source *cell.Source) []string {
 	items, _ := c.items(source)
 	return namesOf(items)
 }
 
 // items parses an input. A whole file gets a call of its main function, unless statements follow it.
-func (c *Checker) items(source *Source) (items []*Item, err error) {
-	chunks := Split(source)
+func (c *Checker) items(source *cell.Source) (items []*Item, err error) {
+	chunks := cell.Split(source)
 	hasMain := false
 	for i := 0; i < len(chunks); i++ {
 		item, err := c.item(chunks[i])
@@ -233,28 +259,28 @@ func (c *Checker) items(source *Source) (items []*Item, err error) {
 			return nil, err
 		}
 		items = append(items, item)
-		hasMain = item.Kind != Statement && (hasMain || slices.Contains(declaredNames(item.Node), "main"))
-		if hasMain && i == len(chunks)-1 && chunks[0].Kind == PackageClause {
-			chunks = append(chunks, Split(&Source{Text: "main()"})...)
+		hasMain = item.Kind != cell.Statement && (hasMain || slices.Contains(declaredNames(item.Node), "main"))
+		if hasMain && i == len(chunks)-1 && chunks[0].Kind == cell.PackageClause {
+			chunks = append(chunks, cell.Split(&cell.Source{Text: "main()"})...)
 		}
 	}
 	return items, nil
 }
 
-func (c *Checker) item(chunk Chunk) (*Item, error) {
+func (c *Checker) item(chunk cell.Chunk) (*Item, error) {
 	file, err := c.parse(chunk)
 	if err != nil {
 		return nil, err
 	}
 	item := &Item{Chunk: chunk, file: file}
 	switch chunk.Kind {
-	case Statement:
+	case cell.Statement:
 		body := file.Decls[0].(*ast.FuncDecl).Body
 		item.Node = body.List[0]
 		if len(body.List) > 1 {
 			return nil, c.Errorf(body.List[1].Pos(), "syntax error: unexpected statement")
 		}
-	case Declaration, Import:
+	case cell.Declaration, cell.Import:
 		item.Node = file.Decls[0]
 	}
 	return item, nil
@@ -318,8 +344,8 @@ func (c *Checker) standaloneVariable(u *Unit, item *Item, t types.Type) *types.V
 }
 
 // Program checks a complete program by the compiler's rules alone.
-func (c *Checker) Program(source *Source) (*Unit, error) {
-	file, err := c.parse(Chunk{source, 0, len(source.Text), PackageClause})
+func (c *Checker) Program(source *cell.Source) (*Unit, error) {
+	file, err := c.parse(cell.Chunk{Source: source, End: len(source.Text), Kind: cell.PackageClause})
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host/catalog"
 )
 
@@ -26,7 +27,7 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		"break not in for, switch, or select statement", "break is not in a loop, switch, or select",
 		"continue not in for statement", "continue is not in a loop",
 	)
-	var list []*Error
+	var list []*cell.Error
 	for _, err := range errs {
 		if strings.HasPrefix(err.Msg, "\t") && len(list) > 0 { // more about the one before
 			if at := c.Position(err.Pos); at.Source != nil {
@@ -44,7 +45,7 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		}
 		list = append(list, problem)
 	}
-	slices.SortStableFunc(list, func(a, b *Error) int { return cmp.Compare(a.Offset, b.Offset) })
+	slices.SortStableFunc(list, func(a, b *cell.Error) int { return cmp.Compare(a.Offset, b.Offset) })
 	var joined []error
 	for _, problem := range list[:min(len(list), maxErrors)] {
 		joined = append(joined, problem)
@@ -96,12 +97,12 @@ func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 			entries := catalog.ByName(name.Name)
 			if _, alone := parent.(*ast.ExprStmt); alone && len(entries) > 0 {
 				hint = ":doc " + name.Name + " lists what is in the package"
+			} else if path := guessed(selector, name); path != "" && u.Whole && len(entries) > 0 {
+				hint = fmt.Sprintf("import %q first", path)
+			} else if path != "" {
+				hint = catalog.Refusal(path).Error()
 			} else if near := Nearest(name.Name, candidates); near != "" {
 				hint = "did you mean " + near + "?"
-			} else if selector != nil && len(entries) > 0 {
-				hint = fmt.Sprintf("import %q first", entries[0].Path)
-			} else if name.Name == "reflect" {
-				hint = catalog.Refusal(name.Name).Error()
 			} else if assignment != nil && assignment.Tok == token.ASSIGN && slices.Contains(assignment.Lhs, ast.Expr(name)) {
 				hint = "use := to declare a new variable"
 			} else if call != nil && call.Fun == name && inDeclaration && !u.Whole {
@@ -113,13 +114,21 @@ func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 	return hint
 }
 
+// guessed returns the path of the package that name may be, if an exported name is selected from it.
+func guessed(selector *ast.SelectorExpr, name *ast.Ident) string {
+	if selector != nil && selector.X == name && selector.Sel.IsExported() {
+		if paths := cell.Guess(name.Name, selector.Sel.Name); paths != nil {
+			return paths[0]
+		}
+	}
+	return ""
+}
+
 // Visible returns the names that mean something at the top level.
 func (c *Checker) Visible() []string {
 	names := slices.AppendSeq(types.Universe.Names(), maps.Keys(c.names))
 	for _, entry := range catalog.Packages {
-		if !entry.Explicit {
-			names = append(names, entry.Name())
-		}
+		names = append(names, entry.Name())
 	}
 	return names
 }

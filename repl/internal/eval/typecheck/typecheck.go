@@ -7,11 +7,10 @@ import (
 	"go/token"
 	"go/types"
 	"runtime"
-	"slices"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
-	"queenslab/repl/internal/eval/host/catalog"
 )
 
 // surroundings returns a scope with the earlier names that the nodes mention.
@@ -43,30 +42,17 @@ func (c *Checker) surroundings(nodes ...ast.Node) *types.Scope {
 	return scope
 }
 
-// Implicit returns the package that name means without an import, or nil. Of two
-// with one name it takes the first that has the members: rand.Intn is the older rand.
+// Implicit returns the package that name means without an import, or nil. The members
+// choose between two with one name.
 func (c *Checker) Implicit(name string, members ...string) (found *types.Package) {
 	if _, declared := c.names[name]; declared {
 		return nil
 	}
-	entries := catalog.ByName(name)
-	if c.preferOlder {
-		slices.Reverse(entries)
+	if c.preferOlder && name == "rand" {
+		members = append(members, "Intn")
 	}
-	for _, entry := range entries {
-		if entry.Explicit {
-			continue
-		}
-		pkg, err := c.Importer.Import(entry.Path)
-		if err != nil {
-			continue
-		}
-		if !slices.ContainsFunc(members, func(m string) bool { return pkg.Scope().Lookup(m) == nil }) {
-			return pkg
-		}
-		if found == nil {
-			found = pkg
-		}
+	if paths := cell.Guess(name, members...); paths != nil {
+		found, _ = c.Importer.Import(paths[0]) // one that is not on offer is refused where it is used
 	}
 	return found
 }
@@ -189,10 +175,10 @@ func receiverName(node ast.Node) string {
 // Expression checks an expression or a type without running it. If that is a
 // name, or selects one, it also returns the object named.
 func (c *Checker) Expression(text string) (types.TypeAndValue, types.Object, error) {
-	source := &Source{Name: "expression", Text: text}
-	base := c.Fset.Base()
+	source := &cell.Source{Name: "expression", Text: text}
+	start := token.Pos(c.Fset.Base())
 	expr, err := parser.ParseExprFrom(c.Fset, source.Name, text, parser.SkipObjectResolution)
-	c.setOrigin(base, origin{Chunk: Chunk{Source: source, End: len(text)}})
+	c.origins[c.Fset.File(start)] = origin{cell.Chunk{Source: source, End: len(text)}, start}
 	if err != nil {
 		return types.TypeAndValue{}, nil, err
 	}
@@ -221,9 +207,9 @@ func (c *Checker) Expression(text string) (types.TypeAndValue, types.Object, err
 // and may use the block's own names. It returns nil if it cannot tell.
 func (c *Checker) TypeWithin(text string, start int) types.Type {
 	closers := ""
-	tokens, _ := Tokens(text)
+	tokens, _ := cell.Tokens(text)
 	for _, t := range tokens {
-		if n := nesting(t.Token); n > 0 {
+		if n := t.Nesting(); n > 0 {
 			closers = map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}[t.Token] + closers
 		} else if n < 0 && closers != "" {
 			closers = closers[1:]
@@ -231,7 +217,7 @@ func (c *Checker) TypeWithin(text string, start int) types.Type {
 	}
 	// The header of an if, for or switch needs a body as well.
 	for _, ending := range []string{closers, strings.Replace(closers+"}", "}", "{}}", 1)[:len(closers)+2]} {
-		chunks := Split(&Source{Text: text + ending})
+		chunks := cell.Split(&cell.Source{Text: text + ending})
 		if len(chunks) == 0 {
 			return nil
 		}

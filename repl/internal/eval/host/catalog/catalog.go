@@ -11,9 +11,8 @@ import (
 
 // An Entry describes one package.
 type Entry struct {
-	Path     string
-	Explicit bool     // needs an import at the prompt
-	Only     []string // if set, the only functions and variables that are offered
+	Path string
+	Only []string // if set, the only functions and variables that are offered
 }
 
 // Packages is in order of preference where two share a name.
@@ -33,7 +32,7 @@ var Packages = []Entry{
 	{Path: "errors"},
 	{Path: "fmt"},
 	{Path: "io"},
-	{Path: "io/fs", Explicit: true},
+	{Path: "io/fs"},
 	{Path: "iter"},
 	{Path: "maps"},
 	{Path: "math"},

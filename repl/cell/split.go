@@ -1,4 +1,4 @@
-package typecheck
+package cell
 
 import (
 	"go/parser"
@@ -28,6 +28,9 @@ type Chunk struct {
 
 // Text returns the chunk as it was typed.
 func (c Chunk) Text() string { return c.Source.Text[c.Start:c.End] }
+
+// At returns the position of an offset in the chunk, or of the nearer end if that is outside.
+func (c Chunk) At(offset int) Position { return c.Source.at(min(max(c.Start+offset, c.Start), c.End)) }
 
 // A Token is a token of Go, by its place in the text.
 type Token struct {
@@ -77,8 +80,9 @@ func codeTokens(text string) ([]Token, bool) {
 	return slices.DeleteFunc(tokens, func(t Token) bool { return t.Token == token.COMMENT }), open
 }
 
-func nesting(tok token.Token) int {
-	switch tok {
+// Nesting is 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+func (t Token) Nesting() int {
+	switch t.Token {
 	case token.LPAREN, token.LBRACK, token.LBRACE:
 		return 1
 	case token.RPAREN, token.RBRACK, token.RBRACE:
@@ -91,7 +95,7 @@ func nesting(tok token.Token) int {
 func Depth(text string) (depth int) {
 	tokens, _ := Tokens(text)
 	for _, t := range tokens {
-		depth = max(0, depth+nesting(t.Token))
+		depth = max(0, depth+t.Nesting())
 	}
 	return depth
 }
@@ -105,7 +109,7 @@ func Incomplete(text string) bool {
 	}
 	var spansLines []bool // for each open bracket
 	for i, t := range tokens {
-		switch nesting(t.Token) {
+		switch t.Nesting() {
 		case 1:
 			group := i > 0 && t.Token == token.LPAREN && isDeclarationKeyword(tokens[i-1].Token)
 			spansLines = append(spansLines, t.Token == token.LBRACE || group)
@@ -132,7 +136,7 @@ func Split(source *Source) (chunks []Chunk) {
 	tokens, _ := codeTokens(source.Text)
 	first, depth, inHeader := 0, 0, false
 	for i, t := range tokens {
-		depth = max(0, depth+nesting(t.Token))
+		depth = max(0, depth+t.Nesting())
 		inHeader = inHeader || depth == 0 && (t.Token == token.FOR || t.Token == token.IF || t.Token == token.SWITCH)
 		end := t.End
 		if t.Token == token.SEMICOLON && depth == 0 {
@@ -170,7 +174,7 @@ func kindOf(tokens []Token) Kind {
 		// func f(, and func (r T) f(, against the literal func(x T) U {
 		depth := 0
 		for i, t := range tokens[1:] {
-			if depth += nesting(t.Token); depth == 0 {
+			if depth += t.Nesting(); depth == 0 {
 				rest := tokens[i+2:]
 				if i == 0 || len(rest) > 1 && rest[0].Token == token.IDENT && rest[1].Token == token.LPAREN {
 					return Declaration

@@ -1,6 +1,7 @@
-package repl
+package prompt
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"go/types"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
 )
@@ -20,41 +22,47 @@ const (
 	inputMarker      = "//>"
 )
 
-// A script is a sequence of inputs in a pipe or a file.
-type script struct {
-	name   string
-	in     *stdin
-	lines  []string // read, and not yet used
-	line   int      // lines used
-	marked bool     // it is a transcript
-	ahead  []*typecheck.Source
+// A Script is a sequence of inputs in a pipe or a file.
+type Script struct {
+	prompt   *Prompt
+	name     string
+	readLine func(context.Context) (string, error)
+	lines    []string // read, and not yet used
+	line     int      // lines used
+	marked   bool     // it is a transcript
+	ahead    []*cell.Source
 	// inherited is what the session's names meant when a file began.
 	inherited map[string]types.Object
 }
 
-func (s *script) peek(ctx context.Context) (string, error) {
+// Script reads inputs from lines as they come.
+func (p *Prompt) Script(name string, readLine func(context.Context) (string, error)) *Script {
+	return &Script{prompt: p, name: name, readLine: readLine}
+}
+
+func (s *Script) peek(ctx context.Context) (string, error) {
 	if len(s.lines) == 0 {
-		text, err := s.in.readLine(ctx)
+		text, err := s.readLine(ctx)
 		if err != nil {
 			return "", err
 		}
-		s.lines = strings.Split(strings.TrimSuffix(typecheck.Clean(text), "\n"), "\n")
+		s.lines = strings.Split(strings.TrimSuffix(cell.Clean(text), "\n"), "\n")
 	}
 	return s.lines[0], nil
 }
 
-// next returns the lines up to the end of a complete input, or up to a transcript's next marker.
-func (s *script) next(ctx context.Context) (*typecheck.Source, error) {
+// Next returns the lines up to the end of a complete input, or up to a transcript's next marker.
+func (s *Script) Next(ctx context.Context) (*cell.Source, error) {
 	if len(s.ahead) > 0 {
 		source := s.ahead[0]
 		s.ahead = s.ahead[1:]
 		return source, nil
 	}
-	source := &typecheck.Source{Name: s.name, LineShift: s.line}
+	source := &cell.Source{Name: s.name, LineShift: s.line}
 	var text strings.Builder
 	for {
 		line, err := s.peek(ctx)
-		isMarker := s.marked && strings.TrimSpace(line) == inputMarker && !incomplete(source.Text)
+		isMarker := s.marked && strings.TrimSpace(line) == inputMarker && !s.prompt.Incomplete(source.Text)
 		if text.Len() > 0 && (errors.Is(err, io.EOF) || isMarker) {
 			return source, nil
 		} else if err != nil {
@@ -69,10 +77,10 @@ func (s *script) next(ctx context.Context) (*typecheck.Source, error) {
 			source.LineShift = s.line
 			continue
 		}
-		if text.WriteString(line + "\n"); text.Len() > maxSource {
-			return nil, errTooLarge
+		if text.WriteString(line + "\n"); text.Len() > MaxSource {
+			return nil, ErrTooLarge
 		}
-		if source.Text = text.String(); !s.marked && mayEnd(line, source.Text) && !incomplete(source.Text) {
+		if source.Text = text.String(); !s.marked && mayEnd(line, source.Text) && !s.prompt.Incomplete(source.Text) {
 			return source, nil
 		}
 	}
@@ -83,41 +91,41 @@ func mayEnd(line, text string) bool {
 	return len(text) < 1<<14 || strings.ContainsAny(line, "})`/") && !strings.HasPrefix(line, "\t\t") && !strings.HasSuffix(line, ",")
 }
 
-// incomplete is check.Incomplete for an input that may be a command.
-func incomplete(text string) bool {
-	if !isCommand(text) {
-		return typecheck.Incomplete(text)
+// Incomplete is [cell.Incomplete] for an input that may be a command.
+func (p *Prompt) Incomplete(text string) bool {
+	if !IsCommand(text) {
+		return cell.Incomplete(text)
 	}
-	name, argument := splitCommand(text)
-	c := findCommand(name)
-	return c != nil && c.takesCode && typecheck.Incomplete(argument)
+	name, argument := SplitCommand(text)
+	c := p.FindCommand(name)
+	return c != nil && c.TakesCode && cell.Incomplete(argument)
 }
 
 // onlyDeclares reports whether source has no statement or command in it.
-func onlyDeclares(source *typecheck.Source) bool {
-	for _, chunk := range typecheck.Split(source) {
-		if chunk.Kind == typecheck.Statement {
+func onlyDeclares(source *cell.Source) bool {
+	for _, chunk := range cell.Split(source) {
+		if chunk.Kind == cell.Statement {
 			return false
 		}
 	}
 	return true
 }
 
-func startsFile(source *typecheck.Source) bool {
-	chunks := typecheck.Split(source)
-	return len(chunks) > 0 && chunks[0].Kind == typecheck.PackageClause
+func startsFile(source *cell.Source) bool {
+	chunks := cell.Split(source)
+	return len(chunks) > 0 && chunks[0].Kind == cell.PackageClause
 }
 
 // declarationsAhead returns the inputs that follow, for as long as they only declare. It uses none up.
-func (s *script) declarationsAhead(ctx context.Context, enough func([]*typecheck.Source) bool) (declarations []*typecheck.Source, after *typecheck.Source) {
+func (s *Script) declarationsAhead(ctx context.Context, enough func([]*cell.Source) bool) (declarations []*cell.Source, after *cell.Source) {
 	defer func() {
 		if after != nil {
-			s.ahead = append([]*typecheck.Source{after}, s.ahead...)
+			s.ahead = append([]*cell.Source{after}, s.ahead...)
 		}
 		s.ahead = append(declarations[:len(declarations):len(declarations)], s.ahead...)
 	}()
 	for {
-		source, err := s.next(ctx)
+		source, err := s.Next(ctx)
 		if err != nil || !onlyDeclares(source) || startsFile(source) {
 			return declarations, source
 		}
@@ -127,31 +135,31 @@ func (s *script) declarationsAhead(ctx context.Context, enough func([]*typecheck
 	}
 }
 
-func join(first *typecheck.Source, rest []*typecheck.Source) *typecheck.Source {
+func join(first *cell.Source, rest []*cell.Source) *cell.Source {
 	var text strings.Builder
 	text.WriteString(first.Text)
 	for _, source := range rest {
 		text.WriteString(source.Text)
 	}
-	return &typecheck.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
+	return &cell.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
 }
 
 // maxForward is how many declarations ahead a script's declaration may refer.
 const maxForward = 100
 
-// step runs the script's next input. Declarations are taken together where
+// Step runs the script's next input. Declarations are taken together where
 // they must be: in a whole file, and where one refers to a later one.
-func (p *prompt) step(ctx context.Context, s *script, source *typecheck.Source) error {
+func (p *Prompt) Step(ctx context.Context, s *Script, source *cell.Source) error {
 	if s.marked || strings.TrimSpace(source.Text) == "" || !onlyDeclares(source) {
-		return p.enter(ctx, source)
+		return p.Enter(ctx, source)
 	}
 	if startsFile(source) {
-		rest, after := s.declarationsAhead(ctx, func([]*typecheck.Source) bool { return false })
+		rest, after := s.declarationsAhead(ctx, func([]*cell.Source) bool { return false })
 		if after != nil && strings.TrimSpace(after.Text) == "main()" {
 			rest = append(rest, after) // or it would run twice
 		}
 		s.ahead = s.ahead[len(rest):]
-		return p.evaluate(ctx, join(source, rest))
+		return p.Evaluate(ctx, join(source, rest))
 	}
 	awaited := p.awaited(ctx, s, source)
 	var input *eval.Input
@@ -161,12 +169,12 @@ func (p *prompt) step(ctx context.Context, s *script, source *typecheck.Source) 
 		input, err = p.compile(source)
 	}
 	if early || missingName(err) {
-		s.declarationsAhead(ctx, func(rest []*typecheck.Source) bool {
+		s.declarationsAhead(ctx, func(rest []*cell.Source) bool {
 			joined := join(source, rest)
 			if p.comesEarly(joined, awaited) {
 				return false
 			}
-			longer, longerErr := p.session.Compile(joined)
+			longer, longerErr := p.evaluator.Compile(joined)
 			if longerErr == nil {
 				source, input, err = joined, longer, nil
 			}
@@ -177,7 +185,7 @@ func (p *prompt) step(ctx context.Context, s *script, source *typecheck.Source) 
 		}
 	}
 	if early && input == nil {
-		return p.evaluate(ctx, source) // a later declaration is wrong, and will say so itself
+		return p.Evaluate(ctx, source) // a later declaration is wrong, and will say so itself
 	}
 	if input == nil {
 		return err
@@ -187,12 +195,12 @@ func (p *prompt) step(ctx context.Context, s *script, source *typecheck.Source) 
 
 // awaited returns the names from before a file that the declarations after source will replace.
 // A file's own declarations mean each other, so that loading it again does what it did the first time.
-func (p *prompt) awaited(ctx context.Context, s *script, source *typecheck.Source) (names []string) {
+func (p *Prompt) awaited(ctx context.Context, s *Script, source *cell.Source) (names []string) {
 	if len(s.inherited) == 0 {
 		return nil
 	}
-	rest, _ := s.declarationsAhead(ctx, func(rest []*typecheck.Source) bool { return len(rest) == maxForward })
-	p.session.Inspect(func(c *typecheck.Checker) {
+	rest, _ := s.declarationsAhead(ctx, func(rest []*cell.Source) bool { return len(rest) == maxForward })
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
 		names = slices.DeleteFunc(c.Declares(join(source, rest)), func(name string) bool {
 			return s.inherited[name] == nil || s.inherited[name] != c.Lookup(name)
 		})
@@ -201,60 +209,34 @@ func (p *prompt) awaited(ctx context.Context, s *script, source *typecheck.Sourc
 }
 
 // comesEarly reports whether source mentions an awaited name without declaring it.
-func (p *prompt) comesEarly(source *typecheck.Source, awaited []string) bool {
+func (p *Prompt) comesEarly(source *cell.Source, awaited []string) bool {
 	if len(awaited) == 0 {
 		return false
 	}
 	var own []string
-	p.session.Inspect(func(c *typecheck.Checker) { own = c.Declares(source) })
-	return slices.ContainsFunc(typecheck.Words(source.Text), func(word string) bool {
+	p.evaluator.Inspect(func(c *typecheck.Checker) { own = c.Declares(source) })
+	return slices.ContainsFunc(cell.Words(source.Text), func(word string) bool {
 		return slices.Contains(awaited, word) && !slices.Contains(own, word)
 	})
 }
 
 func missingName(err error) bool {
-	problem, ok := errors.AsType[*typecheck.Error](err)
+	problem, ok := errors.AsType[*cell.Error](err)
 	return ok && problem.Missing
 }
 
-// readPiped runs standard input as a script. Ctrl-C stops the input that is running, or else the prompt.
-func (p *prompt) readPiped() error {
-	s := &script{name: "stdin", in: p.stdin}
-	for {
-		err := p.interruptible(func(ctx context.Context) error {
-			source, err := s.next(ctx)
-			switch {
-			case errors.Is(err, io.EOF):
-				return quit{}
-			case ctx.Err() != nil:
-				return quit{new(statusInterrupted)}
-			case err != nil:
-				p.fail(err)
-				return quit{}
-			}
-			return p.step(ctx, s, source)
-		})
-		if q, ok := errors.AsType[quit](p.settle(err)); ok {
-			if p.session.StopAll(); q.status != nil {
-				return *q.status
-			} else if p.failed.Load() {
-				return statusFailed
-			}
-			return nil
-		}
-	}
-}
-
-// runScript runs a file's inputs, and goes on after those that fail.
-func (p *prompt) runScript(ctx context.Context, name, text string) error {
-	s := &script{name: name, in: newStdin(strings.NewReader(text)), inherited: map[string]types.Object{}}
-	p.session.Inspect(func(c *typecheck.Checker) {
+// Load runs a file's inputs. Settle gets the outcome of each, and ends the file by returning an error.
+func (p *Prompt) Load(ctx context.Context, name, text string, settle func(error) error) error {
+	lines := bytes.NewBufferString(strings.TrimSuffix(text, "\n") + "\n")
+	s := p.Script(name, func(context.Context) (string, error) { return lines.ReadString('\n') })
+	s.inherited = map[string]types.Object{}
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
 		for _, obj := range c.Names() {
 			s.inherited[obj.Name()] = obj
 		}
 	})
 	for {
-		source, err := s.next(context.WithoutCancel(ctx))
+		source, err := s.Next(context.WithoutCancel(ctx))
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
@@ -265,10 +247,10 @@ func (p *prompt) runScript(ctx context.Context, name, text string) error {
 		case strings.TrimSpace(source.Text) == "":
 			continue
 		}
-		if err = p.step(ctx, s, source); errors.Is(err, eval.ErrInterrupted) {
+		if err = p.Step(ctx, s, source); errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
-		if err := p.settle(err); err != nil {
+		if err := settle(err); err != nil {
 			return err
 		}
 	}

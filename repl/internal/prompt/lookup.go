@@ -1,4 +1,4 @@
-package repl
+package prompt
 
 import (
 	"context"
@@ -8,22 +8,23 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/host/catalog"
 	"queenslab/repl/internal/eval/typecheck"
 )
 
-func (p *prompt) doc(_ context.Context, argument *typecheck.Source) error {
-	page, err := p.findDoc(strings.TrimSuffix(strings.Trim(argument.Text, `"`), "()"))
+func (p *Prompt) doc(_ context.Context, argument *cell.Source) error {
+	page, err := p.Document(strings.TrimSuffix(strings.Trim(argument.Text, `"`), "()"))
 	if err == nil {
-		p.screen.say(page)
+		p.front.Say(page)
 	}
 	return err
 }
 
-// findDoc takes what Go code would say, such as b.Attacks or strings.Builder, or an import path.
-func (p *prompt) findDoc(name string) (string, error) {
-	if entry, ok := catalog.ByPath(name); ok && !p.declares(name) {
+// Document takes what Go code would say, such as b.Attacks or strings.Builder, or an import path.
+func (p *Prompt) Document(name string) (string, error) {
+	if entry, ok := catalog.ByPath(name); ok && !p.Declares(name) {
 		return docPage(entry, "")
 	}
 	value, obj, err := p.expression(name)
@@ -48,7 +49,7 @@ func (p *prompt) findDoc(name string) (string, error) {
 	case obj.Pkg() == nil:
 		return docPage(host.Builtin, obj.Name())
 	case obj.Pkg().Path() == "main":
-		if text := p.definition(name); text != "" {
+		if text := p.Definition(name); text != "" {
 			return text, nil
 		}
 	default:
@@ -96,8 +97,8 @@ func docPage(entry catalog.Entry, key string) (string, error) {
 	return "", fmt.Errorf("package %s has no %s", entry.Name(), key)
 }
 
-// definition returns the text of the user's function, type or Type.Method, or "".
-func (p *prompt) definition(name string) (text string) {
-	p.session.Inspect(func(c *typecheck.Checker) { text = c.Definition(name) })
+// Definition returns the text of the user's function, type or Type.Method, or "".
+func (p *Prompt) Definition(name string) (text string) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) { text = c.Definition(name) })
 	return text
 }

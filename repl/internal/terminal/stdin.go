@@ -1,4 +1,4 @@
-package repl
+package terminal
 
 import (
 	"bufio"
@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"queenslab/repl/internal/prompt"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -96,8 +98,8 @@ func (in *stdin) readLine(ctx context.Context) (string, error) {
 	buffer := make([]byte, 4096)
 	for len(line) == 0 || line[len(line)-1] != '\n' {
 		n, err := in.ReadContext(ctx, buffer)
-		if line = append(line, buffer[:n]...); len(line) > maxSource {
-			return "", errTooLarge
+		if line = append(line, buffer[:n]...); len(line) > prompt.MaxSource {
+			return "", prompt.ErrTooLarge
 		}
 		if errors.Is(err, io.EOF) && len(line) > 0 {
 			break

@@ -1,4 +1,4 @@
-package repl
+package terminal
 
 import (
 	"bytes"
@@ -16,15 +16,17 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/internal/prompt"
 )
 
 // verifyTime is how long the compiled program may run.
 const verifyTime = time.Minute
 
-func (p *prompt) verify(ctx context.Context, _ *typecheck.Source) error {
-	source, differences, err := p.program()
+func (p *terminal) verify(ctx context.Context, _ *cell.Source) error {
+	source, differences, err := p.Program()
 	if err != nil {
 		return err
 	}
@@ -33,15 +35,15 @@ func (p *prompt) verify(ctx context.Context, _ *typecheck.Source) error {
 	}
 	var ours strings.Builder
 	var pointless, doubts []string
-	for _, e := range p.entries {
-		if !e.exported() {
+	for _, e := range p.Entries {
+		if !e.Exported() {
 			continue
 		}
-		text, cut := p.screen.recorded(e.output)
+		text, cut := p.Output(e)
 		if ours.WriteString(text); cut {
-			return fmt.Errorf("an input printed more than %d MB, which is too much to compare", maxRecording>>20)
+			return fmt.Errorf("an input printed more than %d MB, which is too much to compare", prompt.MaxRecording>>20)
 		}
-		for _, u := range e.units {
+		for _, u := range e.Units {
 			pointless, doubts = append(pointless, unrepeatable(u)...), append(doubts, unordered(u)...)
 		}
 	}
@@ -60,7 +62,7 @@ func (p *prompt) verify(ctx context.Context, _ *typecheck.Source) error {
 	case pointless != nil:
 		p.screen.say("The compiler accepts the inputs. Comparing their output would be pointless, since randomness, time or input can change it: they use " + list(pointless) + ".")
 	case theirs == ours.String():
-		p.screen.say(fmt.Sprintf("The compiler agrees: the same %s of output.", plural(len(slices.Collect(strings.Lines(theirs))), "line")))
+		p.screen.say(fmt.Sprintf("The compiler agrees: the same %s of output.", prompt.Plural(len(slices.Collect(strings.Lines(theirs))), "line")))
 	case differences != nil:
 		p.screen.say(firstDifference(ours.String(), theirs) + "\nThat proves nothing, since the program " + strings.Join(differences, ", and ") + ".")
 	case doubts != nil:
@@ -77,7 +79,7 @@ func firstDifference(ours, theirs string) string {
 	for i < len(a)-1 && i < len(b)-1 && a[i] == b[i] {
 		i++
 	}
-	return fmt.Sprintf("The compiler's output differs at line %d.\n    prompt:   %q\n    compiler: %q", i+1, shorten(a[i], 200), shorten(b[i], 200))
+	return fmt.Sprintf("The compiler's output differs at line %d.\n    prompt:   %q\n    compiler: %q", i+1, prompt.Shorten(a[i], 200), prompt.Shorten(b[i], 200))
 }
 
 // unrepeatable lists what the unit uses that gives other values each time.
@@ -122,7 +124,7 @@ func unordered(u *typecheck.Unit) (reasons []string) {
 }
 
 // compileAndRun returns a little more than the expected length of the program's output at most.
-func (p *prompt) compileAndRun(ctx context.Context, source string, run bool, expected int) (string, error) {
+func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, expected int) (string, error) {
 	dir, err := os.MkdirTemp("", "queenslab-verify-")
 	if err != nil {
 		return "", err
@@ -163,7 +165,7 @@ func (p *prompt) compileAndRun(ctx context.Context, source string, run bool, exp
 }
 
 // writeModule lays out the program, with the library beside it if it imports that.
-func (p *prompt) writeModule(dir, source string) error {
+func (p *terminal) writeModule(dir, source string) error {
 	files := map[string][]byte{"main.go": []byte(source), "go.mod": []byte("module program\n\ngo 1.26\n")}
 	if strings.Contains(source, `"queenslab/`) {
 		err := fs.WalkDir(p.source, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -1,4 +1,4 @@
-package repl
+package terminal
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
 
-	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/store"
 )
 
@@ -19,22 +19,23 @@ const indent = "    "
 type editor struct {
 	*readline.Shell
 	folds
-	label     string
-	typed     string       // the input before the menu of completions opened
-	choosing  bool         // a completion from the menu stands in the input
-	forced    bool         // Alt-Enter was pressed
-	cursorRow atomic.Int64 // within the input
+	incomplete func(string) bool
+	label      string
+	typed      string       // the input before the menu of completions opened
+	choosing   bool         // a completion from the menu stands in the input
+	forced     bool         // Alt-Enter was pressed
+	cursorRow  atomic.Int64 // within the input
 }
 
 // guardsPipe keeps the file from being closed as garbage.
 var guardsPipe os.File //nolint:unused // only its being reachable matters
 
-func (p *prompt) newEditor(history *store.History) *editor {
+func (p *terminal) newEditor(history *store.History) *editor {
 	// The editor measures the window through os.Stderr, which here is the guard's pipe.
 	if !isTerminal(os.Stderr) {
 		guardsPipe, *os.Stderr = *os.Stderr, *os.Stdout
 	}
-	e := &editor{Shell: readline.NewShell(), folds: folds{}}
+	e := &editor{Shell: readline.NewShell(), folds: folds{}, incomplete: p.Incomplete}
 	e.PasteTransformer = e.fold
 	for option, value := range map[string]any{
 		"enable-bracketed-paste": true, "input-meta": true, "output-meta": true, "convert-meta": false,
@@ -54,10 +55,10 @@ func (p *prompt) newEditor(history *store.History) *editor {
 			e.typed = string(line)
 		}
 		// Down and up again: without the probe, the editor needs spare rows below the input.
-		return p.screen.highlight(string(line)) + "\x1bD\x1bD\x1bM\x1bM"
+		return p.highlight(string(line)) + "\x1bD\x1bD\x1bM\x1bM"
 	}
 	e.Completer = func(line []rune, cursor int) readline.Completions {
-		word, candidates := p.complete(string(line[:cursor]))
+		word, candidates := p.Complete(string(line[:cursor]))
 		if word == "" { // the editor would replace everything back to a space, so offer that too
 			before := string(line[:cursor])
 			word = before[strings.LastIndexAny(before, " \t\n")+1:]
@@ -144,20 +145,20 @@ func (e *editor) beforeCursor() string {
 // accepts reports whether Enter runs the input, as against starting a new line in it.
 func (e *editor) accepts(line []rune) bool {
 	after := strings.TrimSpace(strings.TrimPrefix(string(line), e.beforeCursor()))
-	inside := strings.Contains(string(line), "\n") && after != "" && typecheck.Depth(e.beforeCursor()) > 0
-	return e.forced || !inside && !incomplete(e.unfold(string(line)))
+	inside := strings.Contains(string(line), "\n") && after != "" && cell.Depth(e.beforeCursor()) > 0
+	return e.forced || !inside && !e.incomplete(e.unfold(string(line)))
 }
 
 // inIndentation reports whether only spaces are before the cursor on its line, outside any string.
 func (e *editor) inIndentation() bool {
 	before := e.beforeCursor()
-	_, inString := typecheck.Tokens(before)
+	_, inString := cell.Tokens(before)
 	return !inString && strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], " \t") == ""
 }
 
 func (e *editor) indentLine() {
 	if e.inIndentation() {
-		e.Cursor().InsertAt([]rune(strings.Repeat(indent, typecheck.Depth(e.beforeCursor())))...)
+		e.Cursor().InsertAt([]rune(strings.Repeat(indent, cell.Depth(e.beforeCursor())))...)
 	}
 }
 
@@ -175,7 +176,7 @@ func (e *editor) unindent() bool {
 func (e *editor) alignClause(key rune) {
 	word := map[rune]string{' ': "case", ':': "default"}[key]
 	before := e.beforeCursor()
-	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, typecheck.Depth(before))+word) {
+	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, cell.Depth(before))+word) {
 		return
 	}
 	if e.Cursor().Move(-len(word)); e.inIndentation() {

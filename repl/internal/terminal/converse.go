@@ -1,4 +1,4 @@
-package repl
+package terminal
 
 import (
 	"context"
@@ -11,8 +11,9 @@ import (
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
-	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
 )
 
@@ -24,7 +25,7 @@ const banner = `Queens Lab: a Go prompt. Three things to try:
   :help                 list the commands`
 
 // converse is the prompt on a terminal.
-func (p *prompt) converse() error {
+func (p *terminal) converse() error {
 	plain := os.Getenv("TERM") == "dumb"
 	p.interactive, p.screen.terminal, p.screen.colour = true, true, !plain && os.Getenv("NO_COLOR") == ""
 	p.screen.say(banner)
@@ -45,7 +46,7 @@ func (p *prompt) converse() error {
 		case err != nil:
 			return fmt.Errorf("the terminal cannot be read: %w", err) // the journal stays
 		}
-		source := &typecheck.Source{Name: fmt.Sprint("input ", number), Text: typecheck.Clean(text)}
+		source := &cell.Source{Name: fmt.Sprint("input ", number), Text: cell.Clean(text)}
 		if strings.TrimSpace(text) != "" {
 			number++
 		}
@@ -53,7 +54,7 @@ func (p *prompt) converse() error {
 		case <-p.interrupts: // a Ctrl-C that came too late for the last input
 		default:
 		}
-		err = p.interruptible(func(ctx context.Context) error { return p.enter(ctx, source) })
+		err = p.interruptible(func(ctx context.Context) error { return p.Enter(ctx, source) })
 		if errors.Is(err, eval.ErrInterrupted) {
 			p.screen.afterEcho()
 		}
@@ -63,25 +64,25 @@ func (p *prompt) converse() error {
 	}
 }
 
-func (p *prompt) leave() error {
-	p.session.StopAll()
+func (p *terminal) leave() error {
+	p.StopAll()
 	_ = p.journal.Remove() // if that fails, the next prompt offers to replay it
 	return nil
 }
 
 // interruptIdle is Ctrl-C while nothing runs in the foreground.
-func (p *prompt) interruptIdle(typed string) {
+func (p *terminal) interruptIdle(typed string) {
 	if typed != "" {
 		return
 	}
-	if stopped := p.session.StopAll(); stopped > 0 {
-		p.screen.say("Stopped " + plural(stopped, "goroutine") + ".")
+	if stopped := p.StopAll(); stopped > 0 {
+		p.screen.say("Stopped " + prompt.Plural(stopped, "goroutine") + ".")
 	} else {
 		p.screen.say("Ctrl-D or :quit leaves the prompt.")
 	}
 }
 
-func (p *prompt) openStore() {
+func (p *terminal) openStore() {
 	p.history = new(store.History)
 	dir, err := store.Dir()
 	if err == nil {
@@ -95,16 +96,16 @@ func (p *prompt) openStore() {
 	}
 	p.stateDir = dir
 	if lost := store.FindLost(dir); lost != nil && lost.New && len(lost.Inputs) > 0 {
-		p.screen.note(fmt.Sprintf("the last prompt ended abruptly; :replay runs its %s again", plural(len(lost.Inputs), "input")))
+		p.screen.note(fmt.Sprintf("the last prompt ended abruptly; :replay runs its %s again", prompt.Plural(len(lost.Inputs), "input")))
 	}
 	p.journal, err = store.NewJournal(dir)
 	p.keep(err)
 }
 
 // remember adds to the history what did not come through the line editor.
-func (p *prompt) remember(input string) { _, _ = p.history.Write(input) }
+func (p *terminal) remember(input string) { _, _ = p.history.Write(input) }
 
-func (p *prompt) editorReader() func(label string) (string, error) {
+func (p *terminal) editorReader() func(label string) (string, error) {
 	e := p.newEditor(p.history)
 	return func(label string) (string, error) {
 		e.label = label
@@ -118,9 +119,9 @@ func (p *prompt) editorReader() func(label string) (string, error) {
 }
 
 // readPlain serves a terminal that cannot move its cursor.
-func (p *prompt) readPlain(label string) (text string, err error) {
+func (p *terminal) readPlain(label string) (text string, err error) {
 	err = p.interruptible(func(ctx context.Context) error {
-		for first := true; first || incomplete(text); first = false {
+		for first := true; first || p.Incomplete(text); first = false {
 			fmt.Fprint(p.screen.stdout, label)
 			line, err := p.stdin.readLine(ctx)
 			if err != nil {

@@ -1,11 +1,11 @@
-package repl
+package terminal
 
 import (
 	"context"
 	_ "embed"
 	"strings"
 
-	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/cell"
 )
 
 // demoText has a paragraph for each step: words, then lines of code that start
@@ -16,13 +16,13 @@ var demoText string
 
 type demoStep struct{ words, code string }
 
-func (p *prompt) startDemo(ctx context.Context, _ *typecheck.Source) error {
+func (p *terminal) startDemo(ctx context.Context, _ *cell.Source) error {
 	if p.demo != nil {
 		p.demo = nil
 		p.screen.say("The tour has stopped.")
 		return nil
 	}
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(typecheck.Clean(demoText)), "\n\n") {
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(cell.Clean(demoText)), "\n\n") {
 		words, code, _ := strings.Cut(paragraph, "\n> ")
 		p.demo = append(p.demo, demoStep{words, strings.ReplaceAll(code, "\n> ", "\n")})
 	}
@@ -30,14 +30,14 @@ func (p *prompt) startDemo(ctx context.Context, _ *typecheck.Source) error {
 	return p.advanceDemo(ctx)
 }
 
-func (p *prompt) advanceDemo(ctx context.Context) error {
+func (p *terminal) advanceDemo(ctx context.Context) error {
 	if p.demo == nil {
 		return nil
 	}
 	step := p.demo[0]
 	p.screen.say("\n" + p.screen.paint(styleStrong, step.words) + "\n")
-	p.screen.say("\n    " + strings.ReplaceAll(p.screen.highlight(step.code), "\n", "\n    ") + "\n\n")
-	err := p.evaluate(ctx, &typecheck.Source{Name: "demo", Text: step.code})
+	p.screen.say("\n    " + strings.ReplaceAll(p.highlight(step.code), "\n", "\n    ") + "\n\n")
+	err := p.Evaluate(ctx, &cell.Source{Name: "demo", Text: step.code})
 	if p.demo = p.demo[1:]; len(p.demo) > 0 {
 		p.screen.say("\n" + p.screen.paint(styleComment, "(Enter goes on)"))
 		return err

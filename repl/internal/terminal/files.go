@@ -1,20 +1,23 @@
-package repl
+package terminal
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
+	"github.com/moby/sys/atomicwriter"
+
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
-	"queenslab/repl/internal/eval/typecheck"
-	"queenslab/repl/internal/export"
+	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
 )
 
@@ -29,16 +32,9 @@ func filePath(argument string) string {
 	return argument
 }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 const maxLoadDepth = 10
 
-func (p *prompt) load(ctx context.Context, argument *typecheck.Source) error {
+func (p *terminal) load(ctx context.Context, argument *cell.Source) error {
 	path := filePath(argument.Text)
 	if strings.HasSuffix(path, ".ipynb") {
 		return fmt.Errorf("%s is a notebook: open it with queenslab lab, or run it with queenslab run", path)
@@ -55,55 +51,18 @@ func (p *prompt) load(ctx context.Context, argument *typecheck.Source) error {
 	}
 	p.loading++
 	defer func() { p.loading-- }()
-	return p.runScript(ctx, path, text)
+	return p.Load(ctx, path, text, p.settle)
 }
 
-func (p *prompt) save(ctx context.Context, argument *typecheck.Source) error {
-	if len(p.entries) == 0 {
+func (p *terminal) save(ctx context.Context, argument *cell.Source) error {
+	if len(p.Entries) == 0 {
 		return errors.New("there are no inputs to save yet")
 	}
-	var text strings.Builder
-	text.WriteString(transcriptHeader + transcriptFormat + "\n// Run it again at the prompt with :load.\n")
-	for _, e := range p.entries {
-		text.WriteString("\n" + inputMarker + "\n")
-		if e.repeatable() {
-			text.WriteString(e.text + "\n")
-		} else {
-			text.WriteString("// This input did not finish:\n// " + strings.ReplaceAll(e.text, "\n", "\n// ") + "\n")
-		}
-	}
-	return p.writeFile(ctx, filePath(argument.Text), text.String(), "Saved "+plural(len(p.entries), "input"))
+	return p.writeFile(ctx, filePath(argument.Text), p.Transcript(), "Saved "+prompt.Plural(len(p.Entries), "input"))
 }
 
-// program returns the inputs as one program, and says how that differs from the session.
-func (p *prompt) program() (source string, differences []string, err error) {
-	var units []*typecheck.Unit
-	failed := 0
-	for _, e := range p.entries {
-		if e.err != nil {
-			failed++
-		}
-		if e.exported() {
-			units = append(units, e.units...)
-		}
-	}
-	if len(units) == 0 {
-		return "", nil, errors.New("no input has run yet")
-	}
-	if failed > 0 {
-		differences = append(differences, "leaves out what failed or did not finish in "+plural(failed, "input"))
-	}
-	for _, u := range units {
-		for _, method := range u.Late {
-			differences = append(differences, "has "+method+" from the start, where earlier inputs did without it")
-		}
-	}
-	p.session.Inspect(func(c *typecheck.Checker) { source, err = export.Program(c, units) })
-	return source, differences, err
-}
-
-func (p *prompt) export(ctx context.Context, argument *typecheck.Source) error {
-	source, differences, err := p.program()
+func (p *terminal) export(ctx context.Context, argument *cell.Source) error {
+	source, differences, err := p.Program()
 	if err != nil {
 		return err
 	}
@@ -117,28 +76,26 @@ func (p *prompt) export(ctx context.Context, argument *typecheck.Source) error {
 }
 
 // writeFile puts the whole file in place or none of it, and replaces one only if the user agrees.
-func (p *prompt) writeFile(ctx context.Context, path, text, done string) error {
-	mode, place := fs.FileMode(0o644), createLink
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is not an ordinary file; choose another name", path)
+func (p *terminal) writeFile(ctx context.Context, path, text, done string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		// Claiming the name first means that a file which appears just now is not replaced.
+		var claim *os.File
+		if claim, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644); err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 		}
-		if !p.confirm(ctx, path+" exists. Replace it?") {
-			return fmt.Errorf("%s exists, and was left as it is; choose another name", path)
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		mode, place = info.Mode().Perm(), os.Rename
+		info, err = claim.Stat()
+		err = errors.Join(err, claim.Close())
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not an ordinary file; choose another name", path)
+	case !p.confirm(ctx, path+" exists. Replace it?"):
+		return fmt.Errorf("%s exists, and was left as it is; choose another name", path)
+	default:
+		path, err = filepath.EvalSymlinks(path)
 	}
-	staged, err := os.CreateTemp(filepath.Dir(path), ".queenslab-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	defer func() { _ = os.Remove(staged.Name()) }()
-	_, err = staged.WriteString(text)
-	if err = errors.Join(err, staged.Sync(), staged.Close(), os.Chmod(staged.Name(), mode)); err == nil {
-		err = place(staged.Name(), path)
+	if err == nil {
+		err = atomicwriter.WriteFile(path, []byte(text), info.Mode().Perm())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
@@ -149,16 +106,7 @@ func (p *prompt) writeFile(ctx context.Context, path, text, done string) error {
 	return nil
 }
 
-// createLink is os.Rename that will not replace a file, on the file systems that allow that.
-func createLink(from, to string) error {
-	err := os.Link(from, to)
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return os.Rename(from, to)
-	}
-	return err
-}
-
-func (p *prompt) confirm(ctx context.Context, question string) bool {
+func (p *terminal) confirm(ctx context.Context, question string) bool {
 	if !p.interactive {
 		return false
 	}
@@ -171,13 +119,13 @@ func (p *prompt) confirm(ctx context.Context, question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-func (p *prompt) edit(ctx context.Context, argument *typecheck.Source) error {
+func (p *terminal) edit(ctx context.Context, argument *cell.Source) error {
 	if !p.interactive {
 		return errNeedsTerminal
 	}
-	before := p.last
+	before := p.Last
 	if argument.Text != "" {
-		if before = p.definition(argument.Text); before == "" {
+		if before = p.Definition(argument.Text); before == "" {
 			return fmt.Errorf("you have declared no function, method or type called %s", argument.Text)
 		}
 	}
@@ -200,9 +148,9 @@ func (p *prompt) edit(ctx context.Context, argument *typecheck.Source) error {
 		p.screen.say("Nothing was changed, so nothing was run.")
 		return nil
 	}
-	p.screen.say(p.screen.highlight(after))
+	p.screen.say(p.highlight(after))
 	p.remember(after)
-	return p.evaluate(ctx, &typecheck.Source{Name: argument.Name, Text: after})
+	return p.Evaluate(ctx, &cell.Source{Name: argument.Name, Text: after})
 }
 
 func runEditor(path string) error {
@@ -230,7 +178,7 @@ func runEditor(path string) error {
 }
 
 // replay is never done unasked: random values would change, and the crash might come back.
-func (p *prompt) replay(ctx context.Context, _ *typecheck.Source) error {
+func (p *terminal) replay(ctx context.Context, _ *cell.Source) error {
 	if !p.interactive {
 		return errNeedsTerminal
 	}
@@ -239,7 +187,7 @@ func (p *prompt) replay(ctx context.Context, _ *typecheck.Source) error {
 		return errors.New("no prompt has crashed or been killed, so there is nothing to replay")
 	}
 	for i, input := range lost.Inputs {
-		p.screen.say(p.screen.paint(styleComment, "replay> ") + p.screen.highlight(input.Text))
+		p.screen.say(p.screen.paint(styleComment, "replay> ") + p.highlight(input.Text))
 		if input.Lingers && !p.confirm(ctx, "This left goroutines running, and they may have caused the crash. Run it?") {
 			if ctx.Err() != nil {
 				return eval.ErrInterrupted
@@ -247,17 +195,43 @@ func (p *prompt) replay(ctx context.Context, _ *typecheck.Source) error {
 			p.screen.say("Skipped. It is in your history.")
 			continue
 		}
-		err := p.evaluate(ctx, &typecheck.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
+		err := p.Evaluate(ctx, &cell.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
 		_ = p.settle(err)
 	}
 	if lost.Running != "" {
-		p.screen.say("This input was running at the end, so it was not replayed. It is in your history:\n" + p.screen.highlight(lost.Running))
+		p.screen.say("This input was running at the end, so it was not replayed. It is in your history:\n" + p.highlight(lost.Running))
 	}
 	if p.journal == nil {
 		return nil // the old journal is still the only copy
 	}
 	return lost.Remove()
+}
+
+func completeFile(typed string) (word string, names []string) {
+	dir, word := filepath.Split(typed)
+	entries, _ := os.ReadDir(filepath.Clean(filePath(dir)))
+	for _, entry := range entries {
+		if name := entry.Name(); entry.IsDir() {
+			names = append(names, name+"/")
+		} else {
+			names = append(names, name)
+		}
+	}
+	return word, slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, word) })
+}
+
+func readSource(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(decode(file), prompt.MaxSource+1))
+	if err == nil && len(data) > prompt.MaxSource {
+		err = fmt.Errorf("%s: %w", path, prompt.ErrTooLarge)
+	}
+	return cell.Clean(string(data)), err
 }

@@ -1,4 +1,4 @@
-package repl
+package terminal
 
 import (
 	"io"
@@ -25,43 +25,10 @@ type screen struct {
 	stdout, stderr   io.Writer
 	terminal, colour bool
 
-	mu        sync.Mutex
-	midLine   bool
-	recording *recording
+	mu      sync.Mutex
+	midLine bool
 	// aboveEditor prints without spoiling the line being typed. It is set while one is.
 	aboveEditor func(print func())
-}
-
-// maxRecording is how much of one input's output is kept for :verify, in bytes.
-const maxRecording = 1 << 20
-
-// A recording is what an input printed, as a compiled program would have.
-type recording struct {
-	text []byte
-	cut  bool
-}
-
-func (s *screen) record() *recording {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.recording = new(recording)
-	return s.recording
-}
-
-func (s *screen) remember(text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if r := s.recording; r != nil {
-		if r.cut = r.cut || len(r.text)+len(text) > maxRecording; !r.cut {
-			r.text = append(r.text, text...)
-		}
-	}
-}
-
-func (s *screen) recorded(r *recording) (text string, cut bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return string(r.text), r.cut
 }
 
 func (s *screen) write(to io.Writer, text string) (n int, err error) {
@@ -108,7 +75,7 @@ type writerFunc func(text string) (int, error)
 func (w writerFunc) Write(p []byte) (int, error) { return w(string(p)) }
 
 func (s *screen) programOutput() io.Writer {
-	return writerFunc(func(text string) (int, error) { s.remember(text); return s.write(s.stdout, text) })
+	return writerFunc(func(text string) (int, error) { return s.write(s.stdout, text) })
 }
 
 func (s *screen) programErrors() io.Writer {

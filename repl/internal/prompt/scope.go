@@ -1,4 +1,4 @@
-package repl
+package prompt
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/export"
@@ -14,42 +15,42 @@ import (
 )
 
 // explainScope explains some code, a function by its name, or the last input.
-func (p *prompt) explainScope(_ context.Context, argument *typecheck.Source) error {
-	code, earlier := argument.Text, p.entries
+func (p *Prompt) explainScope(_ context.Context, argument *cell.Source) error {
+	code, earlier := argument.Text, p.Entries
 	if code == "" {
-		if code = strings.Trim(p.last, "\n"); code == "" {
+		if code = strings.Trim(p.Last, "\n"); code == "" {
 			return errors.New("use :scope CODE, or enter some code and then :scope")
 		}
-	} else if definition := p.definition(code); definition != "" {
+	} else if definition := p.Definition(code); definition != "" {
 		code = definition
 	}
 	// Code that has run means what it meant then.
 	for i, e := range slices.Backward(earlier) {
-		if strings.Contains(e.text, code) && (code != argument.Text) {
-			code, earlier = e.text, earlier[:i]
+		if strings.Contains(e.Text, code) && (code != argument.Text) {
+			code, earlier = e.Text, earlier[:i]
 			break
 		}
 	}
-	p.screen.say(p.explainAfter(earlier, code).String())
+	p.front.Say(p.explainAfter(earlier, code).String())
 	return nil
 }
 
 // oneScope, as a statement, makes the variables below it those of the code's own function.
 const oneScope = "{} // the prompt's variables are in one scope, where := can reuse one\n"
 
-func (p *prompt) explainAfter(earlier []*entry, code string) *scope.Explanation {
+func (p *Prompt) explainAfter(earlier []*Entry, code string) *scope.Explanation {
 	explain := scope.Explainer{Importer: host.NewImporter(token.NewFileSet())}.Explain
-	source := &typecheck.Source{Text: code}
+	source := &cell.Source{Text: code}
 	if startsFile(source) {
 		return explain(code)
 	}
 	var units []*typecheck.Unit
 	for _, e := range earlier {
-		units = append(units, e.units...)
+		units = append(units, e.Units...)
 	}
 	var background string
 	var reuses bool
-	p.session.Inspect(func(c *typecheck.Checker) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
 		background, reuses = export.Background(c, units, code), c.MayReuse(source, units)
 	})
 	plain := explain(background + code)

@@ -1,0 +1,175 @@
+// Package prompt is a conversation with the evaluator: inputs, the commands that
+// ask about them, completion and scripts. It knows nothing of terminals or of
+// Jupyter. Package terminal is one front on it, and package session the other.
+package prompt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"queenslab/notebooks/show"
+	"queenslab/repl/cell"
+	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/typecheck"
+)
+
+// MaxSource is the size of the largest file or input, in bytes.
+const MaxSource = 4 << 20
+
+// ErrTooLarge refuses a larger one.
+var ErrTooLarge = fmt.Errorf("the prompt reads at most %d MB of code at once", MaxSource>>20)
+
+// A Front is where a prompt's results go. Its functions may be called from any goroutine.
+type Front struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Value gets the values of a bare expression, and the line that fmt.Println would make of them.
+	Value func(values []any, line string)
+	// Picture gets what package show displays. If it is nil, the picture's text is printed.
+	Picture func(id string, p show.Picture)
+	// Say gets the answers of commands, Note gets remarks, and Fail the failures of goroutines that outlive their input.
+	Say, Note func(string)
+	Fail      func(error)
+	// These three may be nil. Blank is called for an empty input, and the others round each that runs.
+	Blank func(context.Context) error
+	Began func(text string)
+	Ended func(repeatable, lingers bool)
+}
+
+// A Prompt holds what was entered. One goroutine at a time may use it.
+type Prompt struct {
+	Commands []Command
+	Entries  []*Entry
+	Last     string // the last Go that was entered, valid or not
+
+	front     Front
+	evaluator *eval.Session
+	recorder  recorder
+}
+
+// New returns a prompt with no commands.
+func New(front Front) *Prompt {
+	p := &Prompt{front: front}
+	p.Reset()
+	return p
+}
+
+// Reset forgets everything, and stops all goroutines.
+func (p *Prompt) Reset() {
+	if p.evaluator != nil {
+		p.evaluator.StopAll()
+	}
+	p.Entries = nil
+	p.evaluator = eval.New(eval.Options{
+		Stdin: p.front.Stdin, Stdout: p.stdout(), Stderr: p.front.Stderr, Args: []string{"queenslab"},
+		Show:   func(values []any, line string) { p.recorder.add(line); p.front.Value(values, line) },
+		Note:   p.front.Note,
+		Report: func(err error) { p.front.Fail(fmt.Errorf("a goroutine of an earlier input has stopped:\n%w", err)) },
+	})
+}
+
+// StopAll stops the goroutines that earlier inputs left running, and returns how many there were.
+func (p *Prompt) StopAll() int { return p.evaluator.StopAll() }
+
+// Enter acts on one input: a command, Go, or an empty line.
+func (p *Prompt) Enter(ctx context.Context, source *cell.Source) error {
+	text := strings.TrimSpace(source.Text)
+	switch text {
+	case "":
+		if p.front.Blank != nil {
+			return p.front.Blank(ctx)
+		}
+	case "exit", "exit()", "quit", "quit()", "help":
+		if name := strings.TrimSuffix(text, "()"); !p.Declares(name) {
+			text = ":" + strings.Replace(name, "exit", "quit", 1)
+		}
+	}
+	if IsCommand(text) {
+		return p.command(ctx, text, source)
+	}
+	return p.Evaluate(ctx, source)
+}
+
+// Declares reports whether an input has declared or imported the name.
+func (p *Prompt) Declares(name string) (found bool) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) { found = c.Lookup(name) != nil })
+	return found
+}
+
+// Forget takes a name out of use.
+func (p *Prompt) Forget(name string) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) { c.Forget(name) })
+}
+
+// Survey returns a prompt that knows a file's names, for Complete and Document only.
+func Survey(file *cell.Source) *Prompt {
+	p := New(Front{})
+	p.evaluator.Inspect(func(c *typecheck.Checker) { c.Survey(file) })
+	return p
+}
+
+// Evaluate compiles Go and runs it, until ctx is done.
+func (p *Prompt) Evaluate(ctx context.Context, source *cell.Source) error {
+	input, err := p.compile(source)
+	if input == nil {
+		return err
+	}
+	return p.run(ctx, source, input)
+}
+
+// compile returns nil and no error for an input that is only comments.
+func (p *Prompt) compile(source *cell.Source) (*eval.Input, error) {
+	if len(source.Text) > MaxSource {
+		return nil, ErrTooLarge
+	}
+	if len(cell.Split(source)) == 0 && !cell.Incomplete(source.Text) {
+		return nil, nil
+	}
+	p.Last = source.Text
+	return p.evaluator.Compile(source)
+}
+
+func (p *Prompt) run(ctx context.Context, source *cell.Source, input *eval.Input) error {
+	e := &Entry{Text: strings.Trim(source.Text, "\n"), output: p.recorder.begin()}
+	if p.Entries = append(p.Entries, e); p.front.Began != nil {
+		p.front.Began(e.Text)
+	}
+	p.takePictures()
+	e.Err = p.evaluator.Run(ctx, input)
+	if e.Units = input.Finished; p.front.Ended != nil {
+		p.front.Ended(e.repeatable(), input.Lingers)
+	}
+	return e.Err
+}
+
+func (p *Prompt) takePictures() {
+	if p.front.Picture != nil {
+		show.Redirect(p.front.Picture, true)
+	} else {
+		show.Redirect(func(_ string, picture show.Picture) { fmt.Fprintln(p.stdout(), picture.String()) }, false)
+	}
+}
+
+// RunProgram runs a complete program by the compiler's rules alone, apart from
+// what was entered. With no arguments, not even its name, it is only compiled.
+func (p *Prompt) RunProgram(ctx context.Context, source *cell.Source, args []string) error {
+	if len(source.Text) > MaxSource {
+		return ErrTooLarge
+	}
+	program := eval.New(eval.Options{
+		Stdin: p.front.Stdin, Stdout: p.front.Stdout, Stderr: p.front.Stderr, Args: args,
+		Report: func(error) {}, // the program is over
+	})
+	if args == nil {
+		return program.CompileProgram(source)
+	}
+	p.takePictures()
+	err := program.RunProgram(ctx, source)
+	if exit, ok := errors.AsType[eval.Exit](err); ok && exit == 0 {
+		return nil
+	}
+	return err
+}

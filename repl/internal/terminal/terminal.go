@@ -1,0 +1,209 @@
+// Package terminal is the prompt's front for a terminal, a pipe or a file: the
+// line editor, colour, Ctrl-C, history, and the commands that use files or programs.
+package terminal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"queenslab/repl/cell"
+	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/guard"
+	"queenslab/repl/internal/prompt"
+	"queenslab/repl/internal/store"
+)
+
+// An ExitStatus ends the command; whatever there was to say has been said.
+type ExitStatus int
+
+func (s ExitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// ExitStatus is how package main recognises one.
+func (s ExitStatus) ExitStatus() int { return int(s) }
+
+const (
+	statusFailed      ExitStatus = 1
+	statusPanicked    ExitStatus = 2
+	statusInterrupted ExitStatus = 130
+)
+
+type terminal struct {
+	*prompt.Prompt
+	stdin      *stdin
+	screen     *screen
+	source     fs.FS // of this module, for :verify
+	interrupts <-chan os.Signal
+
+	history  *store.History
+	journal  *store.Journal
+	stateDir string
+	demo     []demoStep // the steps still to come
+	loading  int        // how many :load commands are under way
+
+	interactive bool
+	failed      atomic.Bool
+}
+
+// Run runs the program in the file that args starts with, or else the prompt.
+// Source holds this module's files, which :verify compiles.
+func Run(source fs.FS, args []string) error {
+	interactive := args == nil && isTerminal(os.Stdin) && isTerminal(os.Stdout)
+	worker, status := guard.Start(interactive)
+	if worker == nil {
+		return ExitStatus(status)
+	}
+	// yaegi makes garbage fast from a tiny heap. With this, which is never touched
+	// and so costs no memory, the collector runs a tenth as often.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
+
+	if args != nil {
+		return runProgram(worker, args)
+	}
+	p := &terminal{stdin: newStdin(os.Stdin), screen: &screen{stdout: os.Stdout, stderr: worker.Stderr}, source: source, interrupts: worker.Interrupts}
+	p.Prompt = prompt.New(prompt.Front{
+		Stdin: p.stdin, Stdout: p.screen.programOutput(), Stderr: p.screen.programErrors(),
+		Value: p.show, Say: p.screen.say, Note: p.screen.note, Fail: p.fail, Blank: p.advanceDemo,
+		Began: func(text string) { p.keep(p.journal.Begin(text)) },
+		Ended: func(repeatable, lingers bool) { p.keep(p.journal.End(repeatable, lingers)) },
+	})
+	if p.Commands = p.commands(); interactive {
+		return p.converse()
+	}
+	return p.readPiped()
+}
+
+func runProgram(worker *guard.Worker, args []string) error {
+	text, err := readSource(args[0])
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() { <-worker.Interrupts; cancel() }()
+	err = prompt.New(prompt.Front{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: worker.Stderr}).RunProgram(ctx, &cell.Source{Name: args[0], Text: text}, args)
+	if exit, ok := errors.AsType[eval.Exit](err); ok || err == nil {
+		return ExitStatus(exit)
+	}
+	fmt.Fprintln(worker.Stderr, err)
+	if _, ok := errors.AsType[*cell.Crash](err); ok {
+		return statusPanicked
+	} else if errors.Is(err, eval.ErrInterrupted) {
+		return statusInterrupted
+	}
+	return statusFailed
+}
+
+func (p *terminal) commands() []prompt.Command {
+	return slices.Concat([]prompt.Command{
+		p.HelpCommand("Tab\tcomplete a name", "Up, Ctrl-R\trecall an input, or search for one",
+			"Alt-Enter\trun a block from any of its lines", "Ctrl-C\tstop running code, or discard what is typed"),
+		{Name: "demo", Help: "tour the three homework problems", Run: p.startDemo},
+	}, p.CodeCommands(), []prompt.Command{
+		{Name: "edit", Argument: "[NAME]", Help: "change a function, or the last input, in your editor", Run: p.edit},
+		{Name: "load", Argument: "FILE", Help: "run a transcript or a Go file", Complete: completeFile, Run: p.load},
+		{Name: "save", Argument: "FILE", Help: "write your inputs as a transcript", Complete: completeFile, Run: p.save},
+		{Name: "export", Argument: "FILE", Help: "write your inputs as a Go program", Complete: completeFile, Run: p.export},
+		{Name: "verify", Help: "compare the output so far with the Go compiler's", Run: p.verify},
+		{Name: "replay", Help: "run the inputs of a prompt that crashed or was killed", Run: p.replay},
+		{Name: "reset", Help: "forget everything, and stop all goroutines", Run: p.startOver},
+		{Name: "quit", Help: "leave (also exit, or Ctrl-D)", Run: func(context.Context, *cell.Source) error { return quit{} }},
+	})
+}
+
+func (p *terminal) startOver(context.Context, *cell.Source) error {
+	p.Reset()
+	p.demo = nil
+	p.keep(p.journal.Clear())
+	if p.interactive {
+		p.screen.say("Everything is forgotten. Up and Ctrl-R still recall your inputs.")
+	}
+	return nil
+}
+
+var errNeedsTerminal = errors.New("this command needs a terminal")
+
+func (p *terminal) fail(err error) {
+	p.failed.Store(true)
+	p.screen.error(err)
+}
+
+// interruptible runs work with a context that ends on Ctrl-C.
+func (p *terminal) interruptible(work func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	watching := make(chan struct{})
+	go func() {
+		defer close(watching)
+		select {
+		case <-p.interrupts:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	defer func() { cancel(); <-watching }()
+	return work(ctx)
+}
+
+// quit is the error that ends the prompt.
+type quit struct{ status *ExitStatus }
+
+func (quit) Error() string { return "quit" }
+
+// settle reports an input's error, unless it is a request to quit, which it returns.
+func (p *terminal) settle(err error) error {
+	exit, exited := errors.AsType[eval.Exit](err)
+	switch {
+	case errors.As(err, new(quit)):
+		return err
+	case exited && !p.interactive:
+		return quit{new(ExitStatus(exit))}
+	case exited:
+		p.screen.note(fmt.Sprintf("os.Exit(%d) ended this input; :quit leaves the prompt", int(exit)))
+	case err != nil:
+		p.fail(err)
+	}
+	return nil
+}
+
+// keep gives up on a journal that cannot be written.
+func (p *terminal) keep(err error) {
+	if err != nil {
+		p.journal = nil
+		p.screen.note(fmt.Sprintf("inputs can no longer be kept for :replay (%v); :save still works", err))
+	}
+}
+
+// readPiped runs standard input as a script. Ctrl-C stops the input that is running, or else the prompt.
+func (p *terminal) readPiped() error {
+	s := p.Script("stdin", p.stdin.readLine)
+	for {
+		err := p.interruptible(func(ctx context.Context) error {
+			source, err := s.Next(ctx)
+			switch {
+			case errors.Is(err, io.EOF):
+				return quit{}
+			case ctx.Err() != nil:
+				return quit{new(statusInterrupted)}
+			case err != nil:
+				p.fail(err)
+				return quit{}
+			}
+			return p.Step(ctx, s, source)
+		})
+		if q, ok := errors.AsType[quit](p.settle(err)); ok {
+			if p.StopAll(); q.status != nil {
+				return *q.status
+			} else if p.failed.Load() {
+				return statusFailed
+			}
+			return nil
+		}
+	}
+}

@@ -1,0 +1,105 @@
+// Package session runs Go on the prompt's evaluator, with no terminal, no Jupyter
+// and no Go toolchain. It builds for js/wasm. Cancelling a context interrupts.
+package session
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"queenslab/notebooks/show"
+	"queenslab/queens"
+	"queenslab/queens/draw"
+	"queenslab/repl/cell"
+	"queenslab/repl/internal/prompt"
+)
+
+// Options connect a session to the world. All must be set, and be safe for concurrent use.
+type Options struct {
+	// Stdin can be interrupted if it has the method ReadContext(context.Context, []byte) (int, error).
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Display gets what package show displays. A picture with an id replaces the last with the same one.
+	// Package show serves a whole process, so only one session at a time should use it.
+	Display func(id string, p show.Picture)
+	// Note gets remarks that are not errors.
+	Note func(string)
+}
+
+// A Session keeps the values of its inputs. One goroutine at a time may use it.
+type Session struct{ prompt *prompt.Prompt }
+
+// New starts a session.
+func New(options Options) *Session {
+	p := prompt.New(prompt.Front{
+		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Picture: options.Display, Note: options.Note,
+		Say:  func(text string) { fmt.Fprintln(options.Stdout, text) },
+		Fail: func(err error) { fmt.Fprintln(options.Stderr, err) },
+		Value: func(values []any, line string) {
+			if board, ok := values[0].(queens.Board); ok && prompt.Drawable(board) {
+				if options.Display("", draw.Board(board)); len(values) == 1 {
+					return // the caption has its rows
+				}
+			}
+			if picture, ok := values[0].(show.Picture); ok && len(values) == 1 {
+				options.Display("", picture)
+			} else {
+				fmt.Fprint(options.Stdout, line)
+			}
+		},
+	})
+	p.Commands = slices.Concat([]prompt.Command{p.HelpCommand()}, p.CodeCommands(), []prompt.Command{{
+		Name: "reset", Help: "forget everything, and stop all goroutines",
+		Run: func(context.Context, *cell.Source) error { p.Reset(); return nil },
+	}})
+	return &Session{p}
+}
+
+// Enter runs one input as the prompt does: Go, or a command such as :doc.
+// A failure holds [*cell.Error] values, or is a [*cell.Crash], an interruption or an exit status.
+func (s *Session) Enter(ctx context.Context, input *cell.Source) error {
+	return s.prompt.Enter(ctx, input)
+}
+
+// Run runs a notebook's program, with the given arguments. It fails as Enter does.
+func (s *Session) Run(ctx context.Context, p *cell.Program, args ...string) error {
+	switch {
+	case p.Trial:
+		return s.prompt.RunProgram(ctx, p.Source, nil)
+	case !p.AtPrompt:
+		return s.prompt.RunProgram(ctx, p.Source, append([]string{"cell"}, args...))
+	}
+	for _, name := range p.Forget {
+		s.prompt.Forget(name)
+	}
+	return s.prompt.Evaluate(ctx, p.Source)
+}
+
+// Stop stops the goroutines that earlier inputs left running.
+func (s *Session) Stop() { s.prompt.StopAll() }
+
+// Complete returns the word with which some code ends, and what it could become.
+// It knows the session's names and, unless file is nil, those declared there.
+func (s *Session) Complete(file *cell.Source, code string) (word string, candidates []string) {
+	word, candidates = s.prompt.Complete(code)
+	if file != nil {
+		if _, declared := prompt.Survey(file).Complete(code); word != "" && code[max(0, len(code)-len(word)-1)] != '.' {
+			candidates = append(candidates, declared...)
+		} else if declared != nil {
+			candidates = declared
+		}
+	}
+	slices.Sort(candidates)
+	return word, slices.Compact(candidates)
+}
+
+// Document explains a package, function, type or method, named as code would name it. File is as for Complete.
+func (s *Session) Document(file *cell.Source, name string) (string, error) {
+	if file != nil {
+		if page, err := prompt.Survey(file).Document(name); err == nil {
+			return page, nil
+		}
+	}
+	return s.prompt.Document(name)
+}

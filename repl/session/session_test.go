@@ -1,0 +1,58 @@
+package session_test
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"queenslab/repl/cell"
+)
+
+func TestEnterShowsValuesPicturesAndAnswers(t *testing.T) {
+	var out bytes.Buffer
+	s := newSession(&out)
+	for _, step := range [][2]string{
+		{"x := 6", ""}, {"x * 7", "42\n"}, {":type x", "int\n"}, {"cmplx.Abs(1i)", "1\n"},
+		{"show.Genes(queens.Board{2, 1})", "picture: "}, {"queens.Board{1}", "picture: "}, {`scope.Explain("y := 1")`, "picture: "},
+	} {
+		out.Reset()
+		if err := s.Enter(context.Background(), &cell.Source{Name: "input", Text: step[0]}); err != nil || !strings.HasPrefix(out.String(), step[1]) {
+			t.Errorf("%s gives %q, %v; want %q", step[0], &out, err, step[1])
+		}
+	}
+}
+
+func TestCancellingInterruptsAndKeepsValues(t *testing.T) {
+	var out bytes.Buffer
+	s := newSession(&out)
+	ctx, cancel := context.WithCancel(context.Background())
+	if err := s.Enter(ctx, &cell.Source{Text: "kept := 5"}); err != nil {
+		t.Fatal(err)
+	}
+	cancel()
+	if err := s.Enter(ctx, &cell.Source{Text: "for {}"}); err == nil {
+		t.Fatal("an endless loop ended well")
+	}
+	if err := s.Enter(context.Background(), &cell.Source{Text: "kept"}); err != nil || out.String() != "5\n" {
+		t.Errorf("got %q, %v", &out, err)
+	}
+}
+
+func TestCompletionKnowsTheNotebook(t *testing.T) {
+	var notebook cell.Notebook
+	notebook.Add("a", cell.Read(&cell.Source{Name: "a", Text: "import \"math/rand\"\ntype Tour struct{ Length int }\nfunc (Tour) Reverse() {}\nfunc stale() { missing() }"}), cell.Compiled)
+	file := notebook.Overview("b", cell.Read(&cell.Source{Name: "b", Text: "func shortest() Tour { return Tour{} }\n%%\nshortest()."}))
+	s := newSession(new(bytes.Buffer))
+	for code, want := range map[string]string{
+		"shortest().": "Reverse", "{ t := shortest()\nt.Le": "Length", "short": "shortest", "rand.Int": "Intn", "queens.Sol": "Solve",
+	} {
+		if _, got := s.Complete(file, code); !slices.Contains(got, want) {
+			t.Errorf("%q completes to %q, without %s", code, got, want)
+		}
+	}
+	if page, err := s.Document(file, "shortest"); err != nil || !strings.Contains(page, "return Tour{}") {
+		t.Errorf("got %q, %v", page, err)
+	}
+}
