@@ -27,7 +27,7 @@ import (
 // a time, so that a teacher's solutions never come along.
 //
 //go:embed go.mod go.sum notebooks/[0-9]*.ipynb notebooks/homework.ipynb
-//go:embed queens repl/scope notebooks/show
+//go:embed queens repl/cell repl/scope repl/internal/gocmd repl/internal/probe notebooks/show
 var carried embed.FS
 
 func main() { os.Exit(run(os.Args[1:])) }

@@ -11,7 +11,7 @@ import (
 
 // where tells a declaration from any other of the same name.
 func (p *program) where(n *name) string {
-	if slices.ContainsFunc(p.names, func(m *name) bool { return m != n && m.text == n.text && m.at.line == n.at.line }) {
+	if slices.ContainsFunc(p.byText[n.text], func(m *name) bool { return m != n && m.at.line == n.at.line }) {
 		return fmt.Sprintf("line %d, column %d", n.at.line, n.at.column)
 	}
 	return fmt.Sprintf("line %d", n.at.line)
@@ -23,6 +23,12 @@ func (p *program) describe(n *name) string {
 	tell := func(format string, args ...any) { told = append(told, fmt.Sprintf(format, args...)) }
 	if end := p.place(n.object.Parent().End() - 1).line; n.block != "" && n.block != "switch" && end > 0 {
 		tell("Its scope ends with the %s, on line %d.", n.block, end)
+	}
+	if p.replaces(n) {
+		tell("Only the prompt allows that: in a program, a name cannot be declared twice in one block.")
+	}
+	if slices.ContainsFunc(n.uses, n.lent) {
+		tell("Only the prompt lets a declared function see it: in a program, declare it with var outside main.")
 	}
 	var closures []string
 	lines := map[useKind][]string{}
@@ -69,6 +75,9 @@ func (p *program) describe(n *name) string {
 	return strings.Join(told, " ")
 }
 
+// replaces reports whether n is a variable of the prompt's that takes the name of another.
+func (p *program) replaces(n *name) bool { return p.atPrompt && n.hides != nil && n.isOutermost() }
+
 func (p *program) identity(n *name) string {
 	what := "a " + n.kind
 	switch {
@@ -80,6 +89,8 @@ func (p *program) identity(n *name) string {
 		what += " of " + n.owner.title
 	}
 	switch {
+	case p.replaces(n):
+		return what + " that replaces the " + n.hides.kind + " on " + p.where(n.hides)
 	case n.hides != nil && n.hides.isVariable() == n.isVariable():
 		return what + " that hides the one on " + p.where(n.hides)
 	case n.hides != nil:

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"queenslab/repl/internal/probe"
 )
 
 // A site is a place where the running program reports to the probe.
@@ -37,7 +39,7 @@ const probePackage, probeFrame = "probeᐧ", "frameᐧ"
 
 func (p *program) instrument() (code string, sites []site) {
 	x := &instrumenter{program: p}
-	x.insert(p.file.Name.End(), `; import %s "program/probe"`, probePackage)
+	x.insert(p.file.Name.End(), "; import %s %q", probePackage, probe.Path)
 	for _, decl := range p.file.Decls {
 		for _, n := range p.names {
 			if n.owner == nil && n.isVariable() && decl.Pos() <= n.object.Pos() && n.object.Pos() < decl.End() {
@@ -75,7 +77,7 @@ func (x *instrumenter) function(f *function) {
 		// This must come before whatever else is inserted after the literal.
 		x.edits = slices.Insert(x.edits, 0, edit{f.literal.End(), fmt.Sprintf(", %d%s)", f.line, captured)})
 	}
-	x.insert(f.body.Lbrace+1, "%s := %s.Enter(%d); defer %[1]s.Leave(); %[4]s;", probeFrame, probePackage, f.id, x.report("Note", f.body.Lbrace, site{in: f}))
+	x.insert(f.body.Lbrace+1, "%s := %s.Enter(%d); defer %[2]s.Leave(%[1]s); %[4]s;", probeFrame, probePackage, f.id, x.report("Note", f.body.Lbrace, site{in: f}))
 	ast.PreorderStack(f.body, nil, func(node ast.Node, stack []ast.Node) bool {
 		switch s := node.(type) {
 		case *ast.FuncLit:
@@ -190,7 +192,7 @@ func (x *instrumenter) report(method string, pos token.Pos, s site) string {
 		}
 	}
 	slices.SortFunc(inScope, func(a, b *name) int { return a.id - b.id })
-	call := fmt.Sprintf("%s.%s(%d", probeFrame, method, len(x.sites))
+	call := fmt.Sprintf("%s.%s(%s, %d", probePackage, method, probeFrame, len(x.sites))
 	for _, n := range inScope {
 		switch {
 		case n.owner != s.in && !slices.Contains(s.in.captures, n):

@@ -3,68 +3,45 @@ package scope
 import (
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
+	"go/types"
+	"maps"
 	"slices"
 	"strings"
+
+	"queenslab/repl/cell"
 )
 
-// A chunk is one outermost declaration or statement of the source.
+// A chunk is one outermost declaration or statement of loose source.
 type chunk struct {
-	at     place
-	text   string
-	tokens []token.Token // those outside brackets, with each opening bracket
-	second string        // the text of its second token
-	unused bool          // it is a call that has only a value, such as len(s) or a conversion
+	cell.Chunk
+	at        place
+	node      ast.Node
+	onlyValue bool // it is an expression that Go would not accept alone
 }
 
-func split(source string) (chunks []chunk) {
-	file := token.NewFileSet().AddFile("", -1, len(source))
-	var s scanner.Scanner
-	s.Init(file, []byte(source), nil, 0)
-	var c chunk
-	start, depth, header := 0, 0, false
-	for {
-		pos, tok, text := s.Scan()
-		// The semicolons in the header of a for, if or switch do not end it.
-		if tok == token.EOF || tok == token.SEMICOLON && depth <= 0 && (!header || text == "\n") {
-			if c.tokens != nil {
-				c.text = source[start:file.Offset(pos)]
-				chunks = append(chunks, c)
-			}
-			if c, depth, header = (chunk{}), 0, false; tok == token.EOF {
-				return chunks
-			}
-			continue
+// parse fails with the first chunk that has a syntax error.
+func parse(pieces []cell.Chunk) (chunks []chunk, err error) {
+	for _, piece := range pieces {
+		file, _, err := piece.Parse(token.NewFileSet())
+		if err != nil {
+			return nil, err
 		}
-		if c.tokens == nil {
-			at := file.PositionFor(pos, false)
-			start, c.at = at.Offset, place{at.Line, at.Column}
+		c := chunk{Chunk: piece}
+		c.at.line, c.at.column = piece.At(0).Place()
+		switch piece.Kind {
+		case cell.Statement:
+			c.node = file.Decls[0].(*ast.FuncDecl).Body.List[0]
+		case cell.Declaration, cell.Import:
+			c.node = file.Decls[0]
 		}
-		if depth == 0 {
-			if c.tokens = append(c.tokens, tok); len(c.tokens) == 2 {
-				c.second = text
-			}
-			header = header || tok == token.FOR || tok == token.IF || tok == token.SWITCH
+		if s, ok := c.node.(*ast.ExprStmt); ok {
+			_, isCall := ast.Unparen(s.X).(*ast.CallExpr)
+			c.onlyValue = !isCall
 		}
-		switch tok {
-		case token.LPAREN, token.LBRACK, token.LBRACE:
-			depth++
-		case token.RPAREN, token.RBRACK, token.RBRACE:
-			depth--
-		}
+		chunks = append(chunks, c)
 	}
-}
-
-// declaresFunc tells a function or method from a statement that starts with a literal.
-func (c chunk) declaresFunc() bool {
-	if c.tokens[0] != token.FUNC || len(c.tokens) < 2 {
-		return false
-	}
-	_, notExpression := parser.ParseExpr(c.text)
-	return c.tokens[1] == token.IDENT ||
-		notExpression != nil && len(c.tokens) > 3 && c.tokens[2] == token.IDENT && c.tokens[3] == token.LPAREN
+	return chunks, nil
 }
 
 // ours marks what follows as no part of the user's source.
@@ -72,12 +49,37 @@ const ours = "\n/*line wrapper.go:1:1*/"
 
 // placed keeps a chunk's line numbers, for go/types and the compiler alike.
 func (c chunk) placed() string {
-	return fmt.Sprintf("/*line %s:%d:%d*/%s%s", fileName, c.at.line, c.at.column, c.text, ours)
+	return fmt.Sprintf("/*line %s:%d:%d*/%s%s", fileName, c.at.line, c.at.column, c.Text(), ours)
+}
+
+// variables returns the names that c declares with var or :=, and which of the two it uses.
+func (c chunk) variables() (names []string, withVar bool) {
+	var declared []ast.Expr
+	switch node := c.node.(type) {
+	case *ast.AssignStmt:
+		if node.Tok == token.DEFINE {
+			declared = node.Lhs
+		}
+	case *ast.GenDecl:
+		if withVar = node.Tok == token.VAR; withVar {
+			for _, spec := range node.Specs {
+				for _, id := range spec.(*ast.ValueSpec).Names {
+					declared = append(declared, id)
+				}
+			}
+		}
+	}
+	for _, e := range declared {
+		if id, ok := e.(*ast.Ident); ok && id.Name != "_" {
+			names = append(names, id.Name)
+		}
+	}
+	return names, withVar
 }
 
 // assemble makes a file of loose chunks. Functions, types and constants go to
 // package level, and so do the variables declared with var before any statement.
-func assemble(chunks []chunk, imports []string) string {
+func (p *program) assemble(chunks []chunk, imports []string) {
 	var head, declarations, body strings.Builder
 	for _, path := range imports {
 		fmt.Fprintf(&head, "import %q\n", path)
@@ -85,26 +87,23 @@ func assemble(chunks []chunk, imports []string) string {
 	wrapper, blocks := "main", 0
 	declared := map[string]bool{} // in the innermost of those blocks
 	for _, c := range chunks {
-		switch first := c.tokens[0]; {
-		case first == token.IMPORT:
+		if f, ok := c.node.(*ast.FuncDecl); ok && f.Name.Name == "main" && f.Recv == nil {
+			wrapper = "init"
+		}
+		switch names, withVar := c.variables(); {
+		case c.Kind == cell.Import:
 			head.WriteString(c.placed())
-		case c.declaresFunc():
-			if c.second == "main" {
-				wrapper = "init"
-			}
-			fallthrough
-		case first == token.TYPE, first == token.CONST, first == token.VAR && body.Len() == 0:
+		case c.Kind != cell.Statement && (!withVar || body.Len() == 0):
 			declarations.WriteString(c.placed())
 		default:
-			names, bare := inspect(c)
-			// A prompt lets a name be declared again. In Go that takes a new block.
-			again := func(name string) bool { return declared[name] }
-			if names != nil && (!slices.ContainsFunc(names, func(name string) bool { return !again(name) }) || first == token.VAR && slices.ContainsFunc(names, again)) {
+			// The prompt lets a name be declared again. In Go that takes a new block.
+			old := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !declared[name] }))
+			if p.atPrompt && old > 0 && (withVar || old == len(names)) {
 				body.WriteString("{")
 				blocks++
 				clear(declared)
 			}
-			if bare || c.unused {
+			if c.onlyValue {
 				body.WriteString("_ = ")
 			}
 			body.WriteString(c.placed())
@@ -114,45 +113,67 @@ func assemble(chunks []chunk, imports []string) string {
 			}
 		}
 	}
-	code := ours + "package main\n" + head.String() + declarations.String()
+	p.code = ours + "package main\n" + head.String() + declarations.String()
 	if wrapper == "main" || body.Len() > 0 {
-		code += "func " + wrapper + "() {" + body.String() + strings.Repeat("}", blocks+1)
+		p.code += "func " + wrapper + "() {" + body.String() + strings.Repeat("}", blocks+1)
 	}
-	return code + "\n"
+	p.code += "\n"
 }
 
-// inspect returns the variables that a statement declares, and whether it is an
-// expression that only a prompt would accept alone.
-func inspect(c chunk) (names []string, bare bool) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", "package p; func _() {"+c.text+"\n}", parser.SkipObjectResolution)
-	if err != nil {
-		return nil, false
+// readLoose checks the chunks up to three times, since it takes types to tell what they lack.
+func (p *program) readLoose(chunks []chunk) {
+	p.loose = true
+	p.assemble(chunks, nil)
+	if p.check(); p.file == nil {
+		return
 	}
-	declare := func(e ast.Expr) {
-		if id, ok := e.(*ast.Ident); ok && id.Name != "_" {
-			names = append(names, id.Name)
+	missing := p.missingImports()
+	if missing != nil {
+		p.assemble(chunks, missing)
+		p.check()
+	}
+	if p.markValues(chunks) {
+		p.assemble(chunks, missing)
+		p.check()
+	}
+}
+
+func (p *program) missingImports() (paths []string) {
+	selected := map[string][]string{}
+	for node := range ast.Preorder(p.file) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			if id, ok := selector.X.(*ast.Ident); ok && p.info.Uses[id] == nil && p.pkg.Scope().Lookup(id.Name) == nil && selector.Sel.IsExported() {
+				selected[id.Name] = append(selected[id.Name], selector.Sel.Name)
+			}
 		}
 	}
-	for _, stmt := range file.Decls[0].(*ast.FuncDecl).Body.List {
-		switch s := stmt.(type) {
-		case *ast.AssignStmt:
-			for _, e := range s.Lhs {
-				if s.Tok == token.DEFINE {
-					declare(e)
-				}
-			}
-		case *ast.DeclStmt:
-			for _, spec := range s.Decl.(*ast.GenDecl).Specs {
-				if values, ok := spec.(*ast.ValueSpec); ok {
-					for _, id := range values.Names {
-						declare(id)
-					}
-				}
-			}
-		case *ast.ExprStmt:
-			_, isCall := ast.Unparen(s.X).(*ast.CallExpr)
-			bare = !isCall
+	for _, name := range slices.Sorted(maps.Keys(selected)) {
+		if guesses := cell.Guess(name, selected[name]...); guesses != nil {
+			paths = append(paths, guesses[0])
 		}
 	}
-	return names, bare
+	return paths
+}
+
+// markValues finds the calls that have only a value, such as len(s) or a conversion.
+func (p *program) markValues(chunks []chunk) (found bool) {
+	for node := range ast.Preorder(p.file) {
+		if statement, ok := node.(*ast.ExprStmt); ok && p.hasOnlyAValue(statement.X) {
+			if i, ok := slices.BinarySearchFunc(chunks, p.place(node.Pos()), func(c chunk, at place) int { return c.at.compare(at) }); ok {
+				chunks[i].onlyValue, found = true, true
+			}
+		}
+	}
+	return found
+}
+
+func (p *program) hasOnlyAValue(x ast.Expr) bool {
+	call, ok := ast.Unparen(x).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	name, _ := call.Fun.(*ast.Ident)
+	builtin, _ := p.info.Uses[name].(*types.Builtin)
+	return p.info.Types[call.Fun].IsType() ||
+		builtin != nil && slices.Contains(strings.Fields("append cap complex imag len make max min new real"), builtin.Name())
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/scope/internal/probe"
+	"queenslab/repl/internal/probe"
 )
 
 // Variables are stacked in one column: names, then boxes, then room for arrows.

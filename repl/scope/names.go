@@ -55,10 +55,21 @@ type function struct {
 	returnsNothing bool
 }
 
+// isLoose reports whether f is the main that holds loose statements, or is inside it.
+func (f *function) isLoose() bool { return f != nil && (f.line == 0 || f.parent.isLoose()) }
+
+// isOutermost reports whether a loose statement declares n, outside any block.
+func (n *name) isOutermost() bool { return n.owner != nil && n.owner.line == 0 && n.block == "" }
+
 func (n *name) isVariable() bool { _, ok := n.object.(*types.Var); return ok }
 
 func (n *name) captured(u use) bool {
-	return n.isVariable() && n.owner != nil && u.in != n.owner && u.in != nil && u.in.literal != nil
+	return n.isVariable() && n.owner != nil && u.in != n.owner && u.in != nil && u.in.literal != nil && !n.lent(u)
+}
+
+// lent reports whether only the prompt lets u see n.
+func (n *name) lent(u use) bool {
+	return n.isOutermost() && !u.in.isLoose()
 }
 
 // notable reports whether there is more to say of n than where it is used.
@@ -69,35 +80,32 @@ func (n *name) notable() bool {
 
 // resolve fills in the program's names and functions.
 func (p *program) resolve() {
-	p.byObject = map[types.Object]*name{}
-	byNode := map[ast.Node]*function{}
-	enclosing := func(stack []ast.Node) *function {
-		for _, node := range slices.Backward(stack) {
-			if f := byNode[node]; f != nil {
-				return f
-			}
-		}
-		return nil
-	}
+	p.byObject, p.byText = map[types.Object]*name{}, map[string][]*name{}
+	within := map[ast.Node]*function{} // the function that a node is, or is part of
 	ast.PreorderStack(p.file, nil, func(node ast.Node, stack []ast.Node) bool {
+		if len(stack) > 0 {
+			within[node] = within[stack[len(stack)-1]]
+		}
 		if f := p.newFunction(node, stack); f != nil {
-			f.id, f.parent = len(p.functions), enclosing(stack)
-			byNode[node], p.functions = f, append(p.functions, f)
+			f.id, f.parent = len(p.functions), within[node]
+			within[node], p.functions = f, append(p.functions, f)
 		}
 		if id, ok := node.(*ast.Ident); ok {
-			p.declare(id, stack, enclosing(stack))
+			p.declare(id, stack, within[id])
 		}
 		return true
 	})
 	slices.SortFunc(p.names, func(a, b *name) int { return a.at.compare(b.at) })
+	for i, n := range p.names {
+		n.id, p.byText[n.text] = i, append(p.byText[n.text], n)
+	}
 	ast.PreorderStack(p.file, nil, func(node ast.Node, stack []ast.Node) bool {
 		if id, ok := node.(*ast.Ident); ok {
-			p.refer(id, stack[len(stack)-1], enclosing(stack))
+			p.refer(id, stack[len(stack)-1], within[id])
 		}
 		return true
 	})
-	for i, n := range p.names {
-		n.id = i
+	for _, n := range p.names {
 		slices.SortFunc(n.uses, func(a, b use) int { return a.at.compare(b.at) })
 		p.findHidden(n)
 	}
@@ -185,9 +193,10 @@ func (p *program) findBlock(n *name, stack []ast.Node) {
 					n.block = "else block"
 				}
 			case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt:
-				if p.place(node.Pos()).line > 0 {
-					n.block = "block"
+				if p.place(node.Pos()).line == 0 {
+					return // it only lets the prompt declare a name again
 				}
+				n.block = "block"
 			}
 		case *ast.ForStmt, *ast.RangeStmt:
 			n.block, n.perPass = "loop", !inBody
@@ -241,15 +250,13 @@ func (p *program) refer(id *ast.Ident, parent ast.Node, in *function) {
 }
 
 // typedEarlier finds a variable of the loose statements for a declared function.
-// At a prompt, the function sees it.
+// At the prompt, the function sees it.
 func (p *program) typedEarlier(text string, at place, in *function) *name {
-	for f := in; f != nil; f = f.parent {
-		if f.line == 0 {
-			return nil
-		}
+	if !p.atPrompt || in.isLoose() {
+		return nil
 	}
-	for _, n := range slices.Backward(p.names) {
-		if n.text == text && n.at.compare(at) < 0 && n.owner != nil && n.owner.line == 0 && n.block == "" {
+	for _, n := range slices.Backward(p.byText[text]) {
+		if n.at.compare(at) < 0 && n.isOutermost() {
 			return n
 		}
 	}

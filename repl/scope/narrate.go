@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/scope/internal/probe"
+	"queenslab/repl/internal/probe"
 )
 
 // narrate returns a sentence for each step, and one more for the end. What changed
@@ -91,7 +91,7 @@ func hasSteps(block *ast.BlockStmt) bool {
 
 // mention names a variable, with its line if it has namesakes.
 func (t *Trace) mention(n *name) string {
-	if slices.ContainsFunc(t.p.names, func(m *name) bool { return m != n && m.text == n.text }) {
+	if len(t.p.byText[n.text]) > 1 {
 		return fmt.Sprintf("The %s of %s", n.text, t.p.where(n))
 	}
 	return n.text

@@ -12,20 +12,25 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"queenslab/repl/cell"
+	"queenslab/repl/internal/probe"
 )
 
 const (
 	maxLines    = 2_000
 	maxBytes    = 200_000
 	maxProblems = 10
-	fileName    = "program.go" // of the user's lines; ours are given another
+	fileName    = probe.FileName
 )
 
 // A program is the user's source, made whole and type-checked.
 type program struct {
-	source string // as the user wrote it
-	code   string // a whole Go file; empty if the source was refused
-	loose  bool   // code was put together from the source, with line directives
+	source   string // as the user wrote it
+	code     string // a whole Go file
+	importer types.Importer
+	atPrompt bool // the prompt's conventions hold
+	loose    bool // code was put together from the source, with line directives
 
 	fset     *token.FileSet
 	file     *ast.File // nil if it does not parse
@@ -36,6 +41,7 @@ type program struct {
 
 	names     []*name // in source order
 	byObject  map[types.Object]*name
+	byText    map[string][]*name
 	functions []*function
 }
 
@@ -52,28 +58,29 @@ func (p *program) place(pos token.Pos) place {
 	return place{}
 }
 
-func read(source string, importer types.Importer) *program {
-	source = strings.TrimPrefix(source, "\ufeff")
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
+func (x Explainer) read(source string) *program {
+	source = cell.Clean(source)
 	if len(source) > maxBytes || strings.Count(strings.TrimSuffix(source, "\n"), "\n") >= maxLines {
 		return &program{problems: []problem{{0, "the program is longer than the limit of 2,000 lines or 200,000 bytes"}}}
 	}
-	p := &program{source: source, code: source}
-	if chunks := split(source); len(chunks) == 0 || chunks[0].tokens[0] != token.PACKAGE {
-		p.loose, p.code = true, assemble(chunks, nil)
-		if p.check(importer); p.file != nil {
-			missing := p.missingImports()
-			if missing != nil {
-				p.code = assemble(chunks, missing)
-				p.check(importer)
-			}
-			if p.markUnused(chunks) {
-				p.code = assemble(chunks, missing)
-				p.check(importer)
-			}
+	p := &program{source: source, code: source, importer: x.Importer}
+	text := &cell.Source{Name: fileName, Text: source}
+	pieces := cell.Split(text)
+	whole := len(pieces) > 0 && pieces[0].Kind == cell.PackageClause
+	if whole {
+		pieces = []cell.Chunk{{Source: text, End: len(source), Kind: cell.PackageClause}}
+	}
+	switch chunks, err := parse(pieces); {
+	case err != nil:
+		for _, e := range cell.Errors(err) {
+			line, _ := e.Place()
+			p.problems = append(p.problems, problem{min(line, p.lastLine()), strings.TrimSuffix(e.Message+"; "+e.Hint, "; ")})
 		}
-	} else {
-		p.check(importer)
+	case whole:
+		p.check()
+	default:
+		p.atPrompt = x.AtPrompt
+		p.readLoose(chunks)
 	}
 	if p.file != nil {
 		p.resolve()
@@ -83,40 +90,12 @@ func read(source string, importer types.Importer) *program {
 	return p
 }
 
-// markUnused finds the calls that only a prompt would accept alone. It takes their types to tell.
-func (p *program) markUnused(chunks []chunk) (found bool) {
-	for node := range ast.Preorder(p.file) {
-		if statement, ok := node.(*ast.ExprStmt); ok && p.hasOnlyAValue(statement.X) {
-			if i := slices.IndexFunc(chunks, func(c chunk) bool { return c.at == p.place(node.Pos()) }); i >= 0 {
-				chunks[i].unused, found = true, true
-			}
-		}
-	}
-	return found
-}
-
-func (p *program) hasOnlyAValue(x ast.Expr) bool {
-	call, ok := ast.Unparen(x).(*ast.CallExpr)
-	if !ok {
-		return false
-	}
-	name, _ := call.Fun.(*ast.Ident)
-	builtin, _ := p.info.Uses[name].(*types.Builtin)
-	return p.info.Types[call.Fun].IsType() ||
-		builtin != nil && slices.Contains(strings.Fields("append cap complex imag len make max min new real"), builtin.Name())
-}
-
-func (p *program) check(importer types.Importer) {
+func (p *program) check() {
 	p.fset, p.file, p.problems, p.trusted = token.NewFileSet(), nil, nil, false
 	file, err := parser.ParseFile(p.fset, fileName, p.code, parser.SkipObjectResolution|parser.ParseComments)
 	if list := scanner.ErrorList(nil); errors.As(err, &list) {
-		// Later syntax errors mostly follow from the first.
-		first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
-		line := first.Pos.Line
-		if first.Pos.Filename != fileName {
-			line = p.lastLine()
-		}
-		p.problems = []problem{{min(line, p.lastLine()), "syntax error: " + first.Msg}}
+		// Each chunk parses alone, so one is out of place, such as a second package clause.
+		p.problems = []problem{{min(list[0].Pos.Line, p.lastLine()), "syntax error: " + list[0].Msg}}
 		return
 	}
 	p.file = file
@@ -125,7 +104,7 @@ func (p *program) check(importer types.Importer) {
 		Implicits: map[ast.Node]types.Object{}, Scopes: map[ast.Node]*types.Scope{},
 		Types: map[ast.Expr]types.TypeAndValue{},
 	}
-	config := types.Config{Importer: trusting{importer}, Error: func(err error) {
+	config := types.Config{Importer: trusting{p.importer}, Error: func(err error) {
 		var e types.Error
 		if errors.As(err, &e) && !p.forgives(e) {
 			p.problems = append(p.problems, problem{p.place(e.Pos).line, strings.TrimSpace(e.Msg)})
@@ -138,7 +117,7 @@ func (p *program) lastLine() int {
 	return 1 + strings.Count(strings.TrimRight(p.source, " \t\n"), "\n")
 }
 
-// forgives lets pass what we cannot know, and what is no mistake at a prompt.
+// forgives lets pass what we cannot know, and what loose source may leave unused.
 func (p *program) forgives(e types.Error) bool {
 	if strings.HasPrefix(e.Msg, "could not import") {
 		p.trusted = true
@@ -170,28 +149,6 @@ func (t trusting) Import(importPath string) (*types.Package, error) {
 }
 
 func packageName(importPath string) string { return path.Base(strings.TrimSuffix(importPath, "/v2")) }
-
-// commonPackages need no import in loose source.
-const commonPackages = `bufio bytes cmp container/heap container/list context errors fmt io iter maps math math/big
-	math/bits math/rand/v2 os regexp runtime slices sort strconv strings sync sync/atomic text/tabwriter time unicode
-	unicode/utf8 queenslab/queens queenslab/queens/check queenslab/queens/draw`
-
-func (p *program) missingImports() (paths []string) {
-	undefined := map[string]bool{}
-	for node := range ast.Preorder(p.file) {
-		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if id, ok := selector.X.(*ast.Ident); ok && p.info.Uses[id] == nil && p.pkg.Scope().Lookup(id.Name) == nil {
-				undefined[id.Name] = true
-			}
-		}
-	}
-	for importPath := range strings.FieldsSeq(commonPackages) {
-		if undefined[packageName(importPath)] {
-			paths = append(paths, importPath)
-		}
-	}
-	return paths
-}
 
 // numbered returns the source as plain text, with its line numbers.
 func (p *program) numbered() string {

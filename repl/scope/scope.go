@@ -4,9 +4,8 @@
 // it and plays it back a line at a time. Both give a picture, with the HTML and
 // String methods that package show wants, and both number lines as their source does.
 //
-// The source is a whole program, or loose declarations and statements as typed at
-// a prompt. Loose statements become the body of main, and common packages need no
-// import.
+// The source is a whole program, or loose declarations and statements as in a
+// notebook. Loose statements become the body of main, and need no imports.
 package scope
 
 import (
@@ -24,6 +23,9 @@ type Explainer struct {
 	// Importer supplies imported packages. What it cannot supply, or everything
 	// if it is nil, is taken on trust: a slip such as fmt.Printn goes unreported.
 	Importer types.Importer
+	// AtPrompt reads loose source as the prompt does, where a variable can be declared
+	// again and functions see it. The explanation says where a program would differ.
+	AtPrompt bool
 }
 
 // An Explanation ties each name in a program to its declaration.
@@ -34,7 +36,7 @@ type Explanation struct{ p *program }
 func Explain(source string) *Explanation { return Explainer{}.Explain(source) }
 
 // Explain is [Explain], with x's importer.
-func (x Explainer) Explain(source string) *Explanation { return &Explanation{read(source, x.Importer)} }
+func (x Explainer) Explain(source string) *Explanation { return &Explanation{x.read(source)} }
 
 // Err returns the program's mistakes, a line for each, or nil.
 func (e *Explanation) Err() error { return joinProblems(e.p.problems) }

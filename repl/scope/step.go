@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/scope/internal/probe"
+	"queenslab/repl/internal/probe"
 )
 
 // A Trace is one run of a program, which plays a line at a time.
@@ -20,7 +20,8 @@ type Trace struct {
 }
 
 // Step compiles source with the go command on the PATH, runs it with your rights,
-// and records each step. A mistake in the program is part of the trace.
+// and records each step. A mistake in the program is part of the trace. Called at
+// the prompt, on the yaegi kernel or in a live page, it uses their evaluator instead.
 //
 // The program gets no input and one goroutine. It is stopped after 1,000 steps,
 // 64,000 bytes of output or 10 seconds.
@@ -28,8 +29,8 @@ func Step(source string) *Trace { return StepContext(context.Background(), sourc
 
 // StepContext is [Step], giving up when ctx is cancelled.
 func StepContext(ctx context.Context, source string) *Trace {
-	t := &Trace{p: read(source, nil)}
-	if t.p.code == "" {
+	t := &Trace{p: Explainer{}.read(source)}
+	if t.p.file == nil {
 		t.problems = t.p.problems
 	} else if t.err = t.record(ctx); t.err != nil {
 		t.problems = append(t.problems, problem{0, t.err.Error()})

@@ -2,17 +2,59 @@ package scope_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/probe"
 	"queenslab/repl/scope"
 )
+
+// stepBoth returns the compiler's trace, and demands the same of the evaluator.
+func stepBoth(t *testing.T, source string) *scope.Trace {
+	t.Helper()
+	compiled, evaluated := scope.Step(source), scope.StepContext(probe.WithRunner(t.Context(), eval.Stepper{}), source)
+	if a, b := compiled.String()+compiled.HTML(), evaluated.String()+evaluated.HTML(); a != b {
+		same := 0
+		for same < min(len(a), len(b)) && a[same] == b[same] {
+			same++
+		}
+		from := max(0, same-200)
+		t.Errorf("for %.60q the compiler gives\n%.400s\nand the evaluator\n%.400s", source, a[from:], b[from:])
+	}
+	return compiled
+}
+
+func TestBothRunnersAgreeOnTheLesson(t *testing.T) {
+	data, err := os.ReadFile("../../notebooks/1-scope.ipynb")
+	var lesson struct{ Cells []struct{ Source []string } }
+	if err := errors.Join(err, json.Unmarshal(data, &lesson)); err != nil {
+		t.Fatal(err)
+	}
+	count := 0
+	for _, c := range lesson.Cells {
+		if m := regexp.MustCompile("^const (\\w+) = `([^`]*)`").FindStringSubmatch(strings.Join(c.Source, "")); m != nil {
+			count++
+			t.Run(m[1], func(t *testing.T) {
+				t.Parallel()
+				if err := stepBoth(t, m[2]).Err(); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+	if count < 7 {
+		t.Errorf("found only %d programs", count)
+	}
+}
 
 func TestStepperAgreesWithTheCompiler(t *testing.T) {
 	for name, told := range map[string][]string{
@@ -33,7 +75,7 @@ func TestStepperAgreesWithTheCompiler(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v: %s", err, want)
 			}
-			trace := scope.Step(source)
+			trace := stepBoth(t, source)
 			if trace.Err() != nil || trace.Output() != string(want) {
 				t.Errorf("got %v and\n%s\nwant\n%s", trace.Err(), trace.Output(), want)
 			}
@@ -47,7 +89,7 @@ func TestStepperAgreesWithTheCompiler(t *testing.T) {
 
 func TestStepperTellsWhatHappened(t *testing.T) {
 	for _, c := range []struct{ source, told, failure string }{
-		{"func double(x int) int { return 2 * x }\nb, _ := queens.Solve(4)\nb := double(b[0])\nb", "holds [2 4 1 3]", ""},
+		{"func double(x int) int { return 2 * x }\nb, _ := queens.Solve(4)\nc := double(b[0])\nc", "holds [2 4 1 3]", ""},
 		{"m := map[int]*int{10: nil, 9: new(int)}\nerr := errors.New(`no`)", `A new m holds map[9:&0 10:nil].`, ""},
 		{"package main\nimport `fmt`\nfunc main() {\n\ts := fmt.Sprint()\n}", "", "line 4: declared and not used: s"},
 		{"x := 1\n\nfmt.Printn(x)", "", "line 3: undefined: fmt.Printn"},
@@ -55,6 +97,11 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 		{"for i := 0; i < 1; i++ {\nif i > 0 { continue }\n}", "is true.\n   4  The condition on line 2 is false. The loop comes round again. A new i holds 1.\n   5  The condition on line 1 is false.", ""},
 		{"m := map[string]int{`b`: 1, `aa`: 2}", `holds map["aa":2 "b":1].`, ""},
 		{"if true {\n\ty := 2\n}\nprintln(y)", "line 2: declared and not used: y\nline 4: undefined: y", "undefined"},
+		{"x := 1\nx := 2", "", "line 2: no new variables on left side of :="},
+		{"x := 1\nfunc f() int { return x }", "", "line 2: undefined: x"},
+		{"type node struct{ next *node; f func(); e error; a any }\nfunc g() {}\nn := &node{f: g, e: io.EOF, a: []any{1, node{}}}\nn.next = n\nu := strings.ToUpper", "func g", ""},
+		{"type set[T comparable] map[T]bool\nfunc (s set[T]) has(x T) bool { return s[x] }\nh := set[int]{1: true}.has\nvar b strings.Builder\nb.WriteString(`x`)\nh(1)", "A call of has begins", ""},
+		{"for x := range slices.Values([]int{1, 2}) {\n\tdefer func() { recover(); x++ }()\n}\nsort.Slice([]int{2, 1}, func(i, j int) bool { return i < j })\npanic(1)", "x changes from 2 to 3", ""},
 		{"package lib", "", "nothing to run"},
 		{"for {}", "more steps", "after 1,000 steps"},
 		{"func f(n int) { f(n + 1) }\nf(0)", "A new n holds 998.", "after 1,000 steps"},
@@ -66,7 +113,7 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 	} {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
-			trace := scope.Step(c.source)
+			trace := stepBoth(t, c.source)
 			if c.failure == "" && trace.Err() != nil {
 				t.Error(trace.Err())
 			}

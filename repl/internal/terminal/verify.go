@@ -1,17 +1,13 @@
 package terminal
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +15,7 @@ import (
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/internal/gocmd"
 	"queenslab/repl/internal/prompt"
 )
 
@@ -125,23 +122,22 @@ func unordered(u *typecheck.Unit) (reasons []string) {
 
 // compileAndRun returns a little more than the expected length of the program's output at most.
 func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, expected int) (string, error) {
-	dir, err := os.MkdirTemp("", "queenslab-verify-")
+	m, err := gocmd.NewModule()
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	if err := p.writeModule(dir, source); err != nil {
+	defer func() { _ = m.Remove() }()
+	if strings.Contains(source, `"queenslab/`) {
+		if err = os.CopyFS(m.Path("queenslab"), p.source); err == nil {
+			err = m.Use(m.Path("queenslab"))
+		}
+	}
+	if err := errors.Join(err, m.Write("main.go", source)); err != nil {
 		return "", err
 	}
-	binary := filepath.Join(dir, "program.exe")
-	// No -trimpath, with which the first :verify would compile the standard library afresh.
-	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s", "-buildvcs=false", "-o", binary, ".")
-	build.Dir, build.Env, build.WaitDelay = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=readonly", "CGO_ENABLED=0"), 50*time.Millisecond
-	if out, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("the go command failed: %w\n%s", err, bytes.TrimSpace(out))
-	}
-	if !run {
-		return "", nil
+	binary, err := m.Build(ctx)
+	if err != nil || !run {
+		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTime)
 	defer cancel()
@@ -154,7 +150,7 @@ func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, e
 	}
 	// In the scratch folder, so that inputs which write files do not write the user's a second time.
 	program := exec.CommandContext(ctx, binary)
-	program.Dir, program.Stdout, program.Stderr = dir, upTo(&stdout, expected+1000), upTo(&stderr, 500)
+	program.Dir, program.Stdout, program.Stderr = m.Dir, upTo(&stdout, expected+1000), upTo(&stderr, 500)
 	if err := program.Run(); ctx.Err() != nil {
 		return "", fmt.Errorf("the compiled program was still running after %v", verifyTime)
 	} else if err != nil {
@@ -162,33 +158,4 @@ func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, e
 		return "", fmt.Errorf("the compiled program failed, though the inputs did not: %w\n%s", err, reason)
 	}
 	return stdout.String(), nil
-}
-
-// writeModule lays out the program, with the library beside it if it imports that.
-func (p *terminal) writeModule(dir, source string) error {
-	files := map[string][]byte{"main.go": []byte(source), "go.mod": []byte("module program\n\ngo 1.26\n")}
-	if strings.Contains(source, `"queenslab/`) {
-		err := fs.WalkDir(p.source, ".", func(name string, entry fs.DirEntry, err error) error {
-			top, _, _ := strings.Cut(name, "/")
-			wanted := slices.Contains([]string{".", "queens", "go.mod", "go.sum"}, top) && path.Base(name) != "testdata"
-			switch {
-			case err != nil:
-			case entry.IsDir() && !wanted:
-				return fs.SkipDir
-			case !entry.IsDir() && wanted:
-				files[name], err = fs.ReadFile(p.source, name)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	for name, data := range files {
-		name = filepath.Join(dir, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, data, 0o600)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -168,6 +168,7 @@ func (b *batch) function(fn *ssa.Function) *rt.Function {
 	if obj := b.declaration(fn); obj != nil {
 		if b.declared[obj] == nil {
 			b.declared[obj] = b.newFunction(fn.Signature)
+			b.declared[obj].Name = runtimeName(fn)
 		}
 		return b.declared[obj]
 	}
@@ -179,8 +180,30 @@ func (b *batch) function(fn *ssa.Function) *rt.Function {
 		f = b.newFunction(fn.Signature)
 		b.add(fn, f)
 	}
-	b.fixed[fn] = f
+	b.fixed[fn], f.Name = f, runtimeName(fn)
 	return f
+}
+
+// runtimeName spells fn as [runtime.Func.Name] does.
+func runtimeName(fn *ssa.Function) string {
+	obj, ok := fn.Object().(*types.Func)
+	if !ok || obj.Pkg() == nil {
+		return ""
+	}
+	name := obj.Name()
+	if recv := obj.Signature().Recv(); recv != nil {
+		owner := types.TypeString(recv.Type(), func(*types.Package) string { return "" })
+		if plain, _, generic := strings.Cut(owner, "["); generic {
+			owner = plain + "[...]"
+		}
+		if strings.HasPrefix(owner, "*") {
+			owner = "(" + owner + ")"
+		}
+		name = owner + "." + name
+	} else if fn.Origin() != nil {
+		name += "[...]"
+	}
+	return obj.Pkg().Path() + "." + name
 }
 
 // libraryFunction returns nil if fn is to run from source.
@@ -190,6 +213,11 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 		return nil
 	}
 	sig := p.signature(fn.Signature)
+	if p.machine.Provide != nil {
+		if f := p.machine.Provide(obj.Origin().FullName(), sig); f != nil {
+			return f
+		}
+	}
 	switch name := obj.Origin().FullName(); {
 	case name == "errors.As":
 		return rt.ErrorsAs(func(t *erase.Type) []rt.MethodSpec {

@@ -141,7 +141,7 @@ func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect
 	if fn.Type().IsVariadic() {
 		call = fn.CallSlice
 	}
-	return sig.native(func(c Call) []reflect.Value {
+	return sig.Native(func(c Call) []reflect.Value {
 		in := make([]reflect.Value, 0, len(c.Args)+1)
 		if first != nil {
 			in = append(in, first(c))

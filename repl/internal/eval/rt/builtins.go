@@ -16,10 +16,10 @@ func Builtin(name string, sig Signature) *Function {
 		t = sig.Params[0]
 	}
 	void := func(body func(c Call)) *Function {
-		return sig.native(func(c Call) []reflect.Value { body(c); return nil })
+		return sig.Native(func(c Call) []reflect.Value { body(c); return nil })
 	}
 	value := func(body func(args []reflect.Value) any) *Function {
-		return sig.native(func(c Call) []reflect.Value {
+		return sig.Native(func(c Call) []reflect.Value {
 			return values(values(body(c.Args))[0].Convert(sig.Results[0].Rep))
 		})
 	}
@@ -58,7 +58,7 @@ func Builtin(name string, sig Signature) *Function {
 	case "panic":
 		return void(func(c Call) { c.G.raise(c.Args[0].Interface()) })
 	case "recover":
-		return sig.native(recoverPanic)
+		return sig.Native(recoverPanic)
 	case "ssa:wrapnilchk":
 		return value(func(a []reflect.Value) any {
 			if a[0].IsNil() {

@@ -21,6 +21,7 @@ type Closure struct {
 type Function struct {
 	Closure // the function as a value, with nothing captured
 	Type    reflect.Type
+	Name    string // as the Go run time gives it; empty for a closure
 
 	native   func(Call) []reflect.Value
 	zeros    []reflect.Value // its results when it fails
@@ -76,7 +77,8 @@ func Native(params, results []reflect.Type, body func(Call) []reflect.Value) *Fu
 	return f
 }
 
-func (s Signature) native(body func(Call) []reflect.Value) *Function {
+// Native is [Native] for a signature.
+func (s Signature) Native(body func(Call) []reflect.Value) *Function {
 	return Native(erase.Reps(s.Params), erase.Reps(s.Results), body)
 }
 

@@ -93,7 +93,7 @@ func contextFirst(fn reflect.Value, at int) reflect.Value {
 
 // around returns f with wrapper deciding how it is called.
 func around(sig Signature, f *Function, wrapper func(c Call, call func(Call))) *Function {
-	return sig.native(func(c Call) (results []reflect.Value) {
+	return sig.Native(func(c Call) (results []reflect.Value) {
 		wrapper(c, func(c Call) { results = f.native(c) })
 		return results
 	})
@@ -128,7 +128,7 @@ func startsTimer(name string) bool {
 // misread a box, use the wrong stream, end the process or ignore an interrupt.
 // It takes the Call, then the function's own parameters.
 func replacement(name string) any {
-	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement} {
+	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement, stepperReplacement} {
 		if f := find(name); f != nil {
 			return f
 		}

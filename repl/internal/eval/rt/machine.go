@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/probe"
 )
 
 // A Machine runs the code of one session.
@@ -29,6 +30,10 @@ type Machine struct {
 	Report func(error)
 	// FindMethod returns a method of a boxed type, or nil if it has none of that name.
 	FindMethod func(t *erase.Type, name string) (*Method, error)
+	// Provide, if it is set, may implement a function of a package from outside the catalog.
+	Provide func(name string, sig Signature) *Function
+	// Stepper runs the programs that are given to package scope.
+	Stepper probe.Runner
 
 	methods sync.Map // methodKey → *Method
 
@@ -121,7 +126,7 @@ func (m *Machine) foregroundJob() *Job {
 // or until ctx is done.
 func (j *Job) Run(ctx context.Context, fn *Function) error {
 	done := make(chan struct{})
-	j.spawn(func(g *G) { fn.enter(g, 0, nil) }, func() { close(done) })
+	j.spawn(func(g *G) { g.aside = false; fn.enter(g, 0, nil) }, func() { close(done) })
 	watch := watchdog{m: j.m}
 	tick := time.NewTicker(watchInterval)
 	defer tick.Stop()
@@ -191,6 +196,7 @@ type G struct {
 	Halt bool
 
 	job       *Job
+	aside     bool        // it is not the goroutine that the input began on
 	panic     *Panic      // what is unwinding; nil if it is an interrupt
 	deferring *deferFrame // the deferred calls in progress, innermost first
 }
@@ -229,6 +235,7 @@ func (g *G) poll() {
 // spawn runs body as a goroutine of the program, then calls finish if there is one.
 func (j *Job) spawn(body func(*G), finish func()) {
 	g := j.newG()
+	g.aside = true
 	j.m.live.Add(1)
 	go func() {
 		body(g)

@@ -113,6 +113,8 @@ func (unwinding) Error() string { return ErrInterrupted.Error() }
 func (g *G) catch() {
 	switch r := recover().(type) {
 	case nil:
+	case Quit:
+		g.job.stop(Exit(0))
 	case unwinding:
 		g.Halt = true
 	default:

@@ -305,7 +305,7 @@ func (c sliceCall) iterate(name string) reflect.Value {
 
 // iterator returns a function value of the iter.Seq or iter.Seq2 type t.
 func iterator(t *erase.Type, run func(yield func(...reflect.Value) bool)) reflect.Value {
-	return Signature{Params: t.Params}.native(func(c Call) []reflect.Value {
+	return Signature{Params: t.Params}.Native(func(c Call) []reflect.Value {
 		body := closureOf(c.Args[0])
 		run(func(item ...reflect.Value) bool { return c.call(body, item...)[0].Bool() })
 		return nil
@@ -315,7 +315,7 @@ func iterator(t *erase.Type, run func(yield func(...reflect.Value) bool)) reflec
 // each visits all that seq, an iterator of type t, yields.
 func (c Call) each(seq reflect.Value, t *erase.Type, visit func(item []reflect.Value)) {
 	yield, more := t.Params[0], values(true)
-	c.call(closureOf(seq), Signature{yield.Params, yield.Results}.native(func(c Call) []reflect.Value {
+	c.call(closureOf(seq), Signature{yield.Params, yield.Results}.Native(func(c Call) []reflect.Value {
 		visit(c.Args)
 		return more
 	}).Value())

@@ -1,0 +1,87 @@
+package rt
+
+import (
+	"context"
+	"iter"
+	"reflect"
+
+	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/probe"
+	"queenslab/repl/scope"
+)
+
+// stepperReplacement makes package scope run its programs on the evaluator.
+func stepperReplacement(name string) any {
+	step := func(c Call, ctx context.Context, source string) *scope.Trace {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(c.G.job.ctx, cancel)()
+		return scope.StepContext(probe.WithRunner(ctx, c.machine().Stepper), source)
+	}
+	switch name {
+	case "queenslab/repl/scope.Step":
+		return func(c Call, source string) *scope.Trace { return step(c, context.Background(), source) }
+	case "queenslab/repl/scope.StepContext":
+		return step
+	}
+	return nil
+}
+
+// Quit is the panic with which a native function ends the program, as os.Exit(0) does.
+type Quit struct{}
+
+// Concurrent reports whether the call is on another goroutine than the one that the input began on.
+func (c Call) Concurrent() bool { return c.G.aside }
+
+// Panicking reports whether the call is a deferred one that a panic has set off.
+func (c Call) Panicking() bool { return c.G.deferring != nil && c.G.deferring.panic != nil }
+
+// Look shows the stepper what an interface of the program holds.
+func Look(x any) probe.Value {
+	if box, ok := x.(Box); ok {
+		return look(reflect.ValueOf(box.Value), box.Type)
+	}
+	return probe.Look(x)
+}
+
+func look(v reflect.Value, t *erase.Type) probe.Value {
+	if t.Plain && !t.Boxed && t.Kind != reflect.Interface {
+		return probe.Reflect(erase.Cast(v, t.Exact))
+	}
+	return erased{probe.Reflect(t.Open(v)), t}
+}
+
+// An erased is a value whose reflect type is not the program's.
+type erased struct {
+	probe.Value
+	t *erase.Type
+}
+
+func (v erased) Kind() reflect.Kind      { return v.t.Kind }
+func (v erased) Type() any               { return v.t }
+func (v erased) Index(i int) probe.Value { return look(v.Raw().Index(i), v.t.Elem) }
+func (v erased) FuncName() string        { return closureOf(v.Raw()).Function.Name }
+
+func (v erased) Elem() probe.Value {
+	if v.t.Kind == reflect.Interface {
+		return Look(v.Raw().Interface())
+	}
+	return look(v.Raw().Elem(), v.t.Elem)
+}
+
+func (v erased) Field(i int) (string, probe.Value) {
+	if v.t.Compiled {
+		return v.Value.Field(i)
+	}
+	return v.t.Fields[i].Name(), look(v.Raw().Field(i), v.t.Fields[i].Type)
+}
+
+func (v erased) Entries() iter.Seq2[probe.Value, probe.Value] {
+	return func(yield func(probe.Value, probe.Value) bool) {
+		for key, elem := range v.Raw().Seq2() {
+			if !yield(look(key, v.t.Key), look(elem, v.t.Elem)) {
+				return
+			}
+		}
+	}
+}
