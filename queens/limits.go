@@ -3,6 +3,8 @@ package queens
 import (
 	"fmt"
 	"slices"
+
+	"queenslab/queens/internal/watch"
 )
 
 // MaxSize is the most columns a board may have. Such a board fills 800 MB.
@@ -24,7 +26,11 @@ func slip(function, format string, args ...any) {
 	panic("queens." + function + ": " + fmt.Sprintf(format, args...))
 }
 
+// The guards below also tell package check which function was called, since a
+// homework answer must not be the library's.
+
 func checkSize(function string, n, limit int) {
+	watch.Called(function)
 	if n < 0 {
 		slip(function, "a board cannot have %d columns", n)
 	}
@@ -35,6 +41,7 @@ func checkSize(function string, n, limit int) {
 
 // checkRows insists on rows from lowest to n: 0 allows empty columns, 1 does not.
 func (b Board) checkRows(function string, lowest int) {
+	watch.Called(function)
 	if c := b.rowOutside(lowest); c >= 0 {
 		slip(function, "column %d has row %d, but rows run from 1 to %d", c+1, b[c], len(b))
 	}
@@ -46,6 +53,7 @@ func (b Board) rowOutside(lowest int) int {
 }
 
 func checkParents(function string, a, b Board) {
+	watch.Called(function)
 	if len(a) != len(b) {
 		slip(function, "the parents have different lengths, %d and %d", len(a), len(b))
 	}
@@ -57,6 +65,7 @@ func checkParents(function string, a, b Board) {
 }
 
 func checkProbability(function string, p float64) {
+	watch.Called(function)
 	if !(p >= 0 && p <= 1) { // written so that NaN fails too
 		slip(function, "the probability %v is not between 0 and 1", p)
 	}

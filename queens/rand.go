@@ -3,6 +3,8 @@ package queens
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"queenslab/queens/internal/watch"
 )
 
 // A Rand is a repeatable source of random choices: the same seed gives the same
@@ -69,6 +71,7 @@ func (r *Rand) shuffle(values []int) {
 
 // twoOf returns two different numbers out of 0..n-1.
 func (r *Rand) twoOf(n int) (i, j int) {
+	watch.Called("mutation")
 	i, j = r.IntN(n), r.IntN(n-1)
 	if j >= i {
 		j++ // step over i

@@ -1,10 +1,10 @@
 package check_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -61,7 +61,7 @@ func TestTheSmallestFailureIsShown(t *testing.T) {
 		"Mutate([1 2], 0.8)\n    got  [2 2]\n":              withChance(func(g board) board { g[0] = g[1]; return g }),
 		"Crossover([1 2], [2 1])\n    got  [1 1] [2 2]\n":   children(func(a, b board) board { return append(a[:len(a)/2:len(a)/2], b[len(a)/2:]...) }),
 		"MeasureFitness([2 1])\n    got  1\n    want 0":     losing(func(x, y int) bool { return x == y }),
-		"MeasureFitness([1 2 3 4 5 6 7])\n    got  -1\n":    fitness(func(g board) int { return queens.MeasureFitness(g) - len(g)/7 }),
+		"MeasureFitness([1 2 3 4 5 6 7])\n    got  -1\n":    fitness(func(g board) int { return ownFitness(g) - len(g)/7 }),
 		"Solve(2)\n    got  [1 2] true\n":                   solve(backtrack(func(_, y int) bool { return y == 0 })),
 		"Solve(3)\n    got  panic: three":                   solve(func(n int) (board, bool) { return upTo(n), n < 3 || func() bool { panic("three") }() }),
 		"Note (no marks lost): It is right only while no r": losing(diagonal),
@@ -86,23 +86,46 @@ func TestACheckStopsAtItsFirstHang(t *testing.T) {
 	})
 }
 
-func TestACheckStopsAtAnOverflowFromThePrompt(t *testing.T) {
-	overflows := 0
+func TestAPanicGivesItsLine(t *testing.T) {
+	_, _, line, _ := runtime.Caller(0)
+	r := check.MeasureFitness(func(g board) int { return slices.Max(g[:0]) })
+	if want := fmt.Sprint("at   check_test.go:", line+1); !strings.Contains(r.String(), want) {
+		t.Errorf("want %q in:\n%v", want, r)
+	}
+}
+
+func TestSmallMistakesNeverCostMoreThanALargeOne(t *testing.T) {
+	r := check.Mutate(func(g board, p float64) board { return swapTwo(g, 9) }) // no p, no last gene, and one size
+	if r.Marks != 1 || strings.Count(r.String(), "Mistake: ") != 3 {
+		t.Error(r)
+	}
+}
+
+func TestOthersMayUseTheLibraryMeanwhile(t *testing.T) {
 	r := check.MeasureFitness(func(g board) int {
-		if len(g) != 10 {
-			overflows++
-			panic(errors.New("fatal error: stack overflow"))
-		}
-		return queens.MeasureFitness(g)
+		done := make(chan int)
+		go func() { done <- queens.MeasureFitness(g) }()
+		<-done
+		return ownFitness(g)
 	})
-	if r.Marks != 2 || overflows != 1 || !strings.Contains(r.String(), "It overflows the stack") {
-		t.Errorf("after %d overflows: %v", overflows, r)
+	if r.Marks != 5 {
+		t.Error(r)
+	}
+}
+
+func TestTallyCountsOnlyTheCellsOwnReports(t *testing.T) {
+	got := check.Tally(func() {
+		check.Backtracking(ownSolve, func(b board) string { check.Crossover(queens.Crossover); return "" })
+		check.Scope(nil)
+	})
+	if !strings.HasPrefix(got, `{"Marks":12,"OutOf":17,`) {
+		t.Error(got)
 	}
 }
 
 func TestSlowIsNotWrong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // on a clock of its own
-		if r := check.Solve(func(n int) (board, bool) { time.Sleep(1200 * time.Millisecond); return queens.Solve(n) }); r.Marks != 15 {
+		if r := check.Solve(func(n int) (board, bool) { time.Sleep(1200 * time.Millisecond); return ownSolve(n) }); r.Marks != 15 {
 			t.Error(r)
 		}
 	})

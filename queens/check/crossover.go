@@ -22,8 +22,16 @@ var (
 // cut-and-crossfill, in either order, and leave the parents alone. For an odd
 // n, the cut may be on either side of the middle gene.
 func Crossover(f func(a, b queens.Board) (queens.Board, queens.Board)) Report {
-	return operator("Crossover", f == nil, func(t *trial) { crossoverTrial{t, f}.run() })
+	return sheetSize.Crossover(f)
 }
+
+// Crossover is [Crossover] for a sheet about n queens.
+func (n Size) Crossover(f func(a, b queens.Board) (queens.Board, queens.Board)) Report {
+	return n.operator(part{"Crossover", queens.Crossover, crossovers}, f, func(t *trial) { crossoverTrial{t, f}.run() })
+}
+
+// crossovers are the library's.
+var crossovers = []string{"Crossover", "Crossfill", "CrossfillFromStart", "CrossfillSteps", "PMX", "OrderCrossover", "CycleCrossover"}
 
 type crossoverTrial struct {
 	*trial
@@ -33,11 +41,19 @@ type crossoverTrial struct {
 // A mating is one call and its outcome.
 type mating struct {
 	a, b, first, second queens.Board
+	name                string
+	cuts                []int // if the function is told where to cut
 	panicked            *finding
 	memory              *finding // harm to the parents, or shared arrays
 }
 
-func (m mating) call() string { return fmt.Sprintf("Crossover(%v, %v)", m.a, m.b) }
+func (m mating) call() string {
+	call := fmt.Sprintf("%s(%v, %v", m.name, m.a, m.b)
+	for _, cut := range m.cuts {
+		call += fmt.Sprint(", ", cut)
+	}
+	return call + ")"
+}
 
 // needsFirstGene reports whether a child may have to take the other parent's first gene.
 func (m mating) needsFirstGene() bool {
@@ -110,10 +126,13 @@ func misreading(matings []mating) (mistake, bool) {
 }
 
 // parents lists the inputs: the sheet's, and then others from small to large.
-func parents() []mating {
+func (t *trial) parents() []mating {
 	all := []mating{{a: queens.Board{5, 4, 2, 6, 8, 9, 3, 1, 7, 10}, b: queens.Board{6, 2, 5, 7, 3, 1, 4, 10, 8, 9}}}
 	inputs := queens.NewRand(1)
-	for _, n := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 20} {
+	if t.size != int(sheetSize) {
+		all[0] = mating{a: ascending(t.size), b: inputs.RandomGenotype(t.size)}
+	}
+	for _, n := range t.sizes(2) {
 		if n <= 4 {
 			for _, b := range permutations(n) {
 				all = append(all, mating{a: ascending(n), b: b})
@@ -129,7 +148,7 @@ func parents() []mating {
 }
 
 func (t crossoverTrial) run() {
-	all := parents()
+	all := t.parents()
 	if sheet := t.mate(all[0]); sheet.panicked != nil {
 		t.addSmallest(sheet.panicked, 2, func(n int) *finding { return t.mate(mating{a: ascending(n), b: descending(n)}).panicked })
 		return
@@ -138,7 +157,7 @@ func (t crossoverTrial) run() {
 	// returned, a hang there has only one likely cause.
 	var done []mating
 	for _, late := range []bool{false, true} {
-		hang := hangs.costing(3)
+		hang := laterHang
 		if late {
 			hang = skipsFirst
 			hang.hint += " The check stopped here."
@@ -157,17 +176,12 @@ func (t crossoverTrial) run() {
 func (t crossoverTrial) judge(matings []mating) {
 	slices.SortStableFunc(matings, func(x, y mating) int { return len(x.a) - len(y.a) })
 	var wrong, large []mating
-	var memory *finding
-	rightAtTen, rightAndLarge := true, 0
+	rightAtSize, rightAndLarge := true, 0
 	for _, m := range matings {
-		// Shared memory is the cause of a changed parent, so it is the better name.
-		if m.memory != nil && (memory == nil || memory.name == parentChanged.name && m.memory.name == sharedMemory.name) {
-			memory = m.memory
-		}
 		right := m.follows(crossfills) || m.memory != nil && m.readItsOwnChild()
 		if !right {
 			wrong = append(wrong, m)
-			rightAtTen = rightAtTen && len(m.a) != sheetSize
+			rightAtSize = rightAtSize && len(m.a) != t.size
 		}
 		if len(m.a) >= 6 { // smaller boards fit too many explanations
 			if large = append(large, m); right {
@@ -175,14 +189,14 @@ func (t crossoverTrial) judge(matings []mating) {
 			}
 		}
 	}
-	t.add(memory)
+	t.add(memoryFault(matings))
 	if len(wrong) == 0 {
 		return
 	}
 	m, known := misreading(large)
 	switch {
-	case rightAtTen:
-		m = onlyTen
+	case rightAtSize:
+		m = t.onlyOneSize()
 	case known:
 	case !slices.ContainsFunc(wrong, func(m mating) bool { return !m.needsFirstGene() }):
 		m = skipsFirst
@@ -199,6 +213,16 @@ func (t crossoverTrial) judge(matings []mating) {
 	}
 }
 
+// memoryFault returns the first harm to memory. Sharing is the cause of a changed parent, so it is the better name.
+func memoryFault(matings []mating) (fault *finding) {
+	for _, m := range matings {
+		if m.memory != nil && (fault == nil || fault.name == parentChanged.name && m.memory.name == sharedMemory.name) {
+			fault = m.memory
+		}
+	}
+	return fault
+}
+
 // readItsOwnChild reports whether the second child is wrong only because the
 // first had taken its parent's place, which is charged once, as harm to a parent.
 func (m mating) readItsOwnChild() bool {
@@ -208,11 +232,19 @@ func (m mating) readItsOwnChild() bool {
 	})
 }
 
-// mate calls the function on copies of m's parents.
 func (t crossoverTrial) mate(m mating) mating {
+	m.name = "Crossover"
+	return t.cross(m, func(a, b queens.Board, _ []int) (queens.Board, queens.Board) { return t.f(a, b) })
+}
+
+// A crossing is any crossover, with its cuts in a list.
+type crossing func(a, b queens.Board, cuts []int) (queens.Board, queens.Board)
+
+// cross calls f on copies of m's parents.
+func (t *trial) cross(m mating, f crossing) mating {
 	a, b := slices.Clip(slices.Clone(m.a)), slices.Clip(slices.Clone(m.b))
 	var first, second queens.Board
-	if m.panicked = t.call(m.call, func() { first, second = t.f(a, b) }); m.panicked != nil {
+	if m.panicked = t.call(m.call, func() { first, second = f(a, b, m.cuts) }); m.panicked != nil {
 		return m
 	}
 	m.first, m.second = slices.Clone(first), slices.Clone(second)

@@ -15,7 +15,7 @@ var (
 	neighbours   = mistake{"Only neighbouring columns are compared", 3, "A queen attacks along the whole of a diagonal."}
 	lastColumn   = mistake{"The last column is left out", 2, "Check the last value that each of your loops reaches."}
 	attacksAsIs  = mistake{"It returns the attacks, not the fitness", 2, "A better board should score higher. What does a board with no attacks score?"}
-	always45     = mistake{"45 is the best score for every n", 1, "45 is the number of pairs among 10 queens. How many pairs are there among n?"}
+	selfAttack   = mistake{"A queen attacks herself", 2, "Every queen shares a row and two diagonals with herself. Where does your inner loop start?"}
 	boardChanged = mistake{"The board is changed", 2, "A slice parameter refers to the caller's array. Measuring a board should only read it."}
 	rowsIgnored  = mistake{"It is right only while no row repeats", 0, "That is enough for genotypes. Other searches put two queens in one row, and those attack each other too."}
 )
@@ -23,8 +23,12 @@ var (
 // MeasureFitness marks f out of 5. For a permutation it must return n(n-1)/2,
 // less 1 for each pair of queens that attack each other. A wrong answer for a
 // board with a repeated row earns a note, and costs nothing.
-func MeasureFitness(f func(g queens.Board) int) Report {
-	return operator("MeasureFitness", f == nil, func(t *trial) { fitnessTrial{t, f}.run() })
+func MeasureFitness(f func(g queens.Board) int) Report { return sheetSize.MeasureFitness(f) }
+
+// MeasureFitness is [MeasureFitness] for a sheet about n queens.
+func (n Size) MeasureFitness(f func(g queens.Board) int) Report {
+	fitness := part{"MeasureFitness", queens.MeasureFitness, []string{"MeasureFitness", "CountAttacks", "Attacks"}}
+	return n.operator(fitness, f, func(t *trial) { fitnessTrial{t, f}.run() })
 }
 
 type fitnessTrial struct {
@@ -64,9 +68,11 @@ func (t fitnessTrial) measure(g queens.Board) measurement {
 
 func (t fitnessTrial) run() {
 	var all []measurement
-	for _, g := range []queens.Board{
-		ascending(10), {9, 5, 6, 10, 8, 7, 1, 3, 2, 4}, {9, 4, 3, 1, 2, 5, 10, 7, 8, 6}, {7, 8, 9, 1, 10, 2, 3, 4, 5, 6}, {10, 6, 4, 2, 8, 5, 9, 1, 3, 7},
-	} {
+	sheet := []queens.Board{ascending(t.size)}
+	if t.size == int(sheetSize) {
+		sheet = append(sheet, []queens.Board{{9, 5, 6, 10, 8, 7, 1, 3, 2, 4}, {9, 4, 3, 1, 2, 5, 10, 7, 8, 6}, {7, 8, 9, 1, 10, 2, 3, 4, 5, 6}, {10, 6, 4, 2, 8, 5, 9, 1, 3, 7}}...)
+	}
+	for _, g := range sheet {
 		m := t.measure(g)
 		if all = append(all, m); m.panicked != nil {
 			t.addSmallest(m.panicked, 1, func(n int) *finding { return t.measure(ascending(n)).panicked })
@@ -74,10 +80,10 @@ func (t fitnessTrial) run() {
 		}
 	}
 	if !slices.ContainsFunc(all, func(m measurement) bool { return !m.right() }) {
-		t.onHang(hangs.costing(3))
+		t.onHang(laterHang)
 	}
 	inputs := queens.NewRand(1)
-	for _, n := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 20} {
+	for _, n := range t.sizes(1) {
 		var boards []queens.Board
 		if n <= 5 {
 			boards = permutations(n)
@@ -118,7 +124,7 @@ func (t fitnessTrial) judge(all []measurement) {
 	if len(wrong) == 0 {
 		return
 	}
-	for _, model := range fitnessModels() {
+	for _, model := range fitnessModels(t.size) {
 		if !slices.ContainsFunc(all, func(m measurement) bool { return !model.predicts(m) }) {
 			for _, cause := range model.mistakes {
 				t.add(wrong[0].shows(cause))
@@ -128,8 +134,8 @@ func (t fitnessTrial) judge(all []measurement) {
 	}
 	cause := unknownCosting(len(all)-len(wrong), len(all))
 	switch {
-	case !slices.ContainsFunc(wrong, func(m measurement) bool { return len(m.board) == sheetSize }):
-		cause = onlyTen
+	case !slices.ContainsFunc(wrong, func(m measurement) bool { return len(m.board) == t.size }):
+		cause = t.onlyOneSize()
 	case wrong[0].panicked != nil:
 		cause = panics.costing(cause.cost)
 	}
@@ -149,7 +155,9 @@ func (model fitnessModel) predicts(m measurement) bool {
 }
 
 // fitnessModels crosses the ways to miscount attacks with the ways to misuse the count.
-func fitnessModels() (models []fitnessModel) {
+func fitnessModels(size int) (models []fitnessModel) {
+	best := queens.MaxFitness(size)
+	alwaysBest := mistake{fmt.Sprintf("%d is the best score for every n", best), 1, fmt.Sprintf("%d is the number of pairs among %d queens. How many pairs are there among n?", best, size)}
 	type weigh func(g queens.Board, a queens.Attack) int
 	only := func(counts func(g queens.Board, a queens.Attack) bool) weigh {
 		return func(g queens.Board, a queens.Attack) int {
@@ -171,18 +179,22 @@ func fitnessModels() (models []fitnessModel) {
 		{[]mistake{neighbours}, only(func(_ queens.Board, a queens.Attack) bool { return a.B.Column == a.A.Column+1 })},
 		{[]mistake{lastColumn}, only(func(g queens.Board, a queens.Attack) bool { return a.B.Column < len(g) })},
 	} {
-		add := func(fitness func(pairs, attacks int) int, also ...mistake) {
+		add := func(fitness func(n, attacks int) int, also ...mistake) {
 			models = append(models, fitnessModel{slices.Concat(count.mistakes, also), func(g queens.Board) int {
 				attacks := 0
 				for _, a := range g.Attacks() {
 					attacks += count.weigh(g, a)
 				}
-				return fitness(queens.MaxFitness(len(g)), attacks)
+				return fitness(len(g), attacks)
 			}})
 		}
-		add(func(pairs, attacks int) int { return pairs - attacks })
+		add(func(n, attacks int) int { return queens.MaxFitness(n) - attacks })
+		// She may be met once on each of her lines, or be halved along with the pairs.
+		for _, halves := range []int{2, 4, 6, 1} {
+			add(func(n, attacks int) int { return queens.MaxFitness(n) - attacks - n*halves/2 }, selfAttack)
+		}
 		add(func(_, attacks int) int { return attacks }, attacksAsIs)
-		add(func(_, attacks int) int { return 45 - attacks }, always45)
+		add(func(_, attacks int) int { return best - attacks }, alwaysBest)
 	}
 	// Counting the peaceful pairs twice doubles the whole result.
 	return append(models, fitnessModel{[]mistake{countedTwice}, func(g queens.Board) int { return 2 * queens.MeasureFitness(g) }})

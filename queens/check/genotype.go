@@ -22,8 +22,11 @@ var (
 
 // RandomGenotype marks f out of 5. It must return each of 1..n once, with every
 // order as likely as any other.
-func RandomGenotype(f func(n int) queens.Board) Report {
-	return operator("RandomGenotype", f == nil, func(t *trial) { genotypeTrial{t, f}.run() })
+func RandomGenotype(f func(n int) queens.Board) Report { return sheetSize.RandomGenotype(f) }
+
+// RandomGenotype is [RandomGenotype] for a sheet about n queens.
+func (n Size) RandomGenotype(f func(n int) queens.Board) Report {
+	return n.operator(part{"RandomGenotype", queens.RandomGenotype, []string{"RandomGenotype"}}, f, func(t *trial) { genotypeTrial{t, f}.run() })
 }
 
 type genotypeTrial struct {
@@ -41,26 +44,26 @@ func (t genotypeTrial) run() {
 			return judge(boards)
 		}
 	}
-	boards, fault := t.sample(sheetSize, 4000)
+	boards, fault := t.sample(t.size, max(4000, 100*t.size))
 	if fault != nil {
 		t.addSmallest(fault, 1, probe(func([]queens.Board) *finding { return nil }))
 		return
 	}
-	t.onHang(hangs.costing(3))
+	t.onHang(laterHang)
 	gap := missingBoards(boards)
 	if gap != nil {
 		t.addSmallest(gap, 2, probe(missingBoards))
 	}
 	var uneven *finding
-	for n := 1; n <= 12; n++ {
+	for n := 2; n <= 12; n++ {
 		calls := 20
-		if n >= 2 && n <= 4 && gap == nil && uneven == nil {
+		if n <= 4 && gap == nil && uneven == nil {
 			// The usual bias is slight, and shows soonest at n = 4.
 			calls = [...]int{2: 200, 3: 2000, 4: 24000}[n]
 		}
 		small, fault := t.sample(n, calls)
 		if fault != nil {
-			t.add(atAnotherSize(fault))
+			t.add(&finding{t.onlyOneSize(), fault.evidence})
 			break
 		}
 		if calls > 20 {
@@ -70,6 +73,11 @@ func (t genotypeTrial) run() {
 	if gap == nil {
 		t.add(uneven)
 		t.add(unevenGenes(boards))
+	}
+	// One queen is a corner that little depends on, so it goes last and costs least.
+	t.onHang(hangs.costing(1))
+	if _, fault := t.sample(1, 20); fault != nil {
+		t.add(&finding{t.onlyOneSize().costing(1), fault.evidence})
 	}
 }
 
@@ -100,7 +108,7 @@ func notGenotype(g queens.Board, n int) (m mistake, bad bool) {
 		return wrongLength, true
 	case g.IsPermutation():
 		return mistake{}, false
-	case plusOne(g).IsPermutation():
+	case shifted(g, 1).IsPermutation():
 		return fromZero, true
 	case slices.Max(g) == 0:
 		return offBoard.costing(5), true // nothing was filled in
@@ -110,10 +118,11 @@ func notGenotype(g queens.Board, n int) (m mistake, bad bool) {
 	return offBoard, true
 }
 
-func plusOne(g queens.Board) queens.Board {
+// shifted returns g with a number added to every row.
+func shifted(g queens.Board, by int) queens.Board {
 	g = slices.Clone(g)
 	for c := range g {
-		g[c]++
+		g[c] += by
 	}
 	return g
 }
@@ -176,7 +185,8 @@ func unevenBoards(boards []queens.Board) *finding {
 
 // unevenGenes counts each gene at each position, and the odd permutations.
 func unevenGenes(boards []queens.Board) *finding {
-	var counts [sheetSize][sheetSize]int
+	n := len(boards[0])
+	counts := make([][largestSize]int, n)
 	odd := 0
 	for _, g := range boards {
 		odd += parity(g)
@@ -185,9 +195,9 @@ func unevenGenes(boards []queens.Board) *finding {
 		}
 	}
 	for c := range counts {
-		for r, count := range counts[c] {
-			if implausible(count, len(boards), 1.0/sheetSize) {
-				return biased.gotWant(describeSample(boards), fmt.Sprintf("gene %d at index %d, %d times", r+1, c, count), fmt.Sprintf("about %d times", len(boards)/sheetSize))
+		for r, count := range counts[c][:n] {
+			if implausible(count, len(boards), 1/float64(n)) {
+				return biased.gotWant(describeSample(boards), fmt.Sprintf("gene %d at index %d, %d times", r+1, c, count), fmt.Sprintf("about %d times", len(boards)/n))
 			}
 		}
 	}

@@ -73,8 +73,8 @@ var wrongs = []wrong{
 			return g
 		})),
 	mistake("It is always the same board", 1, genotype(upTo),
-		genotype(func(n int) board { return queens.NewRand(42).RandomGenotype(n) }),
-		genotype(func(n int) board { return queens.NewRand(uint64(time.Now().Unix())).RandomGenotype(n) })),
+		genotype(func(n int) board { return ownGenotype(queens.NewRand(42), n) }),
+		genotype(func(n int) board { return ownGenotype(queens.NewRand(uint64(time.Now().Unix())), n) })),
 	mistake("The shuffle is biased", 4,
 		shuffled(func(_, n int) int { return rand.IntN(n) }),
 		genotype(func(n int) board {
@@ -102,12 +102,18 @@ var wrongs = []wrong{
 	mistake("No gene ever stays in its place", 3, shuffled(func(i, _ int) int { return rand.IntN(max(i, 1)) })),
 	mistake("Every call returns the same slice", 3, func() checked {
 		var array [20]int
-		return genotype(func(n int) board { return append(array[:0], queens.RandomGenotype(n)...) })
+		return genotype(func(n int) board { return append(array[:0], anyGenotype(n)...) })
 	}()),
 
 	mistake("p is ignored", 2, swapIf(func(float64) bool { return true }), swapIf(func(float64) bool { return rand.IntN(10) < 8 })),
 	mistake("p is inverted", 3, swapIf(func(p float64) bool { return rand.Float64() > p }), swapIf(func(p float64) bool { return rand.IntN(100) < int(100-100*p) })),
-	mistake("It does not mutate with probability p", 3, swapIf(func(p float64) bool { return rand.Float64() < p*p }), swapIf(func(p float64) bool { return rand.IntN(10) <= int(10*p) })),
+	{"It does not mutate with probability p", []int{3, 4}, []checked{
+		swapIf(func(p float64) bool { return rand.Float64() < p*p }),
+		swapIf(func(p float64) bool { return rand.IntN(10) <= int(10*p) }),
+		swapIf(func(p float64) bool { return rand.IntN(100) <= int(100*p) }),
+	}},
+	mistake("It is an insertion, not a swap", 3, withChance(insert)),
+	mistake("It is an inversion, not a swap", 3, withChance(invert)),
 	mistake("A gene is sometimes swapped with itself", 4,
 		withChance(func(g board) board { return swap(g, rand.IntN(len(g)), rand.IntN(len(g))) }),
 		withChance(func(g board) board {
@@ -121,7 +127,7 @@ var wrongs = []wrong{
 	mistake("A gene is overwritten, not swapped", 1,
 		withChance(func(g board) board { g[rand.IntN(len(g))] = 1 + rand.IntN(len(g)); return g }),
 		withChance(func(g board) board { o := rand.Perm(len(g)); g[o[0]] = g[o[1]]; g[o[1]] = g[o[0]]; return g })),
-	mistake("More than two genes move", 2, withChance(func(g board) board { return queens.RandomGenotype(len(g)) })),
+	mistake("More than two genes move", 2, withChance(func(g board) board { return anyGenotype(len(g)) })),
 	mistake("It never changes the genotype", 0, withChance(slices.Clone)),
 
 	mistake("The halves are spliced, so genes repeat", 1,
@@ -135,7 +141,7 @@ var wrongs = []wrong{
 		})),
 	mistake("The fill reads the other parent from its start", 3,
 		children(func(a, b board) board { return fill(slices.Clone(a[:len(a)/2]), b) }),
-		crossover(func(a, b board) (board, board) { return queens.CrossfillFromStart(a, b, (len(a)+1)/2) })),
+		children(func(a, b board) board { return fill(slices.Clone(a[:(len(a)+1)/2]), b) })),
 	mistake("The wrap skips the first gene", 3,
 		children(func(a, b board) board {
 			child := slices.Clone(a[:len(a)/2])
@@ -158,12 +164,12 @@ var wrongs = []wrong{
 		children(func(a, b board) board { return crossfill(a, b, len(a)/2+1) }),
 		children(func(a, b board) board { return crossfill(a, b, 1+rand.IntN(len(a)-1)) })),
 	mistake("A parent is changed", 3,
-		crossover(func(a, b board) (board, board) { defer clear(b); return queens.Crossover(a, b) }),
+		crossover(func(a, b board) (board, board) { defer clear(b); return ownCrossover(a, b) }),
 		children(func(a, b board) board { copy(a, crossfill(a, b, len(a)/2)); return slices.Clone(a) })),
 	mistake("A child shares memory with a parent", 3,
 		children(func(a, b board) board { return fill(a[:len(a)/2], slices.Concat(b[len(a)/2:], b)) }),
 		crossover(func(a, b board) (board, board) {
-			x, y := queens.Crossover(a, b)
+			x, y := ownCrossover(a, b)
 			return append(a[:0], x...), append(b[:0], y...)
 		})),
 
@@ -203,13 +209,15 @@ var wrongs = []wrong{
 			}
 			return left
 		})),
-	mistake("It returns the attacks, not the fitness", 3, fitness(board.CountAttacks), fitness(func(g board) int { return count(g, diagonal) })),
+	mistake("It returns the attacks, not the fitness", 3, fitness(func(g board) int { return count(g, attacking) }), fitness(func(g board) int { return count(g, diagonal) })),
 	mistake("45 is the best score for every n", 4,
 		fitness(func(g board) int { return 45 - count(g, attacking) }),
-		fitness(func(g board) int { return max(0, 10*9/2-g.CountAttacks()) })),
+		fitness(func(g board) int { return max(0, 10*9/2-count(g, attacking)) })),
 	mistake("Only neighbouring columns are compared", 2, losing(func(x, y int) bool { return x == 1 && diagonal(x, y) })),
 	mistake("The last column is left out", 3, fitness(func(g board) int { return pairs(g) - count(g[:len(g)-1], attacking) })),
-	mistake("The board is changed", 3, fitness(func(g board) int { defer slices.Sort(g); return queens.MeasureFitness(g) })),
+	mistake("A queen attacks herself", 3, fitness(func(g board) int { return ownFitness(g) - len(g) }),
+		fitness(func(g board) int { return pairs(g) - (2*count(g, attacking)+len(g))/2 })),
+	mistake("The board is changed", 3, fitness(func(g board) int { defer slices.Sort(g); return ownFitness(g) })),
 
 	{"Diagonals are not fully checked", []int{0, 0, 6}, []checked{
 		solve(backtrack(func(_, y int) bool { return y == 0 })),
@@ -248,18 +256,28 @@ var wrongs = []wrong{
 			ok = place()
 			return b, ok
 		})),
-	mistake("It claims a solution where there is none", 12, solve(func(n int) (board, bool) { b, _ := queens.Solve(n); return b, true })),
+	mistake("It claims a solution where there is none", 12, solve(func(n int) (board, bool) { b, _ := ownSolve(n); return b, true })),
 	mistake("It finds no solution where there is one", 0, solve(func(int) (board, bool) { return nil, false })),
 
+	{"Rows are counted from 0", []int{13, 2}, []checked{
+		solve(func(n int) (board, bool) {
+			b, found := ownSolve(n)
+			for c := range b {
+				b[c]--
+			}
+			return b, found
+		}),
+		diagram(func(b board) string { return drawWith(b, " ", func(row, c int) bool { return b[c] == row-1 }) }),
+	}},
 	mistake("Rows and columns are exchanged", 1, diagram(func(b board) string { return drawWith(b, " ", func(row, c int) bool { return b[row-1] == c+1 }) })),
 	mistake("The diagram is upside down", 2, diagram(func(b board) string { return drawWith(b, " ", func(row, c int) bool { return b[c] == len(b)+1-row }) })),
 	mistake("The diagram is wrong", 0, diagram(func(board) string { return "" })),
-	mistake("It works for 8 queens, but not for every size", 2, diagram(func(b board) string { return b[:8].Diagram() })),
+	mistake("It works for 8 queens, but not for every size", 2, diagram(func(b board) string { return ownDiagram(b[:8]) })),
 	mistake("The print is taken to read another variable than outer's", 1, scope("test spam", "nonlocal spam", "global spam", "global spam")),
 	mistake("Predictions are missing", 0, scope("", "", "", "")),
 
 	mistake("It works for 10 queens, but not for every size", 3,
-		genotype(func(int) board { return queens.RandomGenotype(10) }),
+		genotype(func(int) board { return anyGenotype(10) }),
 		withChance(func(g board) board { return swapTwo(g, 10) }),
 		children(func(a, b board) board { return crossfill(a, b, 5) }),
 		fitness(func(g board) int { return 45 - count(g[:10], attacking) })),
@@ -273,5 +291,13 @@ var wrongs = []wrong{
 		children(func(a, _ board) board { return a[:len(a)+1] }),
 		fitness(func(g board) int { return g[len(g)] }),
 		solve(func(int) (board, bool) { panic("to do") })),
+	mistake("It has the library do its work", 0,
+		genotype(func(n int) board { return queens.NewRand(rand.Uint64()).RandomGenotype(n) }),
+		mutate(func(g board, p float64) board { return queens.Mutate(g, p) }),
+		withChance(func(g board) board { return queens.SwapMutation(queens.NewRand(rand.Uint64()), g) }),
+		crossover(func(a, b board) (board, board) { return queens.Crossfill(a, b, len(a)/2) }),
+		fitness(func(g board) int { return queens.MaxFitness(len(g)) - len(g.Attacks()) }),
+		solve(func(n int) (board, bool) { return queens.Complete(make(board, n)) }),
+		diagram(func(b board) string { return b.Diagram() })),
 	mistake("There is no function to check", 0, genotype(nil), mutate(nil), crossover(nil), fitness(nil), solve(nil), diagram(nil)),
 }

@@ -7,9 +7,12 @@
 // fails a correct function by chance less than once in a million times. The
 // rubric and that calculation are in docs/checking.md.
 //
-// The function is called many times, from one goroutine at a time. A panic or a
-// hang is a finding. Go cannot stop a goroutine, so compiled code that hangs
-// runs on until its program ends, and a stack overflow in it ends the program.
+// The function is called many times, from one goroutine at a time. A panic, a
+// hang or a call of the library's own answer is a finding. Go cannot stop a
+// goroutine, so compiled code that hangs runs on until its program ends.
+//
+// The functions here mark the homework as it is set. [Size] has the same checks
+// for other boards and other operators, and [Against] tests anything else.
 package check
 
 import (
@@ -21,6 +24,7 @@ import (
 type Report struct {
 	Marks, OutOf int
 	feedback     string
+	notes        string // a line for each thing that a teacher should look at
 }
 
 // String gives the marks and, for each mistake, its name, the smallest input
@@ -68,8 +72,7 @@ var (
 	notWritten = mistake{"There is no function to check", 15, "Pass your function by name, with no brackets after it."}
 	panics     = mistake{"It panics", 15, "Follow this call by hand. A board of n genes has the indexes 0 to n-1, and holds the rows 1 to n."}
 	hangs      = mistake{"It does not return", 15, "Look for a loop, or a recursion, that this input never ends. The check stopped here."}
-	overflows  = mistake{"It overflows the stack", 15, "Look for recursion that never reaches its base case. The check stopped here."}
-	onlyTen    = mistake{"It works for 10 queens, but not for every size", 2, "Look for a number that is right only when n is 10, and try this size by hand."}
+	borrows    = mistake{"It has the library do its work", 15, "This part is for you to write. Reading the library's source is fine, and calling it is not."}
 	unknown    = mistake{"The result is wrong", 5, "This is not a mistake that the checker knows by name. Work the example by hand, and find the first step at which your code differs."}
 )
 
@@ -84,22 +87,35 @@ func unknownCosting(right, all int) mistake {
 	return unknown
 }
 
-// deduct takes the cost of each finding from full marks.
+// deduct takes the cost of each finding from full marks. Only a mistake that
+// costs everything takes the last mark, so small ones never add up to worse.
 func deduct(part string, outOf int, findings []finding) Report {
-	marks := outOf
+	marks, least := outOf, 1
 	for _, f := range findings {
-		marks -= f.cost
+		if marks -= f.cost; f.cost >= outOf {
+			least = 0
+		}
 	}
-	return newReport(part, max(marks, 0), outOf, findings)
+	return newReport(part, max(marks, least), outOf, findings)
+}
+
+// forTeacher has a word for each finding that a mark alone would hide.
+var forTeacher = map[string]string{
+	hangs.name:       "hangs",
+	borrows.name:     "uses the library",
+	otherBoards.name: "finds other boards than the prescribed search",
 }
 
 func newReport(part string, marks, outOf int, findings []finding) Report {
-	var b strings.Builder
+	var b, notes strings.Builder
 	fmt.Fprintf(&b, "%s: %d/%d", part, marks, outOf)
 	if marks == outOf {
 		b.WriteString(". Every check passed.")
 	}
 	for _, f := range findings {
+		if note := forTeacher[f.name]; note != "" {
+			notes.WriteString(note + "\n")
+		}
 		label := "Mistake"
 		if f.cost == 0 {
 			label = "Note (no marks lost)"
@@ -110,7 +126,7 @@ func newReport(part string, marks, outOf int, findings []finding) Report {
 		}
 		b.WriteString(wrap("Hint: " + f.hint))
 	}
-	return Report{marks, outOf, b.String()}
+	return Report{marks, outOf, b.String(), notes.String()}
 }
 
 // wrap breaks prose into lines that fit a terminal.

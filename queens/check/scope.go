@@ -8,7 +8,9 @@ import (
 // Scope marks out of 2 the predictions for the four lines that the scope
 // question's program prints. Each is the value of spam, or the whole line. The
 // feedback says which are wrong, and not what is right.
-func Scope(predictions []string) Report {
+func Scope(predictions []string) Report { return tallied(markScope(predictions)) }
+
+func markScope(predictions []string) Report {
 	lines := []struct {
 		label, spam string
 		mistake

@@ -128,6 +128,29 @@ func drawWith(b board, gap string, queen func(row, c int) bool) (text string) {
 	return text
 }
 
+// These are right answers that do not ask the library.
+
+var ownSolve = backtrack(attacking)
+
+func ownGenotype(r *queens.Rand, n int) (g board) {
+	for _, gene := range r.Perm(n) {
+		g = append(g, gene+1)
+	}
+	return g
+}
+
+func anyGenotype(n int) board { return ownGenotype(queens.NewRand(rand.Uint64()), n) }
+
+func ownCrossover(a, b board) (board, board) {
+	return crossfill(a, b, len(a)/2), crossfill(b, a, len(a)/2)
+}
+
+func ownFitness(g board) int { return pairs(g) - count(g, attacking) }
+
+func ownDiagram(b board) string {
+	return drawWith(b, " ", func(row, c int) bool { return b[c] == row })
+}
+
 var correct = map[string]checked{
 	"genotype/library": genotype(queens.RandomGenotype),
 	"genotype/sorted by random keys": genotype(func(n int) board {
@@ -194,7 +217,9 @@ var correct = map[string]checked{
 	"solve/library":   solve(queens.Solve),
 	"solve/recursive": solve(backtrack(attacking)),
 	"solve/any solution": solve(func(n int) (board, bool) {
-		return queens.Repair(n, rand.Uint64())
+		b, found := ownSolve(n)
+		slices.Reverse(b)
+		return b, found
 	}),
 	"solve/iterative": solve(func(n int) (board, bool) {
 		b := make(board, n)
@@ -216,7 +241,7 @@ var correct = map[string]checked{
 	"diagram/library": diagram(board.Diagram),
 	"diagram/no gaps": diagram(func(b board) string { return drawWith(b, "", func(row, c int) bool { return b[c] == row }) }),
 	"diagram/lists": diagram(func(b board) (text string) {
-		for line := range strings.Lines(b.Diagram()) {
+		for line := range strings.Lines(ownDiagram(b)) {
 			text += fmt.Sprint(strings.Fields(line), "\r\n")
 		}
 		return text

@@ -15,6 +15,7 @@ var (
 	notRemoved  = mistake{"A queen is not removed on the way back", 1, "It solves n = 5, which needs no backing up. After a dead end, does the search go back, and is everything then as it was before that queen was placed?"}
 	givesUp     = mistake{"It finds no solution where there is one", 1, "Follow the search by hand. When should it report success, and does that answer reach the first call?"}
 	unfinished  = mistake{"The board is not a queen in every column", 1, "A solution holds a row from 1 to n for each of n columns. Return true only when you have one."}
+	otherBoards = mistake{"These are not the boards that the prescribed search finds", 0, "Trying each column's rows from the top down finds the board under want first. Your teacher is told, and may read your code."}
 	impossible  = mistake{"It claims a solution where there is none", 1, "What should happen when the first column runs out of rows?"}
 )
 
@@ -22,7 +23,7 @@ var (
 // and true, or false if there is none.
 func Solve(f func(n int) (queens.Board, bool)) Report {
 	marks, findings := markSolve(f)
-	return newReport("Solve", marks, 15, findings)
+	return tallied(newReport("Solve", marks, 15, findings))
 }
 
 // Backtracking marks the worksheet's second problem out of 15: 12 for solve, as
@@ -39,10 +40,10 @@ func Backtracking(solve func(n int) (queens.Board, bool), diagram func(b queens.
 		parts = append(parts, markDiagram(diagram))
 	}
 	if len(parts) == 1 {
-		return parts[0]
+		return tallied(parts[0])
 	}
 	marks := parts[0].Marks + parts[1].Marks
-	return Report{marks, 15, fmt.Sprintf("Backtracking: %d/15\n\n%v\n\n%v", marks, parts[0], parts[1])}
+	return tallied(Report{marks, 15, fmt.Sprintf("Backtracking: %d/15\n\n%v\n\n%v", marks, parts[0], parts[1]), parts[0].notes + parts[1].notes})
 }
 
 // An attempt is one call and its outcome.
@@ -69,7 +70,8 @@ func markSolve(f func(int) (queens.Board, bool)) (int, []finding) {
 		return 0, []finding{{mistake: notWritten}}
 	}
 	var attempts []attempt
-	findings := try(func(t *trial) {
+	search := part{"Solve", queens.Solve, []string{"Solve", "Solutions", "Completions", "Repair", "Steps"}}
+	findings := try(8, search.closedTo(f), func(t *trial) {
 		// The sizes most likely to hang go last, so that the others still count.
 		for _, n := range []int{8, 4, 5, 6, 7, 9, 10, 1, 3, 2} {
 			if t.allow(searchLimit); n <= 4 {
@@ -84,7 +86,11 @@ func markSolve(f func(int) (queens.Board, bool)) (int, []finding) {
 			}
 		}
 	})
+	if len(findings) > 0 && findings[0].name == borrows.name {
+		return 0, findings
+	}
 	slices.SortFunc(attempts, func(x, y attempt) int { return x.n - y.n })
+	slip := countFromOne(attempts)
 	solved := func(n int) bool {
 		return slices.ContainsFunc(attempts, func(a attempt) bool { return a.n == n && a.right() })
 	}
@@ -98,10 +104,38 @@ func markSolve(f func(int) (queens.Board, bool)) (int, []finding) {
 			named = append(named, *f)
 		}
 	}
-	if !searches {
+	switch {
+	case !searches:
 		marks = 0 // a constant answer would get the smallest sizes right
+	case slip != nil:
+		marks, named = max(marks-slip.cost, 1), append(named, *slip)
 	}
-	return marks, append(named, findings...)
+	return marks, slices.Concat(named, findings, otherSearch(attempts))
+}
+
+// countFromOne mends the boards of a search whose rows all count from 0, so that the slip is charged once.
+func countFromOne(attempts []attempt) (slip *finding) {
+	if slices.ContainsFunc(attempts, func(a attempt) bool { return a.found && a.right() }) {
+		return nil
+	}
+	for i, a := range attempts {
+		if a.found && a.panicked == nil && len(a.board) == a.n && shifted(a.board, 1).IsSolution() {
+			if attempts[i].board = shifted(a.board, 1); slip == nil {
+				slip = topRowIsZero.costing(2).gotWant(a.call(), []int(a.board), attempts[i].board)
+			}
+		}
+	}
+	return slip
+}
+
+// otherSearch notes the first solution that is not backtracking's own, as from a table of answers.
+func otherSearch(attempts []attempt) []finding {
+	for _, a := range attempts {
+		if want, _ := queens.Solve(a.n); a.found && a.right() && !slices.Equal(a.board, want) {
+			return []finding{*otherBoards.gotWant(a.call(), a.board, want)}
+		}
+	}
+	return nil
 }
 
 // diagnose explains a wrong attempt, given what else the function solved.
@@ -116,8 +150,8 @@ func (a attempt) diagnose(solves5, solves8 bool) *finding {
 	full := a.found && len(a.board) == a.n && slices.Min(a.board) >= 1 && slices.Max(a.board) <= a.n
 	cause := unfinished
 	switch {
-	case a.found && len(a.board) == a.n && plusOne(a.board).IsPermutation():
-		cause = fromZero
+	case a.found && len(a.board) == a.n && shifted(a.board, 1).IsPermutation():
+		cause = topRowIsZero
 	case !a.solvable() && solves8:
 		cause = impossible
 	case full && a.board.IsPermutation():

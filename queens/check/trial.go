@@ -2,15 +2,17 @@ package check
 
 import (
 	"fmt"
+	"reflect"
 	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
-)
 
-// sheetSize is the n of the operators' sheet.
-const sheetSize = 10
+	"queenslab/queens/internal/watch"
+)
 
 // The processor time that one call may take. A call that waits instead of
 // working, as on a busy machine, gets waitFactor times as long on the clock.
@@ -21,30 +23,60 @@ const (
 	tick        = 20 * time.Millisecond
 )
 
+// The memory that one call may add. Endless recursion and endless appending pass
+// these long before Go would end the program, so they are marked as hangs are.
+const (
+	stackLimit = 64 << 20
+	heapLimit  = 256 << 20
+)
+
+// runaway is set once a call has been given up. It may still be growing, and
+// other calls must not be blamed for that.
+var runaway atomic.Bool
+
 // A trial is one check in progress. Its body runs on a goroutine of its own, so
 // that the caller can walk away from a hang.
 type trial struct {
+	size int // the n of the sheet
+
 	mu        sync.Mutex
 	findings  []finding
 	calls     int           // begun so far
 	current   func() string // describes the call in progress; nil between calls
 	hang      mistake       // what a hang would mean now
 	limit     time.Duration // for the coming calls
+	library   *watch.Watch
 	abandoned bool
 }
 
-// try runs body, and returns what it found.
-func try(body func(*trial)) []finding {
-	t := &trial{hang: hangs, limit: callLimit}
-	done := make(chan struct{})
+// usage is what the program has taken so far.
+type usage struct {
+	processor   time.Duration
+	stack, heap int64
+}
+
+func used() usage {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(samples)
+	return usage{processorTime(), int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())}
+}
+
+// try runs body, and returns what it found. The library's closed functions would do the work that is being marked.
+func try(size int, closed []string, body func(*trial)) []finding {
+	t := &trial{size: size, hang: hangs, limit: callLimit}
+	watching, done := make(chan *watch.Watch), make(chan struct{})
 	go func() {
 		defer close(done)
+		t.library = watch.Start(closed)
+		watching <- t.library
 		body(t)
 	}()
+	defer (<-watching).Stop()
 	// Ticks are counted, not timed, so a machine that sleeps does not cause a hang.
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	var waited, startCPU time.Duration
+	var waited time.Duration
+	var start usage
 	for watched := -1; ; {
 		select {
 		case <-done:
@@ -55,16 +87,31 @@ func try(body func(*trial)) []finding {
 		case <-ticker.C:
 		}
 		t.mu.Lock()
+		now := used()
 		if waited += tick; t.current == nil || t.calls != watched {
-			watched, waited, startCPU = t.calls, 0, processorTime()
+			watched, waited, start = t.calls, 0, now
 		}
-		if waited >= waitFactor*t.limit || waited >= t.limit && processorTime()-startCPU >= t.limit {
+		if cause := t.excess(waited, start, now); cause != "" {
 			t.abandoned = true
+			runaway.Store(true)
 			t.mu.Unlock()
-			return append(t.findings, *t.hang.shownBy("%s\ngot  no result after %v", t.current(), waited))
+			return append(t.findings, *t.hang.shownBy("%s\ngot  %s", t.current(), cause))
 		}
 		t.mu.Unlock()
 	}
+}
+
+// excess says which limit the call in progress has passed, if any.
+func (t *trial) excess(waited time.Duration, start, now usage) string {
+	switch {
+	case now.stack-start.stack >= stackLimit && !runaway.Load():
+		return "a stack overflow: the recursion never reaches its base case"
+	case now.heap-start.heap >= heapLimit && !runaway.Load():
+		return fmt.Sprintf("no result, and over %d MB of memory taken", heapLimit>>20)
+	case waited >= waitFactor*t.limit || waited >= t.limit && now.processor-start.processor >= t.limit:
+		return fmt.Sprintf("no result after %v", waited)
+	}
+	return ""
 }
 
 // call runs the student's code, and returns a finding if it panics.
@@ -73,26 +120,67 @@ func (t *trial) call(describe func() string, f func()) (panicked *finding) {
 	t.calls++
 	t.current = describe
 	t.mu.Unlock()
-	func() {
-		defer func() {
-			if value := recover(); value != nil {
-				panicked = panics.shownBy("%s\ngot  panic: %s", describe(), clip(fmt.Sprint(value)))
-			}
-		}()
-		f()
-	}()
+	t.library.On.Store(true)
+	crash, fatal := caught(f)
+	t.library.On.Store(false)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.abandoned {
 		runtime.Goexit() // the report has gone, so touch nothing more
 	}
 	t.current = nil
-	// Only the prompt survives an overflow, and each takes it as long as a hang.
-	if panicked != nil && strings.Contains(panicked.evidence, "stack overflow") {
-		t.findings = append(t.findings, finding{overflows.costing(t.hang.cost), panicked.evidence})
+	switch {
+	case t.library.Seen != "":
+		t.findings = []finding{*borrows.shownBy("%s\ncalls the library's %s", describe(), t.library.Seen)}
 		runtime.Goexit()
+	case fatal: // the evaluator met its own limit first
+		t.findings = append(t.findings, *t.hang.shownBy("%s\ngot  %s", describe(), crash))
+		runtime.Goexit()
+	case crash != "":
+		return panics.shownBy("%s\ngot  %s", describe(), crash)
 	}
-	return panicked
+	return nil
+}
+
+// An evaluated failure comes from code that runs on the evaluator, which leaves no trace on Go's stack.
+type evaluated interface {
+	Where() string
+	Fatal() bool
+}
+
+// caught runs f, and describes its panic, if it has one, with the line.
+func caught(f func()) (crash string, fatal bool) {
+	defer func() {
+		value, where := recover(), ""
+		if failure, ok := value.(evaluated); ok {
+			where, fatal = failure.Where(), failure.Fatal()
+		} else if value != nil {
+			where = panickingLine()
+		} else {
+			return
+		}
+		if crash = clip(fmt.Sprint(value)); !fatal {
+			crash = "panic: " + crash
+		}
+		if where != "" {
+			crash += "\nat   " + where
+		}
+	}()
+	f()
+	return "", false
+}
+
+// panickingLine finds the innermost line on the stack that is neither Go's nor the library's.
+func panickingLine() string {
+	var stack [64]uintptr
+	for frames, more := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])]), true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if strings.HasPrefix(frame.Function, "main.") || strings.HasSuffix(frame.File, "_test.go") {
+			return fmt.Sprintf("%s:%d", frame.File[strings.LastIndexByte(frame.File, '/')+1:], frame.Line)
+		}
+	}
+	return ""
 }
 
 // add records a finding, unless it is nil or its mistake is already there.
@@ -124,7 +212,7 @@ func (t *trial) addSmallest(f *finding, least int, probe func(n int) *finding) {
 	t.add(f)
 	defer t.onHang(t.hang)
 	t.onHang(hangs.costing(0)) // looking for a better example must not cost marks
-	for n := least; n < sheetSize; n++ {
+	for n := least; n < t.size; n++ {
 		if smaller := probe(n); smaller != nil && smaller.name == f.name {
 			i := slices.IndexFunc(t.findings, func(g finding) bool { return g.name == f.name })
 			t.findings[i].evidence = smaller.evidence
@@ -133,13 +221,37 @@ func (t *trial) addSmallest(f *finding, least int, probe func(n int) *finding) {
 	}
 }
 
-// atAnotherSize renames a finding in a function that was right for 10 queens.
-func atAnotherSize(f *finding) *finding { return &finding{onlyTen, f.evidence} }
+// onlyOneSize is the mistake of a function that is right for the sheet's n alone.
+func (t *trial) onlyOneSize() mistake {
+	return mistake{fmt.Sprintf("It works for %d queens, but not for every size", t.size), 2,
+		fmt.Sprintf("Look for a number that is right only when n is %d, and try this size by hand.", t.size)}
+}
 
-// operator marks one of the four operators out of 5.
-func operator(part string, missing bool, body func(*trial)) Report {
-	if missing {
-		return deduct(part, 5, []finding{{mistake: notWritten}})
+// laterHang is a hang in a function that has passed the sheet's case. It costs what a wrong answer there would.
+var laterHang = hangs.costing(2)
+
+// A part is what a check marks.
+type part struct {
+	name   string
+	own    any      // the library's function for it, which may be checked as an example
+	closed []string // the library's functions that would do its work
+}
+
+// closedTo returns the functions that f must not call.
+func (p part) closedTo(f any) []string {
+	if p.own != nil && reflect.ValueOf(f).Pointer() == reflect.ValueOf(p.own).Pointer() {
+		return nil
 	}
-	return deduct(part, 5, try(body))
+	return p.closed
+}
+
+// operator marks f, one of the operators, out of 5.
+func (n Size) operator(p part, f any, body func(*trial)) Report {
+	if n < smallestSize || n > largestSize {
+		panic(fmt.Sprintf("check.Size(%d).%s: the size must be from %d to %d", n, p.name, smallestSize, largestSize))
+	}
+	if reflect.ValueOf(f).IsNil() {
+		return tallied(deduct(p.name, 5, []finding{{mistake: notWritten}}))
+	}
+	return tallied(deduct(p.name, 5, try(int(n), p.closedTo(f), body)))
 }

@@ -103,14 +103,18 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Uphill":                   reflect.ValueOf(queens.Uphill),
 	},
 	"queenslab/queens/check/check": {
+		"Against":        reflect.ValueOf(check.Against),
 		"Backtracking":   reflect.ValueOf(check.Backtracking),
 		"Crossover":      reflect.ValueOf(check.Crossover),
+		"Input":          reflect.ValueOf((*check.Input)(nil)),
 		"MeasureFitness": reflect.ValueOf(check.MeasureFitness),
 		"Mutate":         reflect.ValueOf(check.Mutate),
 		"RandomGenotype": reflect.ValueOf(check.RandomGenotype),
 		"Report":         reflect.ValueOf((*check.Report)(nil)),
 		"Scope":          reflect.ValueOf(check.Scope),
+		"Size":           reflect.ValueOf((*check.Size)(nil)),
 		"Solve":          reflect.ValueOf(check.Solve),
+		"Tally":          reflect.ValueOf(check.Tally),
 	},
 	"queenslab/queens/draw/draw": {
 		"Bars":                reflect.ValueOf(draw.Bars),

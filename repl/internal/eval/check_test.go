@@ -80,14 +80,23 @@ func BenchmarkCheck(b *testing.B) {
 	}
 }
 
+func TestTheLibraryMayBeCheckedButNotCalled(t *testing.T) {
+	s := newSession(t)
+	if got := s.must(`check.Backtracking(queens.Solve, queens.Board.Diagram).Marks
+		check.Backtracking(nil, func(b queens.Board) string { return b.Diagram() }).Marks`); got != "15\n0\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCheckStopsWhatItGivesUpOn(t *testing.T) {
 	s := newSession(t)
-	s.must("turns := 0; func deep(n int) int { return deep(n + 1) }")
-	// On a busy machine the time limit comes before the limit of depth.
-	for body, finding := range map[string]string{"for { turns++ }": "does not return", "return deep(0)": "stack overflow|does not return", "return g[len(g)]": "index out of range"} {
-		s.must("report := check.MeasureFitness(func(g queens.Board) int { " + body + " }); time.Sleep(100 * time.Millisecond)")
-		if got := s.must("before := turns; time.Sleep(30 * time.Millisecond); report.Marks + turns - before; report"); !strings.HasPrefix(got, "0\n") || !regexp.MustCompile(finding).MatchString(got) {
+	s.must("func deep(n int) int { return deep(n + 1) }")
+	for body, finding := range map[string]string{"for {}": "does not return", "return deep(0)": "does not return", "return g[len(g)]": `index out of range.*\n +at +\S+:1\n`} {
+		if got := s.must("check.MeasureFitness(func(g queens.Board) int { " + body + " })"); !strings.Contains(got, ": 0/5") || !regexp.MustCompile(finding).MatchString(got) {
 			t.Errorf("%s gives:\n%s", body, got)
+		}
+		if left := s.StopAll(); left != 0 {
+			t.Errorf("%s leaves %d goroutines running", body, left)
 		}
 	}
 }

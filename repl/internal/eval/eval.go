@@ -48,6 +48,7 @@ type Session struct {
 func New(options Options) *Session {
 	s := &Session{options: options, checker: typecheck.New()}
 	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args, Stepper: Stepper{}}
+	s.machine.Locate = s.locate
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
 	s.program = lower.New(s.checker, s.machine, map[*types.Func]*rt.Function{
 		s.checker.Show: rt.Native([]reflect.Type{reflect.TypeFor[[]any]()}, nil, s.show),

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"go/token"
 
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/rt"
@@ -32,4 +33,13 @@ func (s *Session) describe(err error) error {
 		}
 	}
 	return crash
+}
+
+func (s *Session) locate(pos token.Pos) string {
+	s.program.Lock()
+	defer s.program.Unlock()
+	if at := s.checker.Position(pos); at.Source != nil && at.Source.Name != "" {
+		return at.Line()
+	}
+	return ""
 }

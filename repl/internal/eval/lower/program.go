@@ -154,6 +154,14 @@ func isWrapper(fn *ssa.Function) bool {
 	return false
 }
 
+// isMethodOfQueens reports whether fn is an expression such as queens.Board.Diagram,
+// which must reach package check as the library's own function.
+func isMethodOfQueens(fn *ssa.Function) bool {
+	obj, ok := fn.Object().(*types.Func)
+	return ok && strings.HasPrefix(fn.Synthetic, "thunk for") && obj.Pkg() != nil && obj.Pkg().Path() == "queenslab/queens" &&
+		!types.IsInterface(obj.Signature().Recv().Type()) && types.Identical(obj.Signature().Recv().Type(), fn.Signature.Params().At(0).Type())
+}
+
 // declaration returns the user's function or method that fn is, if it can be redefined.
 func (p *Program) declaration(fn *ssa.Function) *types.Func {
 	obj, ok := fn.Object().(*types.Func)
@@ -209,6 +217,10 @@ func runtimeName(fn *ssa.Function) string {
 // libraryFunction returns nil if fn is to run from source.
 func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 	obj, ok := fn.Object().(*types.Func)
+	if isMethodOfQueens(fn) {
+		sig := p.signature(fn.Signature)
+		return p.machine.Method(sig.Params[0].Exact, obj.Name(), sig)
+	}
 	if !ok || isWrapper(fn) || obj.Pkg().Path() == "main" {
 		return nil
 	}

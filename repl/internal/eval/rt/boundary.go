@@ -131,6 +131,7 @@ func (j *Job) reenter(f *Function, body func(Call)) {
 	}
 	if g.panic != nil {
 		g.panic.describe(g)
+		g.panic.locate = j.m.Locate
 		panic(g.panic)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/token"
 	"io"
 	"runtime/debug"
 	"sync"
@@ -28,6 +29,8 @@ type Machine struct {
 	Args           []string
 	// Report receives the failure of a goroutine that outlived its input.
 	Report func(error)
+	// Locate names a line of the user's, or returns "".
+	Locate func(token.Pos) string
 	// FindMethod returns a method of a boxed type, or nil if it has none of that name.
 	FindMethod func(t *erase.Type, name string) (*Method, error)
 	// Provide, if it is set, may implement a function of a package from outside the catalog.

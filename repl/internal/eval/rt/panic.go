@@ -21,6 +21,7 @@ type Panic struct {
 	Omitted int    // sites left out after the first TraceEnds
 
 	value     any
+	locate    func(token.Pos) string
 	text      string
 	fatal     bool // runs no deferred call and cannot be recovered
 	recovered bool
@@ -34,6 +35,18 @@ func fatal(text string) *Panic { return &Panic{fatal: true, text: text} }
 
 // Error gives the panic's value alone, as compiled code that recovers it would expect.
 func (p *Panic) Error() string { return p.text }
+
+// Fatal and Where tell package check what Go's own stack would. Where is the innermost of the user's lines.
+func (p *Panic) Fatal() bool { return p.fatal }
+
+func (p *Panic) Where() string {
+	for _, site := range p.Trace {
+		if line := p.locate(site.Pos); line != "" {
+			return line
+		}
+	}
+	return ""
+}
 
 // Heading gives the lines with which Go reports the panic.
 func (p *Panic) Heading() string {
