@@ -4,6 +4,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -27,7 +28,8 @@ func Do(ctx context.Context, workers, total int, newWorker func() Job, progress 
 	if workers == 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	inner, cancel := context.WithCancel(ctx)
+	ctx = nested{inner, ctx}
 	p := &pool{total: total, failedJob: total}
 	var helpers sync.WaitGroup
 	defer helpers.Wait() // so that nothing runs on if this goroutine panics
@@ -64,6 +66,14 @@ func Do(ctx context.Context, workers, total int, newWorker func() Job, progress 
 	}
 	return nil
 }
+
+// A nested context still asks the caller's whether to go on. In a browser, that is when the page gets its turn.
+type nested struct {
+	context.Context
+	outer context.Context
+}
+
+func (c nested) Err() error { return cmp.Or(c.outer.Err(), c.Context.Err()) }
 
 type pool struct {
 	total      int

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -59,11 +58,6 @@ func Run(source fs.FS, args []string) error {
 	if worker == nil {
 		return ExitStatus(status)
 	}
-	// yaegi makes garbage fast from a tiny heap. With this, which is never touched
-	// and so costs no memory, the collector runs a tenth as often.
-	ballast := make([]byte, 32<<20)
-	defer runtime.KeepAlive(ballast)
-
 	if args != nil {
 		return runProgram(worker, args)
 	}

@@ -40,6 +40,7 @@ func (p *Program) newBatch(whole bool) *batch {
 	b.symbols = map[string]reflect.Value{
 		"NewDeferStack": reflect.ValueOf(rt.NewDeferStack),
 		"RunDefers":     reflect.ValueOf(rt.RunDefers),
+		"Yield":         reflect.ValueOf(rt.Yield),
 		"At":            reflect.ValueOf(func(g *rt.G, site int) { g.Passed(b.sites[site]) }),
 		"Fail": reflect.ValueOf(func(g *rt.G, site, fault, index, length int) {
 			g.Fail(rt.Fault(fault), index, length)
@@ -101,7 +102,7 @@ func (b *batch) callee(f *rt.Function) string { return b.export("H", f, f.Variab
 // source lowers every function of the batch, including those that it finds on the way.
 func (b *batch) source() string {
 	var out strings.Builder
-	out.WriteString("package main\nimport . \"host\"\n")
+	out.WriteString("package main\nimport . \"host\"\nvar beats int\n")
 	for i := 0; i < len(b.queue); i++ {
 		writeFunction(&out, b, b.queue[i])
 	}

@@ -159,6 +159,7 @@ func (w *writer) spellOut(call *ssa.CallCommon) string {
 		}
 	case "append":
 		if t.Rep == t.View && w.typeOf(call.Args[1]).Rep == t.Rep {
+			w.reserveToJoin(call.Args[0], call.Args[1], t.Elem.Rep.Size())
 			return w.assign(t.Rep, "append(%s, %s...)", w.variable(call.Args[0]), w.variable(call.Args[1]))
 		}
 	case "min", "max":

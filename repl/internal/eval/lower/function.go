@@ -119,6 +119,9 @@ func (w *writer) prologue() {
 		w.declare("stack", erase.Pointer)
 		w.emit("stack = NewDeferStack()")
 	}
+	if rt.Cooperative && makesCalls(w.fn) {
+		w.poll(beatsPerCall)
+	}
 	if len(w.fn.FreeVars) > 0 {
 		env := w.convert("e", reflect.PointerTo(w.environment(w.fn)))
 		for i, v := range w.fn.FreeVars {
@@ -264,7 +267,7 @@ func (w *writer) jump(to *ssa.BasicBlock, following []*ssa.BasicBlock) {
 		w.emit("%s = %s", targets[i], sources[i])
 	}
 	if w.order[to] <= w.order[w.block] {
-		w.emit("if g.Halt { goto %sU }", w.label)
+		w.poll(1)
 	}
 	if len(following) == 0 || following[0] != to {
 		w.emit("goto %sB%d", w.label, to.Index)

@@ -182,6 +182,10 @@ func (w *writer) binary(v *ssa.BinOp) {
 	}
 	x, y := w.variable(v.X), w.atom(v.Y)
 	switch v.Op {
+	case token.ADD:
+		if t.Kind == reflect.String {
+			w.reserveToJoin(v.X, v.Y, 1)
+		}
 	case token.QUO, token.REM:
 		if !isConstant(v.Y, func(c constant.Value) bool { return constant.Sign(c) != 0 }) || holdsFloat(t) {
 			if y = w.variable(v.Y); !holdsFloat(t) {

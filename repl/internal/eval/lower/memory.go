@@ -185,9 +185,11 @@ func (w *writer) alloc(v *ssa.Alloc) {
 		return
 	}
 	t := w.typeOf(v)
+	if size := t.Elem.Rep.Size(); size >= rt.LargeAllocation {
+		w.invoke(rt.Reserve(size), "1")
+	}
 	switch {
 	case t.Elem.Rep.Size() > rt.MaxMemory:
-		w.invoke(rt.OutOfMemory())
 		w.atoms[v] = w.zero(t.Rep)
 	case v.Heap && !onlyAppended(v):
 		pointer := w.assign(t.View, "new(%s)", w.typeName(t.Elem.Rep))

@@ -31,7 +31,9 @@ func Builtin(name string, sig Signature) *Function {
 	case "append":
 		return value(func(a []reflect.Value) any {
 			tail := elements(a[1], sig.Params[1])
-			checkSize(a[0].Len()+tail.Len(), t.Elem.Rep)
+			if length := a[0].Len() + tail.Len(); length > a[0].Cap() {
+				checkSize(length, t.Elem.Rep)
+			}
 			return t.Close(reflect.AppendSlice(t.Open(a[0]), tail))
 		})
 	case "copy":

@@ -11,15 +11,16 @@ import (
 	"queenslab/repl/internal/eval/erase"
 )
 
+// maxAllocation is the size beyond which Go panics without trying.
+const maxAllocation = 1 << 48
+
 // checkSize reports whether Go would try to allocate n elements, and stops the program if they cannot fit.
 func checkSize(n int, elem reflect.Type) bool {
 	bytes := float64(n) * float64(elem.Size())
-	if n < 0 || bytes > 1<<48 {
+	if n < 0 || bytes > maxAllocation {
 		return false
 	}
-	if bytes > MaxMemory {
-		panic(outOfMemory())
-	}
+	reserve(uint64(bytes))
 	return true
 }
 
@@ -27,7 +28,7 @@ func checkSize(n int, elem reflect.Type) bool {
 func MakeSlice(t *erase.Type) *Function {
 	return Native(reps(intRep, intRep), reps(t.Rep), func(c Call) []reflect.Value {
 		length, capacity := int(c.Args[0].Int()), int(c.Args[1].Int())
-		if !checkSize(length, t.Elem.Rep) {
+		if length < 0 || float64(length)*float64(t.Elem.Rep.Size()) > maxAllocation {
 			panic(runtimeError("runtime error: makeslice: len out of range"))
 		}
 		if capacity < length || !checkSize(capacity, t.Elem.Rep) {
@@ -37,9 +38,12 @@ func MakeSlice(t *erase.Type) *Function {
 	})
 }
 
-// OutOfMemory is the allocation of a variable that cannot fit.
-func OutOfMemory() *Function {
-	return Native(nil, nil, func(Call) []reflect.Value { panic(outOfMemory()) })
+// Reserve takes the number of values of a size for which lowered code is about to allocate.
+func Reserve(size uintptr) *Function {
+	return Native(reps(intRep), nil, func(c Call) []reflect.Value {
+		reserve(uint64(c.Args[0].Int()) * uint64(size))
+		return nil
+	})
 }
 
 // Slice takes a string, a slice or a pointer to an array, then as many bounds

@@ -85,6 +85,7 @@ func (s Signature) Native(body func(Call) []reflect.Value) *Function {
 func (f *Function) runNative(c Call) (results []reflect.Value) {
 	results = f.zeros //nolint:wastedassign // returned after a panic
 	defer c.G.catch()
+	takeTurns()
 	return f.native(c)
 }
 

@@ -55,7 +55,7 @@ func (m *Machine) link(path, name string, sig Signature, fn, twin reflect.Value,
 	var f *Function
 	if strings.HasPrefix(path, "queenslab/") && twin.IsValid() && twin.Type().In(contextAt) == contextType {
 		f = m.bind(sig, contextFirst(twin, contextAt), func(c Call) reflect.Value {
-			return reflect.ValueOf(jobContext{context.Background(), c.G.job})
+			return reflect.ValueOf(politeContext{jobContext{context.Background(), c.G.job}})
 		})
 	} else {
 		f = m.bind(sig, fn, nil)
@@ -63,6 +63,13 @@ func (m *Machine) link(path, name string, sig Signature, fn, twin reflect.Value,
 	switch {
 	case startsTimer(name):
 		return around(sig, f, func(c Call, call func(Call)) { m.hasTimers.Store(true); call(c) })
+	case Cooperative && strings.HasPrefix(path, "queenslab/") && strings.HasSuffix(name, "Context"):
+		return around(sig, f, func(c Call, call func(Call)) {
+			if ctx, ok := c.Args[contextAt].Interface().(context.Context); ok {
+				c.Args[contextAt] = iface(politeContext{ctx})
+			}
+			call(c)
+		})
 	case path == "queenslab/queens/check":
 		return around(sig, f, inOwnJob)
 	}

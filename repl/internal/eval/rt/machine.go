@@ -70,11 +70,16 @@ type Job struct {
 	ending sync.Mutex // so that a failure is either End's or reported
 }
 
-var raiseStackLimit = sync.OnceFunc(func() { debug.SetMaxStack(2_000_000_000) })
+// tuneRuntime makes MaxDepth calls fit. It also keeps a ballast, since yaegi makes garbage fast from
+// a tiny heap: that is never touched and so costs no memory, and the collector runs a tenth as often.
+var tuneRuntime = sync.OnceValue(func() (ballast []byte) {
+	debug.SetMaxStack(2_000_000_000)
+	return make([]byte, 32<<20)
+})
 
 // Begin starts a job in the foreground.
 func (m *Machine) Begin() *Job {
-	raiseStackLimit() // MaxDepth calls must fit
+	tuneRuntime()
 	job := m.newJob(context.Background())
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -1,51 +1,94 @@
 package rt
 
 import (
+	"context"
 	"fmt"
+	"runtime"
 	"runtime/metrics"
 	"time"
 )
 
 const (
-	// MaxDepth is the number of calls that may be in progress on one goroutine.
-	MaxDepth = 200_000
-	// MaxMemory is the size of heap, in bytes, beyond which a growing input is stopped.
-	MaxMemory = 2 << 30
+	// LargeAllocation is the size in bytes from which room is checked beforehand.
+	LargeAllocation = 1 << 20
 
 	watchInterval = 25 * time.Millisecond
+
+	heapBytes = "/memory/classes/heap/objects:bytes" // garbage included
+	liveBytes = "/gc/heap/live:bytes"                // at the last collection
 )
+
+// Yield lets other goroutines, the watchdog and the browser run. Switching
+// goroutines also empties the browser's own stack, which is small.
+func Yield() {
+	runtime.Gosched()
+	takeTurns()
+}
+
+// A politeContext gives others a turn whenever the library asks whether to go on.
+type politeContext struct{ context.Context }
+
+func (c politeContext) Err() error {
+	takeTurns()
+	return c.Context.Err()
+}
+
+func metric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
 
 // A watchdog notices what would end a compiled program: deadlock, and memory running out.
 type watchdog struct {
 	m         *Machine
 	firstHeap uint64
+	collected chan uint64 // gives the live data, if a collection is under way
 	stillFor  int
 }
 
 func (w *watchdog) look() error {
-	samples := []metrics.Sample{
-		{Name: "/memory/classes/heap/objects:bytes"},
-		{Name: "/sched/goroutines/runnable:goroutines"},
-	}
-	metrics.Read(samples)
-	heap, runnable := samples[0].Value.Uint64(), samples[1].Value.Uint64()
-
-	// Only growth counts, so that an input may still run to free a large variable.
-	if w.firstHeap == 0 || heap < w.firstHeap {
-		w.firstHeap = heap
-	}
-	if heap > MaxMemory && heap-w.firstHeap > MaxMemory/16 {
+	if w.outOfMemory() {
 		return outOfMemory()
 	}
-
 	// A goroutine that has been woken but has not yet run still counts as
 	// blocked, so wait for several looks at which nothing is waiting to run.
-	if live := w.m.live.Load(); live == 0 || w.m.blocked.Load() < live || w.m.hasTimers.Load() || runnable > 0 {
+	if live := w.m.live.Load(); live == 0 || w.m.blocked.Load() < live || w.m.hasTimers.Load() || metric("/sched/goroutines/runnable:goroutines") > 0 {
 		w.stillFor = 0
 	} else if w.stillFor++; w.stillFor == 12 {
 		return fatal("all goroutines are asleep - deadlock!")
 	}
 	return nil
+}
+
+func (w *watchdog) outOfMemory() bool {
+	select {
+	case live := <-w.collected:
+		w.collected = nil
+		return live > MaxMemory
+	default:
+	}
+	// Only growth counts, so that an input may still run to free a large variable.
+	heap := metric(heapBytes)
+	if w.firstHeap == 0 || heap < w.firstHeap {
+		w.firstHeap = heap
+	}
+	if heap > MaxMemory && heap-w.firstHeap > MaxMemory/16 && w.collected == nil {
+		collected := make(chan uint64, 1)
+		w.collected = collected
+		go func() { runtime.GC(); collected <- metric(liveBytes) }() // aside, so that an interrupt does not wait for it
+	}
+	return false
+}
+
+// reserve stops the program if so many more bytes cannot fit.
+func reserve(bytes uint64) {
+	if bytes < LargeAllocation || metric(heapBytes)+bytes <= MaxMemory {
+		return
+	}
+	if runtime.GC(); metric(liveBytes)+bytes > MaxMemory {
+		panic(outOfMemory())
+	}
 }
 
 func outOfMemory() *Panic {

@@ -1,0 +1,42 @@
+package rt
+
+import (
+	"syscall/js"
+	"time"
+)
+
+// Cooperative says that Go cannot pre-empt here, so running code must call [Yield].
+const Cooperative = true
+
+// MaxDepth is the number of calls that may be in progress on one goroutine.
+// Collecting garbage under a deeper stack takes many seconds here.
+const MaxDepth = 25_000
+
+// MaxMemory is the live data, in bytes, beyond which a growing input is stopped.
+// WebAssembly can address 4 GB, and Go never gives any of it back.
+const MaxMemory = 1 << 30
+
+// turn is how long code runs before the event loop gets a turn.
+const turn = 100 * time.Millisecond
+
+// There is one thread, so these need no lock.
+var (
+	turnBegan = time.Now()
+	gate      chan struct{} // closed once the event loop has had its turn
+	openGate  = js.FuncOf(func(js.Value, []js.Value) any {
+		close(gate)
+		gate, turnBegan = nil, time.Now()
+		return nil
+	})
+)
+
+// takeTurns lets the event loop run if it is due. That happens only when every goroutine waits, so all stop at one gate.
+func takeTurns() {
+	if gate == nil && time.Since(turnBegan) > turn {
+		gate = make(chan struct{})
+		js.Global().Call("setTimeout", openGate, 0)
+	}
+	if gate != nil {
+		<-gate
+	}
+}
