@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"github.com/alecthomas/kong"
 
@@ -25,6 +26,7 @@ func Commands(files fs.FS) []kong.Option {
 		kong.DynamicCommand("doctor", "Say what the notebooks lack, and how to mend it.", "", &doctorCommand{carried: c}),
 		kong.DynamicCommand("run", "Execute notebooks without Jupyter.", "", &runCommand{carried: c}),
 		kong.DynamicCommand("render", "Make web pages of notebooks, each one file that works anywhere.", "", &renderCommand{carried: c}),
+		kong.DynamicCommand("kernel", "Be the kernel that Jupyter starts.", "", &kernelCommand{}, `hidden:""`),
 		kong.DynamicCommand("worksheet", "Write the blank homework worksheet, to hand out.", "", &worksheetCommand{carried: c}),
 		kong.DynamicCommand("grade", "Mark worksheets and .go files. This runs their code with your rights.", "", &gradeCommand{carried: c}),
 	}
@@ -33,7 +35,7 @@ func Commands(files fs.FS) []kong.Option {
 // carried gives a command the files that the binary carries.
 type carried struct{ files fs.FS }
 
-// kernel returns this version's kernel in the user's cache, not yet prepared.
+// kernel returns this version's kernel on GoNB, in the user's cache, not yet prepared.
 func (c carried) kernel(ctx context.Context) (*setup.Kernel, error) {
 	cache, err := setup.UserCache(os.Stderr)
 	if err != nil {
@@ -42,14 +44,14 @@ func (c carried) kernel(ctx context.Context) (*setup.Kernel, error) {
 	return cache.Kernel(ctx, c.files)
 }
 
-// prepare makes the kernel ready. If the user once registered another version
-// from the same cache, their Jupyter is moved on to this one.
+// prepare makes the kernel ready. If the user once registered another version from
+// the same cache, their Jupyter is moved on to this one, but never off GoNB.
 func prepare(ctx context.Context, k *setup.Kernel) error {
 	if err := k.Prepare(ctx); err != nil {
 		return err
 	}
-	if dir, err := setup.UserDataDir(); err == nil && k.Registration(dir) == setup.Outdated {
-		if err := k.Register(dir); err != nil {
+	if dir, err := setup.UserDataDir(); err == nil && (k.OnGoNB() || runtime.GOOS == "windows") && k.Registration(dir) == setup.Outdated {
+		if err := k.Register(ctx, dir); err != nil {
 			note("The registered kernel is still another version's: %v", err)
 		} else {
 			note("The registered kernel now uses this version of queenslab.")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -40,10 +41,17 @@ func (d *doctorCommand) Run(ctx context.Context) error {
 		return err
 	}
 	c := &checkup{ctx: ctx}
-	if k, err := cache.Kernel(ctx, d.files); err != nil {
+	if k, err := (engineFlag{}).choose(ctx, cache, d.files); err != nil {
 		c.say("PROBLEM", "Go", "%v", err)
 	} else {
-		c.say("ok", "Go", "%s", k.GoVersion)
+		switch {
+		case k.OnGoNB():
+			c.say("ok", "Go", "%s", k.GoVersion)
+		case runtime.GOOS == "windows":
+			c.say("ok", "Go", "not needed: on Windows, cells run on yaegi")
+		default:
+			c.say("note", "Go", "there is no go command on the PATH, so cells run on yaegi. For GoNB, install Go from https://go.dev/dl/")
+		}
 		c.kernel(k)
 		c.registration(k)
 	}
@@ -67,16 +75,20 @@ func (c *checkup) kernel(k *setup.Kernel) {
 		c.say("PROBLEM", "Kernel", "a trial cell failed: %v\nRun \"queenslab install\" while online. If that does not help, delete %s first.", err, k.Dir)
 		return
 	}
+	if !k.OnGoNB() {
+		c.say("ok", "Kernel", "ran a trial cell on yaegi")
+		return
+	}
 	c.say("ok", "Kernel", "ran a trial cell, from %s", k.Dir)
 	if k.HasCompletion() {
 		c.say("ok", "Completion", "gopls is built")
 	} else {
-		c.say("note", "Completion", "gopls is not built, and cells run without it. \"queenslab lab\" and \"queenslab install\" build it.")
+		c.say("note", "Completion", "gopls is not built, so Tab knows no other modules. \"queenslab lab\" and \"queenslab install\" build it.")
 	}
 }
 
 func tryCell(ctx context.Context, k *setup.Kernel) error {
-	s, err := client.Start(ctx, k.Command, k.Dir)
+	s, err := client.Start(ctx, k.Command, os.TempDir())
 	if err != nil {
 		return err
 	}

@@ -19,18 +19,18 @@ func (c *installCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	k, err := cache.Kernel(ctx, c.files)
+	k, err := engineFlag{}.choose(ctx, cache, c.files)
 	if err != nil {
 		return err
 	}
 	if err := k.Prepare(ctx); err != nil {
 		return err
 	}
-	if err := k.Register(dataDir); err != nil {
+	if err := k.Register(ctx, dataDir); err != nil {
 		return err
 	}
-	fmt.Printf("Registered the kernel %s, shown as \"Go (Queens Lab)\", in %s\n", setup.Name, filepath.Dir(setup.SpecPath(dataDir)))
-	err = k.Step("Cells run now. Building gopls, for Tab completion (once; Ctrl-C skips it)", func() error {
+	fmt.Printf("Registered the kernels %s and %s, shown as \"Go (Queens Lab)\" and \"Go (Queens Lab, yaegi)\", in %s\n", setup.Name, setup.YaegiName, filepath.Join(dataDir, "kernels"))
+	err = k.Step("Cells run now. Building gopls, for Tab completion in other modules (once; Ctrl-C skips it)", func() error {
 		return k.PrepareCompletion(ctx)
 	})
 	if err != nil && ctx.Err() == nil {

@@ -31,36 +31,43 @@ for path in sys.argv[1:]: nbformat.validate(json.load(open(path, encoding="utf-8
 	Must(t, u.Queenslab("run", "--write", "errors.ipynb"))
 	Must(t, u.Exec(python, append([]string{"-c", validate, "errors.ipynb"}, Lessons(t)...)...))
 
-	args := []string{"--execute", "--to=notebook", "--inplace"}
-	for _, path := range Lessons(t) {
-		u.Write(filepath.Base(path), Read(t, path))
-		args = append(args, filepath.Base(path))
-	}
-	Must(t, u.Exec(nbconvert, append([]string{"--clear-output"}, args[3:]...)...))
-	Must(t, u.Exec(nbconvert, args...))
-	for _, path := range Lessons(t) {
-		stored, executed := Parse(t, Read(t, path)), Parse(t, u.Read(filepath.Base(path)))
-		for i, cell := range stored.Cells {
-			// GoNB words its errors differently for Jupyter.
-			if got, want := Text(executed.Cells[i].Outputs...), Text(cell.Outputs...); got != want && !cell.HasTag("raises-exception") {
-				t.Errorf("%s, cell %d: Jupyter got\n%s\nand queenslab\n%s", path, i+1, got, want)
-			}
+	for _, kernel := range []string{"queenslab", "queenslab-yaegi"} {
+		var names []string
+		for _, path := range Lessons(t) {
+			u.Write(filepath.Base(path), Read(t, path))
+			names = append(names, filepath.Base(path))
 		}
+		Must(t, u.Exec(nbconvert, append([]string{"--clear-output"}, names...)...))
+		Must(t, u.Exec(nbconvert, append([]string{"--execute", "--to=notebook", "--inplace", "--ExecutePreprocessor.kernel_name=" + kernel}, names...)...))
+		wantStoredText(t, u, kernel)
 	}
 
-	// Completion, asked for as Jupyter asks. gopls takes a moment to start.
+	// Only gopls knows a package that the evaluator lacks, and it takes a moment to start.
 	const complete = `import time
 from jupyter_client.manager import run_kernel
 with run_kernel(kernel_name="queenslab") as k:
-    code = 'import "queenslab/queens"\n%%\nqueens.Meas'
+    k.execute_interactive('import "net/mail"')
     for _ in range(120):
-        matches = k.complete(code, reply=True, timeout=120)["content"].get("matches")
+        matches = k.complete("%%\nmail.ParseAddr", reply=True, timeout=120)["content"].get("matches")
         if matches: break
         time.sleep(0.5)
     print(matches)`
-	Contains(t, Must(t, u.Exec(python, "-c", complete)), "['MeasureFitness")
+	Contains(t, Must(t, u.Exec(python, "-c", complete)), "['ParseAddress")
 	// That kernel was killed outright, which orphans its gopls.
 	Eventually(t, "gopls to end", func() bool { return u.Processes() == nil })
+}
+
+// wantStoredText compares the user's copies of the lessons with ours.
+func wantStoredText(t *testing.T, u *User, engine string) {
+	t.Helper()
+	for _, path := range Lessons(t) {
+		stored, executed := Parse(t, Read(t, path)), Parse(t, u.Read(filepath.Base(path)))
+		for i, cell := range stored.Cells {
+			if got, want := Text(executed.Cells[i].Outputs...), Text(cell.Outputs...); got != want {
+				t.Errorf("%s, cell %d: %s shows\n%s\nand not\n%s", path, i+1, engine, got, want)
+			}
+		}
+	}
 }
 
 // withoutGopls spares a test the build of gopls, by making it fail.
@@ -135,7 +142,7 @@ func TestDoctorExplains(t *testing.T) {
 		want    []string
 	}{
 		"no Go, no Jupyter": {func(t *testing.T, u *User) { bare(t, u) },
-			[]string{"no go command", "https://go.dev/dl/", "micromamba, mamba, conda, uv", "work without Jupyter"}},
+			[]string{"no go command", "ran a trial cell on yaegi", "https://go.dev/dl/", "micromamba, mamba, conda, uv", "work without Jupyter"}},
 		"old Go": {func(t *testing.T, u *User) {
 			bare(t, u)
 			u.Write("bin/go", "#!/bin/sh\necho go1.19.8; echo /usr/lib/go")

@@ -19,6 +19,7 @@ import (
 
 type labCommand struct {
 	carried
+	engineFlag
 	Dir       string `arg:"" optional:"" default:"lessons" type:"path" help:"Your working folder (default: lessons). Lessons it lacks are copied in; nothing is overwritten."`
 	NoLessons bool   `help:"Copy in and open only the homework worksheet."`
 	NoBrowser bool   `help:"Only print the address."`
@@ -26,7 +27,7 @@ type labCommand struct {
 }
 
 func (c *labCommand) Run(ctx context.Context) error {
-	k, err := c.kernel(ctx)
+	k, err := c.userKernel(ctx, c.files)
 	if err != nil {
 		return err
 	}
@@ -73,10 +74,10 @@ func (c *labCommand) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !k.HasCompletion() {
-		note("Cells run now. Tab completion (gopls) is being built in the background.")
+		note("Cells run now. For Tab completion in other modules, gopls is being built in the background.")
 		background.Go(func() {
 			if err := k.PrepareCompletion(ctx); err == nil {
-				note("Tab completion is ready. A notebook that is already open gets it when you restart its kernel.")
+				note("gopls is ready. A notebook that is already open gets it when you restart its kernel.")
 			} else if ctx.Err() == nil {
 				note(withoutCompletion, err)
 			}
@@ -91,7 +92,7 @@ func (c *labCommand) Run(ctx context.Context) error {
 	}
 }
 
-const withoutCompletion = "Cells will run, but without Tab completion, since gopls did not build: %v"
+const withoutCompletion = "Cells will run, but without Tab completion in other modules, since gopls did not build: %v"
 
 // prepareWithJupyter sets up the kernel and Jupyter side by side: one mostly
 // compiles, and the other mostly downloads.

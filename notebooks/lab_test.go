@@ -33,6 +33,9 @@ func TestLabInChromium(t *testing.T) {
 	if strings.Contains(opened, "token") {
 		t.Errorf("the browser's command line shows the token: %s", opened)
 	}
+	look, err := http.Head(opened) // as wslview does
+	Check(t, err)
+	Check(t, look.Body.Close())
 	b.Open(opened)
 	if got := status(t, opened); got != http.StatusGone {
 		t.Errorf("the browser's address worked twice: status %d", got)
@@ -88,14 +91,15 @@ func TestLabOverridesOpenSettingsAndKeepsWork(t *testing.T) {
 	Need(t, "jupyter-lab")
 	u := NewUser(t)
 	for _, name := range []string{"jupyter_server_config.py", "jupyter_lab_config.py"} {
-		u.Write("jupyter-config/"+name, "c.ServerApp.ip = '127.0.0.2'\nc.ServerApp.token = ''\nc.IdentityProvider.token = ''")
+		u.Write("jupyter-config/"+name, "c.ServerApp.ip = '127.0.0.2'\nc.ServerApp.token = ''\nc.IdentityProvider.token = ''\n"+
+			"c.ServerApp.preferred_dir = '/usr'\nc.FileContentsManager.root_dir = '/usr'\nc.FileContentsManager.preferred_dir = 'lib'")
 	}
 	first := filepath.Base(Lessons(t)[0])
 	u.Write("my wörk/"+first, "mine")
 	lab := u.StartLab("--no-browser", "my wörk")
 	address, err := url.Parse(lab.URL)
 	Check(t, err)
-	api := "http://" + address.Host + "/api/contents"
+	api := "http://" + address.Host + "/api/contents/homework.ipynb"
 	if with, without := status(t, api+"?"+address.RawQuery), status(t, api); with != http.StatusOK || without != http.StatusForbidden {
 		t.Errorf("status %d with the token and %d without", with, without)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,12 +14,14 @@ import (
 
 	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/process"
 	"queenslab/notebooks/internal/site"
 	"queenslab/queens"
 )
 
 type renderCommand struct {
 	carried
+	engineFlag
 	Notebooks   []string      `arg:"" optional:"" name:"notebook" help:"The .ipynb files, in reading order (default: the lessons)."`
 	Output      string        `short:"o" placeholder:"DIR" default:"site" help:"The folder for the pages (default: site)."`
 	Title       string        `placeholder:"T" help:"The site's name, on the index and above each page."`
@@ -144,22 +145,22 @@ func cover() template.HTML {
 }
 
 func (c *renderCommand) execute(ctx context.Context, sources []site.Source) error {
-	k, err := c.kernel(ctx)
+	k, err := c.userKernel(ctx, c.files)
 	if err == nil {
 		err = prepare(ctx, k)
 	}
 	if err != nil {
 		return fmt.Errorf("%w\nWith --no-run, the pages are made from the stored outputs, with no kernel", err)
 	}
-	scratch, err := os.MkdirTemp("", "queenslab-lessons-")
+	scratch, err := process.TempFolder("")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer func() { _ = scratch.Remove() }()
 	for _, source := range sources {
 		options := client.Options{Dir: filepath.Dir(source.Path), CellTimeout: c.Timeout, AllowErrors: c.AllowErrors}
 		if source.Carried {
-			options.Dir = scratch
+			options.Dir = scratch.Dir
 		}
 		note("Running %s", source.Path)
 		err := client.Run(ctx, k.Command, source.Notebook, options)

@@ -17,6 +17,7 @@ import (
 
 type runCommand struct {
 	carried
+	engineFlag
 	Notebooks []string      `arg:"" name:"notebook" help:"The .ipynb files."`
 	Write     bool          `help:"Store the outputs in each notebook that runs to its end."`
 	Timeout   time.Duration `default:"2m" help:"The time allowed for each cell, such as 30s or 10m."`
@@ -31,7 +32,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 	for _, path := range c.Notebooks {
 		nb, original, err := load(path)
 		if err == nil && k == nil {
-			if k, err = c.kernel(ctx); err == nil {
+			if k, err = c.userKernel(ctx, c.files); err == nil {
 				err = prepare(ctx, k)
 			}
 			if err != nil {

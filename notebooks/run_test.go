@@ -15,9 +15,9 @@ func TestRunNamesTheFailure(t *testing.T) {
 		cell string
 		want []string
 	}{
-		"compile error": {"%%\nx := 1\nprintln(x, y)", []string{"(x := 1)", "Line 3: undefined: y"}},
+		"compile error": {"%%\nx := 1\nprintln(x, y)", []string{"(x := 1)", "cell [1]:3:12: undefined: y"}},
 		"syntax error":  {"%%\nfor {", []string{"expected"}},
-		"panic":         {"%%\nvar b []int\nb[3] = 1", []string{"panic: runtime error: index out of range [3]", "main.main()"}},
+		"panic":         {"%%\nvar b []int\nb[3] = 1", []string{"panic: runtime error: index out of range [3]", "cell [1]:3: panic"}},
 		"exit":          {"import \"log\"\n%%\nlog.Fatal(\"no luck\")", []string{"no luck", "exit status 1"}},
 		"time-out":      {"//tag raises-exception\n" + stubbornCell, []string{"timed out after 6s"}},
 		"dead kernel":   {"import (\"os\"; \"time\")\n%%\np, _ := os.FindProcess(os.Getppid())\np.Kill()\ntime.Sleep(time.Minute)", []string{"the kernel died"}},
@@ -133,5 +133,63 @@ func TestSetUpSurvivesInterruptionRivalsAndDamage(t *testing.T) {
 	Must(t, u.Queenslab("run", "a.ipynb"))
 	if left := glob("*.partial"); left != nil {
 		t.Errorf("left behind: %q", left)
+	}
+}
+
+func TestYaegiRunsTheLessonsWithoutGo(t *testing.T) {
+	t.Parallel()
+	u, args := NewUser(t), []string{"run", "--write", "--engine", "yaegi"}
+	Binary(t)
+	bare(t, u)
+	for _, path := range Lessons(t) {
+		nb := Parse(t, Read(t, path))
+		for _, cell := range nb.Cells {
+			if cell.Type == "code" {
+				cell.SetOutputs(0, nil)
+			}
+		}
+		u.Write(filepath.Base(path), string(nb.Marshal()))
+		args = append(args, filepath.Base(path))
+	}
+	Must(t, u.Queenslab(args...))
+	wantStoredText(t, u, "yaegi")
+	Contains(t, Must(t, u.Queenslab("run", args[4])), "no go command on the PATH, so cells run on yaegi")
+	Contains(t, Fails(t, u.Queenslab("run", "--engine", "gonb", args[4])), "no go command", "--engine yaegi")
+}
+
+func TestKillLeavesNoProgramAndTheNextRunSweeps(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Write("a.ipynb", Notebook(stubbornCell))
+	u.Write("b.ipynb", Notebook(""))
+	cmd := u.Queenslab("run", "a.ipynb")
+	Check(t, cmd.Start())
+	Eventually(t, "the cell to start", exists(u.Path("started")))
+	Check(t, cmd.Process.Kill())
+	_ = cmd.Wait()
+	Eventually(t, "the cell to end", func() bool { return u.Processes() == nil })
+	Must(t, u.Queenslab("run", "--engine", "yaegi", "b.ipynb"))
+	wantNoTemporaryFiles(t, u)
+}
+
+func TestSetUpNamesTheTrueCause(t *testing.T) {
+	for said, want := range map[string]string{
+		"write /a/b: no space left on device":              "The disk is full",
+		"mkdir /a/b: read-only file system":                "cannot be written",
+		`Get "https://a.example/b": dial tcp: i/o timeout`: "check the network",
+	} {
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			u := NewUser(t)
+			Binary(t)
+			bare(t, u)
+			u.Setenv("QUEENSLAB_CACHE="+u.Path("cache"), "GOROOT=/an/older/go")
+			u.Write("bin/go", "#!/bin/sh\n[ -z \"$GOROOT\" ] || exit 9\n[ \"$1\" = env ] && echo go1.26.0 && echo /usr/none && exit\necho '"+said+"' >&2; exit 1")
+			u.Write("a.ipynb", Notebook(boardCell))
+			stderr := Fails(t, u.Queenslab("run", "a.ipynb"))
+			if Contains(t, stderr, want); strings.Contains(stderr, "network") != strings.Contains(want, "network") {
+				t.Errorf("the network is blamed: %s", stderr)
+			}
+		})
 	}
 }

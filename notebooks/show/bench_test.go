@@ -12,14 +12,14 @@ import (
 	. "queenslab/notebooks/internal/labtest"
 )
 
-// BenchmarkBoardCell times a warm cell that shows a board, taking turns between
+// BenchmarkAgainstStockGoNB times a warm cell that shows a board, taking turns between
 // our kernel and GoNB with its default settings and gonbui. Every cell differs
 // from the last, so each is compiled and linked. The target is a ratio of 0.65.
-func BenchmarkBoardCell(b *testing.B) {
+func BenchmarkAgainstStockGoNB(b *testing.B) {
 	k := Kernel(b)
 	ours := start(b, k.Command)
 	stock := start(b, func(connectionFile string) *exec.Cmd {
-		cmd := k.Command(connectionFile)
+		cmd := k.GoNBCommand(connectionFile)
 		cmd.Env = append(os.Environ(), "PATH="+filepath.Dir(cmd.Path)+":"+os.Getenv("PATH"), "GOFLAGS=-buildvcs=false")
 		return cmd
 	})

@@ -33,7 +33,7 @@ var kernel struct {
 	in  *gob.Decoder // nil when gonbui is the one that reads
 }
 
-func send(id, html, text string) error {
+func send(id string, picture forms) error {
 	kernel.Lock()
 	defer kernel.Unlock()
 	if kernel.out == nil {
@@ -41,7 +41,7 @@ func send(id, html, text string) error {
 			return err
 		}
 	}
-	if err := kernel.out.Encode(display{forms{"text/html": html, "text/plain": text}, id}); err != nil {
+	if err := kernel.out.Encode(display{picture, id}); err != nil {
 		return err
 	}
 	// The kernel drops what it has not read when the program ends.

@@ -5,7 +5,7 @@
 // A call returns once the kernel has the picture, so none is lost when the cell
 // ends. Outside a notebook, it prints the picture's text.
 //
-// What a cell prints travels apart from what it shows, and the two may arrive in
+// On GoNB, what a cell prints travels apart from what it shows, and the two may arrive in
 // either order. Put a caption inside its picture, or print from another cell.
 package show
 
@@ -56,8 +56,13 @@ func Live() func(Picture) {
 	return func(p Picture) { current().show(id, p) }
 }
 
+// Forms returns a picture as a notebook stores it, by MIME type.
+func Forms(p Picture) map[string]any {
+	return map[string]any{"text/html": p.HTML(), "text/plain": p.String()}
+}
+
 func deliver(id string, p Picture) {
-	if err := send(id, p.HTML(), p.String()); err != nil {
+	if err := send(id, Forms(p)); err != nil {
 		panic(fmt.Sprintf("show: the notebook's kernel did not take the picture: %v", err))
 	}
 }

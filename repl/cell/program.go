@@ -203,13 +203,18 @@ func (w *writer) declaration(d *declaration, edits []edit) {
 	switch {
 	case d.Kind == Statement:
 		w.text.WriteString("func main() {")
+		if alias := w.imports["flag"]; alias != "" { // as GoNB's %% does
+			w.text.WriteString(alias + ".Parse();")
+		}
 		end = "\n}\n"
 	case d == w.Cell.main:
 		w.text.WriteString("func main")
 		rest.Start += d.names[0].offset + len("main")
 	default:
 		w.place(Chunk{d.Source, d.Start, d.Start, d.Kind})
-		w.text.WriteString(d.keyword.String() + " ")
+		if w.text.WriteString(d.keyword.String()); !strings.HasPrefix(d.Text(), " ") {
+			w.text.WriteString(" ")
+		}
 	}
 	for _, e := range edits {
 		w.place(rest)

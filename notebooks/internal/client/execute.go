@@ -3,12 +3,14 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 	"time"
 
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/wire"
 )
 
 // MaxOutput is how many bytes one cell may print and display, counted as JSON.
@@ -20,75 +22,75 @@ type Result struct {
 	Failed  bool // it did not compile, or its program failed
 	Outputs []ipynb.Output
 
-	stderr     string   // with GoNB's notes of cell and line
 	displayIDs []string // parallel to Outputs; empty unless the display can be updated
 	updates    map[string]ipynb.Output
+}
+
+// An Edit is what JupyterLab tells a kernel along with a cell's code.
+type Edit struct {
+	Cell    string   `json:"cellId,omitempty"`
+	Deleted []string `json:"deletedCells,omitempty"` // since the last cell was run
 }
 
 // Execute runs one cell. A cell that fails is a Result. An error means that the
 // cell could not be finished, and that the session is good only for closing; the
 // result then has the outputs so far.
 func (s *Session) Execute(ctx context.Context, code string, limit time.Duration) (Result, error) {
+	return s.ExecuteEdit(ctx, Edit{}, code, limit)
+}
+
+// ExecuteEdit is Execute for a cell with an id.
+func (s *Session) ExecuteEdit(ctx context.Context, edit Edit, code string, limit time.Duration) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v", limit))
 	defer cancel()
-	c := collector{scratch: s.scratch}
-	id, err := s.send("execute_request", map[string]any{
-		"code": code, "silent": false, "store_history": true, "allow_stdin": false,
-	})
-	if err != nil {
-		return c.finish(), fmt.Errorf("the kernel died: %w", err)
-	}
-	// The reply and the outputs come by different sockets, in either order.
-	for size := 0; !c.replied || !c.idle; {
-		select {
-		case <-ctx.Done():
-			return c.finish(), context.Cause(ctx)
-		case <-s.proc.Done():
-			return c.finish(), fmt.Errorf("the kernel died (%s)", s.proc.Status())
-		case m := <-s.inbox:
-			if m.parent != id || m.kind == "execute_input" {
-				continue
-			}
-			if size += len(m.content); size > MaxOutput {
-				return c.finish(), fmt.Errorf("its output passed the limit of %d MiB", MaxOutput>>20)
-			}
-			if err := c.add(m); err != nil {
-				return c.finish(), fmt.Errorf("the kernel sent a malformed %s: %w", m.kind, err)
-			}
+	request := ExecuteRequest(code, false)
+	request.Metadata = wire.Encode(edit)
+	c := collector{Result: Result{updates: map[string]ipynb.Output{}}, sizes: map[string]int{}}
+	reply, err := s.Ask(ctx, request, func(m wire.Message) error {
+		if m.Parent != request.ID || m.Kind == "execute_input" {
+			return nil
 		}
+		return c.add(m)
+	})
+	var outcome struct {
+		Status string
+		Count  int `json:"execution_count"`
 	}
-	return c.finish(), nil
+	if err == nil {
+		err = json.Unmarshal(reply.Content, &outcome)
+	}
+	c.Count, c.Failed = outcome.Count, outcome.Status != "ok"
+	c.flush()
+	c.applyUpdates(c.updates)
+	return c.Result, err
+}
+
+// ExecuteRequest asks for code to be run. GoNB needs every one of its fields.
+func ExecuteRequest(code string, allowInput bool) wire.Message {
+	return wire.New("execute_request", wire.Fields{"code": code, "silent": false, "store_history": true, "allow_stdin": allowInput})
 }
 
 // A collector turns the messages about one cell into its result.
 type collector struct {
 	Result
-	scratch       string
-	replied, idle bool
-	stream        string          // which stream text belongs to
-	text          strings.Builder // printed, and not yet an output
+	size   int
+	sizes  map[string]int  // of the displays that can be replaced
+	stream string          // which stream text belongs to
+	text   strings.Builder // printed, and not yet an output
 }
 
-func (c *collector) add(m message) error {
+func (c *collector) add(m wire.Message) error {
 	var out ipynb.Output
 	var extra struct {
-		Status    string
-		State     string `json:"execution_state"`
 		Transient struct {
 			DisplayID string `json:"display_id"`
 		}
 	}
-	for _, v := range []any{&out, &extra} {
-		if err := json.Unmarshal(m.content, v); err != nil {
-			return err
-		}
+	if err := errors.Join(json.Unmarshal(m.Content, &out), json.Unmarshal(m.Content, &extra)); err != nil {
+		return fmt.Errorf("the kernel sent a malformed %s: %w", m.Kind, err)
 	}
-	out.Type = m.kind
-	switch m.kind {
-	case "execute_reply":
-		c.replied, c.Count, c.Failed = true, out.Count, extra.Status != "ok"
-	case "status":
-		c.idle = extra.State == "idle"
+	id := extra.Transient.DisplayID
+	switch out.Type = m.Kind; m.Kind {
 	case "stream":
 		// How text is cut into messages is a matter of timing, so join it up.
 		if out.Stream != c.stream {
@@ -97,19 +99,15 @@ func (c *collector) add(m message) error {
 		c.stream = out.Stream
 		c.text.WriteString(string(out.Text))
 	case "update_display_data":
-		if c.updates == nil {
-			c.updates = map[string]ipynb.Output{}
-		}
-		c.updates[extra.Transient.DisplayID] = out
-	case "error":
-		out.ErrorValue = c.stable(out.ErrorValue)
-		for i, line := range out.Traceback {
-			out.Traceback[i] = c.stable(line)
-		}
-		fallthrough
-	case "display_data", "execute_result":
+		c.updates[id] = out
+		c.size -= c.sizes[id]
+	case "error", "display_data", "execute_result":
 		c.flush()
-		c.append(out, extra.Transient.DisplayID)
+		c.append(out, id)
+	}
+	c.sizes[id] = len(m.Content)
+	if c.size += len(m.Content); c.size > MaxOutput {
+		return fmt.Errorf("its output passed the limit of %d MiB", MaxOutput>>20)
 	}
 	return nil
 }
@@ -119,30 +117,10 @@ func (c *collector) append(out ipynb.Output, displayID string) {
 }
 
 func (c *collector) flush() {
-	if text := c.text.String(); text != "" {
-		if c.stream == "stderr" {
-			text = c.stable(text)
-			c.stderr += text
-			// GoNB adds a note to a stack trace only if it reads the line in one piece,
-			// which is a matter of timing. So notes are reported, but not stored.
-			text = regexp.MustCompile(" \x1b\\[7m\\[\\[ Cell [^\x1b]*\x1b\\[0m ").ReplaceAllString(text, "")
-		}
-		c.append(ipynb.Output{Type: "stream", Stream: c.stream, Text: ipynb.Text(text)}, "")
+	if c.text.Len() > 0 {
+		c.append(ipynb.Output{Type: "stream", Stream: c.stream, Text: ipynb.Text(c.text.String())}, "")
 		c.text.Reset()
 	}
-}
-
-func (c *collector) finish() Result {
-	c.flush()
-	c.applyUpdates(c.updates)
-	return c.Result
-}
-
-// stable takes GoNB's randomly named folder out of an error's text, so that the
-// same failure is stored the same way every time.
-func (c *collector) stable(text string) string {
-	text = regexp.MustCompile(regexp.QuoteMeta(c.scratch)+`/gonb_[0-9a-f]{8}/`).ReplaceAllString(text, "./")
-	return regexp.MustCompile(`\bgonb_[0-9a-f]{8}\b`).ReplaceAllString(text, "cell")
 }
 
 func (r *Result) applyUpdates(updates map[string]ipynb.Output) {
@@ -153,35 +131,19 @@ func (r *Result) applyUpdates(updates map[string]ipynb.Output) {
 	}
 }
 
-// Cause says in plain text why the cell failed: the compiler's messages, or else
-// the end of what the program wrote to standard error, from its panic on.
+// Cause says in plain text why the cell failed: the last that it wrote to standard error, and the kernel's account.
 func (r Result) Cause() string {
-	stderr := r.stderr
-	var messages []string
+	var stderr string
+	var account []string
 	for _, out := range r.Outputs {
-		for _, entry := range out.Traceback {
-			// An entry is the place, some lines of the merged program, and the message.
-			lines := strings.Split(strings.TrimSpace(entry), "\n")
-			message := lines[len(lines)-1]
-			if len(lines) > 1 && strings.HasPrefix(lines[0], "Cell") {
-				message = lines[0] + ": " + message
-			}
-			messages = append(messages, message)
+		if account = append(account, out.Traceback...); out.Stream == "stderr" {
+			stderr += string(out.Text)
 		}
 	}
-	const maxLines = 20
-	if at := regexp.MustCompile(`(?m)^(panic|fatal error): `).FindStringIndex(stderr); at != nil {
-		messages = strings.Split(stderr[at[0]:], "\n")
-	} else if lines := strings.Split(stderr, "\n"); stderr != "" {
-		messages = append(lines[max(0, len(lines)-maxLines/2):], messages...)
+	lines := strings.FieldsFunc(stderr, func(r rune) bool { return r == '\n' })
+	lines = append(lines[max(0, len(lines)-10):], account...)
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.300s", regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(line, ""))
 	}
-	var kept []string
-	colour := regexp.MustCompile("\x1b\\[[0-9;]*m")
-	for _, line := range messages {
-		line = colour.ReplaceAllString(line, "")
-		if line != "" && line != "# cell" && len(kept) < maxLines && (kept == nil || line != kept[len(kept)-1]) {
-			kept = append(kept, fmt.Sprintf("%.300s", line))
-		}
-	}
-	return strings.Join(kept, "\n")
+	return strings.Join(lines, "\n")
 }

@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -33,6 +33,9 @@ func OpenBrowser(ctx context.Context, address string) error {
 	secret := "/" + rand.Text()
 	var used atomic.Bool
 	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet { // wslview looks with HEAD before it opens the browser
+			return
+		}
 		if r.URL.Path != secret || used.Swap(true) {
 			http.Error(w, "Open the address that queenslab printed in the terminal.", http.StatusGone)
 			return
@@ -51,8 +54,10 @@ func OpenBrowser(ctx context.Context, address string) error {
 }
 
 func findOpener() (string, error) {
-	candidates := strings.Split(os.Getenv("BROWSER"), ":")
+	candidates := filepath.SplitList(os.Getenv("BROWSER"))
 	switch {
+	case runtime.GOOS == "windows":
+		candidates = append(candidates, "explorer.exe")
 	case runtime.GOOS == "darwin":
 		candidates = append(candidates, "open")
 	case os.Getenv("WSL_DISTRO_NAME") != "":

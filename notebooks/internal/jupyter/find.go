@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ func (a App) works(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	cmd := a.command("--version")
-	cmd.Dir = "/" // "python -m" would import from the current folder
+	cmd.Dir = string(filepath.Separator) // "python -m" would import from the current folder
 	return process.Run(ctx, cmd)
 }
 
@@ -46,6 +47,7 @@ func Find(ctx context.Context, cache setup.Cache) (App, bool) {
 		{Argv: []string{"jupyter-notebook"}, Notebook: true},
 		{Argv: []string{"jupyter", "notebook"}, Notebook: true},
 		{Argv: []string{"python3", "-m", "jupyterlab"}}, // pip's --user scripts are often off the PATH
+		{Argv: []string{"py", "-m", "jupyterlab"}},      // as Windows calls Python
 	} {
 		if app.works(ctx) == nil {
 			return app, true
@@ -61,7 +63,16 @@ type private string
 
 func privateIn(cache setup.Cache) private { return private(filepath.Join(cache.Dir, "jupyterlab")) }
 
-func (p private) python() string { return filepath.Join(string(p), "bin", "python") }
+func (p private) python() string {
+	if runtime.GOOS != "windows" {
+		return filepath.Join(string(p), "bin", "python")
+	}
+	if _, err := os.Stat(filepath.Join(string(p), "conda-meta")); err == nil {
+		return filepath.Join(string(p), "python.exe")
+	}
+	return filepath.Join(string(p), "Scripts", "python.exe")
+}
+
 func (p private) marker() string { return filepath.Join(string(p), "queenslab-installed") }
 
 // app avoids the scripts, whose #! line breaks on a path with a space. With -I,
@@ -89,7 +100,7 @@ func (p private) routes() []route {
 	return slices.DeleteFunc([]route{
 		conda("micromamba"), conda("mamba"), conda("conda"),
 		{{"uv", "venv", dir}, {"uv", "pip", "install", "--python", p.python(), pkg}},
-		venv("python3"), venv("python"),
+		venv("python3"), venv("python"), venv("py"),
 	}, func(r route) bool {
 		_, err := exec.LookPath(r[0][0])
 		return err != nil
@@ -137,7 +148,7 @@ func Install(ctx context.Context, cache setup.Cache) (App, error) {
 			return p.app(), nil
 		}
 		if ctx.Err() == nil {
-			fmt.Fprintf(cache.Notes, "Could not install JupyterLab with %s: %v\n", tool, err)
+			fmt.Fprintf(cache.Notes, "Could not install JupyterLab with %s: %v%s\n", tool, err, setup.Advice(err))
 		}
 		tried = append(tried, tool)
 	}
@@ -145,7 +156,7 @@ func Install(ctx context.Context, cache setup.Cache) (App, error) {
 		return App{}, ctx.Err()
 	}
 	return App{}, fmt.Errorf(`could not install JupyterLab with %s; the reasons are above.
-Check the network, or install JupyterLab yourself (https://jupyter.org/install), then run "queenslab lab" again.
+Mend that, or install JupyterLab yourself (https://jupyter.org/install), then run "queenslab lab" again.
 %s`, strings.Join(tried, " or "), withoutJupyter)
 }
 

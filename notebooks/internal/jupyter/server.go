@@ -32,7 +32,7 @@ type Options struct {
 type Server struct {
 	*process.Process
 	app     App
-	scratch string
+	scratch *process.Folder
 	base    string // ends in a slash
 	token   string
 }
@@ -51,7 +51,7 @@ func CheckPort(port int) error {
 
 // Serve starts the app and waits until it answers. The caller must Close it.
 func (a App) Serve(ctx context.Context, opts Options) (*Server, error) {
-	scratch, err := os.MkdirTemp("", "queenslab-")
+	scratch, err := process.TempFolder("")
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +75,13 @@ func (s *Server) start(opts Options) error {
 		"NotebookApp":          {"token": s.token},
 		"MappingKernelManager": {"default_kernel_name": setup.Name},
 	})
-	config := filepath.Join(s.scratch, "config.json")
+	config := filepath.Join(s.scratch.Dir, "config.json")
 	if err := errors.Join(err, os.WriteFile(config, settings, 0o600)); err != nil {
 		return err
 	}
 	args := []string{"--config=" + config, "--no-browser", "--ip=" + loopback, "--notebook-dir=" + opts.Dir}
+	// The user's own settings may name other folders, and only the command line outranks them all.
+	args = append(args, "--FileContentsManager.root_dir="+opts.Dir, "--FileContentsManager.preferred_dir=", "--ServerApp.preferred_dir="+opts.Dir)
 	if opts.Port != 0 {
 		args = append(args, fmt.Sprint("--port=", opts.Port), "--port-retries=0")
 	}
@@ -88,11 +90,11 @@ func (s *Server) start(opts Options) error {
 	}
 	path := opts.DataDir
 	if own := os.Getenv("JUPYTER_PATH"); own != "" {
-		path += ":" + own
+		path += string(os.PathListSeparator) + own
 	}
 	cmd := s.app.command(args...)
 	cmd.Dir = opts.Dir
-	cmd.Env = append(cmd.Environ(), "JUPYTER_PATH="+path, "JUPYTER_RUNTIME_DIR="+s.scratch, "JUPYTER_TOKEN="+s.token)
+	cmd.Env = append(cmd.Environ(), "JUPYTER_PATH="+path, "JUPYTER_RUNTIME_DIR="+s.scratch.Dir, "JUPYTER_TOKEN="+s.token)
 	s.Process, err = process.Start(cmd)
 	return err
 }
@@ -120,7 +122,7 @@ func (s *Server) await(ctx context.Context) error {
 
 // readAddress learns the port from the file that a listening server writes.
 func (s *Server) readAddress() bool {
-	entries, _ := os.ReadDir(s.scratch)
+	entries, _ := os.ReadDir(s.scratch.Dir)
 	for _, entry := range entries {
 		if ok, _ := filepath.Match("??server-*.json", entry.Name()); !ok {
 			continue
@@ -130,7 +132,7 @@ func (s *Server) readAddress() bool {
 			BaseURL string `json:"base_url"`
 			Token   string
 		}
-		data, _ := os.ReadFile(filepath.Join(s.scratch, entry.Name()))
+		data, _ := os.ReadFile(filepath.Join(s.scratch.Dir, entry.Name()))
 		if json.Unmarshal(data, &info) == nil { // else it is half written
 			s.base = fmt.Sprintf("http://%s:%d%s", loopback, info.Port, info.BaseURL)
 			if info.Token != "" { // JupyterLab's own settings may name another
@@ -173,5 +175,5 @@ func (s *Server) Close() {
 	if s.Process != nil {
 		s.Stop(10 * time.Second)
 	}
-	_ = os.RemoveAll(s.scratch)
+	_ = s.scratch.Remove()
 }

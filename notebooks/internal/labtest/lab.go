@@ -133,8 +133,7 @@ func (b *Browser) Open(url string) {
 // AwaitIdle waits until the open notebook's kernel has nothing to do.
 func (b *Browser) AwaitIdle() {
 	b.t.Helper()
-	// Until its first cell, JupyterLab may call a connected GoNB "Unknown".
-	b.Await(`/Go \(Queens Lab\) \| (Idle|Unknown)/.test(document.querySelector('#jp-main-statusbar').innerText)`)
+	b.Await(`/Go \(Queens Lab.*\) \| Idle/.test(document.querySelector('#jp-main-statusbar').innerText)`)
 }
 
 // Menu chooses an item, named by its command, from one of JupyterLab's menus.

@@ -108,15 +108,30 @@ var shared struct {
 // Kernel returns a ready kernel that imports the working tree's packages.
 func Kernel(t testing.TB) *setup.Kernel {
 	t.Helper()
+	program := Binary(t)
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.kernel == nil {
 		k, err := Cache(t).Kernel(t.Context(), os.DirFS(Root()))
 		Check(t, err)
 		Check(t, k.Prepare(t.Context()))
-		shared.kernel = k
+		k.Program, shared.kernel = program, k
 	}
 	return shared.kernel
+}
+
+// Engines are the values of --engine.
+var Engines = []string{"gonb", "yaegi"}
+
+// Engine returns a ready kernel on one of the Engines.
+func Engine(t testing.TB, name string) *setup.Kernel {
+	t.Helper()
+	if name == "gonb" {
+		return Kernel(t)
+	}
+	k := Cache(t).Yaegi()
+	k.Program = Binary(t)
+	return k
 }
 
 // Binary returns queenslab, built from the working tree.

@@ -3,12 +3,33 @@
 package process
 
 import (
+	"os/exec"
 	"slices"
+	"strconv"
 	"syscall"
 	"time"
 )
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+// Guard has the program's group killed if we are, when we could not do it
+// ourselves. A shell waits for the end of a pipe that only we hold open.
+func (p *Process) Guard() {
+	guard := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(p.cmd.Process.Pid))
+	guard.Dir = "/"
+	if pipe, err := guard.StdinPipe(); err == nil && Detach(guard) == nil {
+		p.dismissGuard = func() { _, _ = guard.Process.Kill(), pipe.Close() }
+	}
+}
+
+// KillChildren kills what the program has started in its own group, and spares the program.
+func (p *Process) KillChildren() {
+	for _, e := range table() {
+		if pid := p.cmd.Process.Pid; e.parent == pid && e.group == pid {
+			_ = syscall.Kill(e.pid, syscall.SIGKILL)
+		}
+	}
+}
 
 // An entry is one live process in the system's table.
 type entry struct{ pid, parent, group int }

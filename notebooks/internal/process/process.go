@@ -20,11 +20,13 @@ type Process struct {
 	done chan struct{}
 	err  error // set before done is closed
 	stop sync.Once
+
+	dismissGuard func()
 }
 
 // Start starts cmd. Output that cmd does not direct elsewhere is kept for Failure.
 func Start(cmd *exec.Cmd) (*Process, error) {
-	p := &Process{cmd: cmd, done: make(chan struct{})}
+	p := &Process{cmd: cmd, done: make(chan struct{}), dismissGuard: func() {}}
 	if cmd.Stdout == nil {
 		cmd.Stdout = &p.log
 	}
@@ -109,6 +111,7 @@ func (p *Process) LastWords() string {
 func (p *Process) Stop(grace time.Duration) {
 	p.stop.Do(func() {
 		p.stopFamily(grace)
+		p.dismissGuard()
 		<-p.done
 	})
 }

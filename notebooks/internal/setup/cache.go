@@ -46,27 +46,15 @@ func UserCache(notes io.Writer) (Cache, error) {
 
 // CacheAt returns the cache in dir, if the kernel can run from there.
 func CacheAt(dir string, notes io.Writer) (Cache, error) {
-	if err := supported(runtime.GOOS); err != nil {
-		return Cache{}, err
-	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return Cache{}, err
 	}
 	// PATH is split at colons, and GoNB's list of modules at commas.
-	if strings.ContainsAny(dir, ",:") {
+	if runtime.GOOS != "windows" && strings.ContainsAny(dir, ",:") {
 		return Cache{}, fmt.Errorf("the kernel cannot run from %s, since the path holds a comma or a colon; choose another folder with QUEENSLAB_CACHE or --prefix", dir)
 	}
 	return Cache{dir, notes}, nil
-}
-
-func supported(goos string) error {
-	if goos != "windows" {
-		return nil
-	}
-	return errors.New(`notebooks need the GoNB kernel, which does not run on Windows itself.
-Use WSL: run "wsl --install", then install Go and run this command in its Linux terminal.
-The prompt ("queenslab") and the puzzle commands work here as they are`)
 }
 
 // Lock takes the cache's lock of that name, waiting for any other holder. The

@@ -13,4 +13,13 @@ PATH=$rest
 if [ "$*" = get ] && go list -deps . >/dev/null 2>&1; then
 	exit 0
 fi
+
+# Go 1.26.0 starts a module at the language of Go 1.25, which lacks new(42).
+if [ "$1 $2" = "mod init" ]; then
+	go "$@" || exit
+	case $(GOWORK=off go list -m -f '{{.GoVersion}}') in
+	1.25*) GOWORK=off exec go mod edit -go=1.26.0 ;;
+	esac
+	exit 0
+fi
 exec go "$@"

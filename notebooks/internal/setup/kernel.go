@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -48,12 +49,14 @@ var goSettings = [...][2]string{
 	{"GO111MODULE", "on"},
 	{"GOOS", runtime.GOOS},
 	{"GOARCH", runtime.GOARCH},
+	{"GOROOT", ""}, // an older Go's would be forced on the newer one that it switches to
 }
 
 // A Kernel is this version's kernel in a cache. It can run after Prepare.
 type Kernel struct {
 	Cache
-	GoVersion string // as "go1.26.8"
+	GoVersion string // as "go1.26.8"; empty if the engine is yaegi
+	Program   string // queenslab, which is the kernel's front
 
 	goBin   string // the folder of the go command
 	module  module
@@ -62,18 +65,28 @@ type Kernel struct {
 	moduleDir, scriptsDir, toolsDir, goplsDir string
 }
 
-// Kernel finds Go, and works out where the kernel for the source in repo
-// belongs. It changes nothing in the cache.
+// Yaegi returns the kernel that needs neither Go nor preparing.
+func (c Cache) Yaegi() *Kernel {
+	program, _ := os.Executable() // if it is gone, starting it says so
+	return &Kernel{Cache: c, Program: program}
+}
+
+// OnGoNB reports whether that is its engine.
+func (k *Kernel) OnGoNB() bool { return k.GoVersion != "" }
+
+// Kernel returns the one on GoNB. It finds Go, and works out where the
+// source in repo belongs. It changes nothing in the cache.
 func (c Cache) Kernel(ctx context.Context, repo fs.FS) (*Kernel, error) {
 	m, err := cellModule(repo)
 	if err != nil {
 		return nil, fmt.Errorf("reading the source that cells import: %w", err)
 	}
-	k := &Kernel{Cache: c, module: m, scripts: tree{
+	k := c.Yaegi()
+	k.module, k.scripts = m, tree{
 		"bin/go": goWrapper,
 		// GoNB starts any gopls on its PATH, which a headless run has no use for.
 		"headless/gopls": "#!/bin/sh\n",
-	}}
+	}
 	if err := k.findGo(ctx); err != nil {
 		return nil, err
 	}
@@ -100,7 +113,7 @@ func (k *Kernel) findGo(ctx context.Context) error {
 		return k.Step("Finding Go", func() error { return process.Run(ctx, cmd) })
 	})
 	if err != nil {
-		return fmt.Errorf("cannot use Go: %w\n%s", err, advice)
+		return fmt.Errorf("cannot use Go: %w%s", err, cmp.Or(Advice(err), "\n"+advice))
 	}
 	found, root, _ := strings.Cut(strings.TrimSpace(out.String()), "\n")
 	k.GoVersion, _, _ = strings.Cut(strings.TrimPrefix(found, "devel "), " ")
@@ -117,13 +130,16 @@ func (k *Kernel) findGo(ctx context.Context) error {
 // Prepare makes whatever is missing or damaged, gopls aside. When all is there
 // it needs no network and takes a fraction of a second.
 func (k *Kernel) Prepare(ctx context.Context) error {
+	if !k.OnGoNB() {
+		return nil
+	}
 	err := k.ensure(ctx, k.toolsDir, func() bool { return hasPrograms(k.toolsDir, cellTools...) }, func(staging string) error {
 		return k.Step("Building the Go kernel, GoNB (once; a minute or two)", func() error {
 			return k.build(ctx, staging, cellTools, false)
 		})
 	})
 	if err != nil {
-		return fmt.Errorf("building GoNB: %w\n%s", err, networkAdvice)
+		return fmt.Errorf("building GoNB: %w%s", err, Advice(err))
 	}
 	return k.PrepareSource(ctx)
 }
@@ -137,12 +153,10 @@ func (k *Kernel) PrepareSource(ctx context.Context) error {
 	}
 	// Go trims its own caches, so no marker of ours could vouch for them.
 	if err := k.Step("Compiling the packages that cells import", func() error { return k.warm(ctx) }); err != nil {
-		return fmt.Errorf("compiling the packages that cells import: %w\n%s", err, networkAdvice)
+		return fmt.Errorf("compiling the packages that cells import: %w%s", err, Advice(err))
 	}
 	return nil
 }
-
-const networkAdvice = `The first set-up downloads Go modules: check the network and "go env GOPROXY", then try again`
 
 // PrepareCompletion builds gopls, at a low priority so as not to slow cells.
 // Kernels that start afterwards complete names and show documentation.
@@ -155,14 +169,14 @@ func (k *Kernel) PrepareCompletion(ctx context.Context) error {
 	})
 }
 
-// HasCompletion reports whether gopls is built.
+// HasCompletion reports whether gopls is built, or not needed.
 func (k *Kernel) HasCompletion() bool {
-	return tree{"gopls": goplsWrapper}.isIn(k.goplsDir) && hasPrograms(filepath.Join(k.goplsDir, "real"), completionTools...)
+	return !k.OnGoNB() || tree{"gopls": goplsWrapper}.isIn(k.goplsDir) && hasPrograms(filepath.Join(k.goplsDir, "real"), completionTools...)
 }
 
 // Missing names the parts that Prepare would have to make.
 func (k *Kernel) Missing() (parts []string) {
-	if !hasPrograms(k.toolsDir, cellTools...) {
+	if k.OnGoNB() && !hasPrograms(k.toolsDir, cellTools...) {
 		parts = append(parts, "GoNB and goimports")
 	}
 	if !k.module.files.isIn(k.moduleDir) || !k.scripts.isIn(k.scriptsDir) {
@@ -220,14 +234,14 @@ func goCommand(dir string, argv ...string) *exec.Cmd {
 
 // inScratch runs work in a temporary folder that holds files.
 func inScratch(files tree, work func(dir string) error) error {
-	dir, err := os.MkdirTemp("", "queenslab-")
+	scratch, err := process.TempFolder("")
 	if err != nil {
 		return err
 	}
-	if err = files.writeTo(dir); err == nil {
-		err = work(dir)
+	if err = files.writeTo(scratch.Dir); err == nil {
+		err = work(scratch.Dir)
 	}
-	return errors.Join(err, os.RemoveAll(dir))
+	return errors.Join(err, scratch.Remove())
 }
 
 func hasPrograms(dir string, packages ...string) bool {

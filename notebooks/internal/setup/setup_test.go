@@ -10,15 +10,6 @@ import (
 	"time"
 )
 
-func TestWindowsIsPointedToWSL(t *testing.T) {
-	if err := supported("windows"); err == nil || !strings.Contains(err.Error(), "wsl --install") {
-		t.Errorf("got %v", err)
-	}
-	if err := supported("darwin"); err != nil {
-		t.Error(err)
-	}
-}
-
 func TestCellModuleHoldsWhatCellsNeedAndNoMore(t *testing.T) {
 	repo := fstest.MapFS{}
 	for name, content := range map[string]string{
@@ -63,4 +54,20 @@ func TestOnlySlowStepsAreAnnounced(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestUserDataDirFollowsJupyter(t *testing.T) {
+	for name, value := range map[string]string{"JUPYTER_DATA_DIR": "", "XDG_DATA_HOME": "", "HOME": "/h", "APPDATA": "/roaming", "LOCALAPPDATA": "/local"} {
+		t.Setenv(name, value)
+	}
+	for _, c := range [][3]string{
+		{"linux", "0", "/h/.local/share/jupyter"}, {"linux", "1", "/h/.local/share/jupyter"},
+		{"darwin", "off", "/h/Library/Jupyter"}, {"darwin", "1", "/h/Library/Application Support/Jupyter"},
+		{"windows", "False", "/roaming/jupyter"}, {"windows", "yes", "/local/Jupyter"},
+	} {
+		t.Setenv("JUPYTER_PLATFORM_DIRS", c[1])
+		if got, err := userDataDir(c[0]); got != c[2] {
+			t.Errorf("%v: got %s, %v", c, got, err)
+		}
+	}
 }

@@ -1,0 +1,132 @@
+package kernel
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"queenslab/notebooks/internal/runner"
+	"queenslab/notebooks/internal/wire"
+	"queenslab/repl/cell"
+)
+
+func (k *kernel) execute(r request) wire.Fields {
+	for _, id := range r.Deleted {
+		k.runner.Notebook.Delete(id)
+	}
+	if r.ctx.Err() != nil {
+		k.runner.Notebook.Delete(r.Cell) // what it declared may no longer be on the screen
+		return wire.Fields{"status": "aborted"}
+	}
+	if !r.Silent {
+		k.count++
+		k.publish(r.Message, "execute_input", wire.Fields{"code": r.Code, "execution_count": k.count})
+	}
+	limits := runner.ForFile
+	if r.Interactive { // only a client with a person at it takes input
+		limits = runner.ForBrowser
+	}
+	k.runner.Output.Begin(limits, func(e runner.Event) { k.show(r, e) })
+	k.setCurrent(r)
+	err := k.runner.Run(r.ctx, r.Cell, &cell.Source{Name: fmt.Sprintf("cell [%d]", k.count), Text: strings.ReplaceAll(r.Code, "\r\n", "\n")})
+	k.setCurrent(request{})
+	k.runner.Output.End()
+	if err == nil {
+		return wire.Fields{"execution_count": k.count, "user_expressions": wire.Fields{}, "payload": []any{}}
+	}
+	text, _ := runner.Explain(err)
+	lines := strings.Split(text, "\n")
+	failure := wire.Fields{"ename": "Error", "evalue": lines[0], "traceback": lines}
+	k.publish(r.Message, "error", failure)
+	failure["status"], failure["execution_count"] = "error", k.count
+	return failure
+}
+
+func (k *kernel) setCurrent(r request) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.running = r
+}
+
+// current returns the running cell's request, or the zero one.
+func (k *kernel) current() request {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.running
+}
+
+func (k *kernel) show(r request, e runner.Event) {
+	if e.Stream != "" {
+		k.publish(r.Message, "stream", wire.Fields{"name": e.Stream, "text": e.Text})
+		return
+	}
+	kind, content := "display_data", wire.Fields{"data": e.Data, "metadata": wire.Fields{}, "transient": wire.Fields{}}
+	if e.Metadata != nil {
+		content["metadata"] = e.Metadata
+	}
+	if e.ID != "" {
+		content["transient"] = wire.Fields{"display_id": e.ID}
+	}
+	if e.Update {
+		kind = "update_" + kind
+	}
+	k.publish(r.Message, kind, content)
+}
+
+// prompt asks the person at the running cell to type a line, and reports whether there is one to ask.
+func (k *kernel) prompt(question any) bool {
+	r := k.current()
+	select {
+	case <-k.answers: // to a question of a cell that was stopped
+	default:
+	}
+	k.runner.Output.Flush()
+	return r.Interactive && k.stdin.Post(r.Answer("input_request", question)) == nil
+}
+
+func (k *kernel) takeAnswer(m wire.Message) {
+	if k.gonb != nil {
+		k.gonb.forward(m)
+		return
+	}
+	var answer struct{ Value string }
+	_ = json.Unmarshal(m.Content, &answer)
+	select {
+	case k.answers <- answer.Value:
+	default:
+	}
+}
+
+// A keyboard is standard input on yaegi. What a cell leaves unread is not given to the next.
+type keyboard struct {
+	*kernel
+	reading sync.Mutex
+	typed   strings.Reader
+	typedAt string
+}
+
+func (in *keyboard) Read(p []byte) (int, error) { return in.ReadContext(context.Background(), p) }
+
+func (in *keyboard) ReadContext(ctx context.Context, p []byte) (int, error) {
+	in.reading.Lock()
+	defer in.reading.Unlock()
+	if id := in.current().ID; in.typed.Len() == 0 || in.typedAt != id {
+		if !in.prompt(wire.Fields{"prompt": "", "password": false}) {
+			return 0, io.EOF
+		}
+		select {
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		case line := <-in.answers:
+			if line == "\x04" { // Ctrl-D in a console
+				return 0, io.EOF
+			}
+			in.typed.Reset(line + "\n")
+			in.typedAt = id
+		}
+	}
+	return in.typed.Read(p)
+}

@@ -1,0 +1,138 @@
+// Package runner runs a notebook's cells as a student edits them, on either
+// engine. The Jupyter kernel and the live page are both fronts on it, so it
+// builds for js/wasm.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"queenslab/repl/cell"
+	"queenslab/repl/session"
+)
+
+// An Engine compiles and runs programs. What they print and display goes to the runner's Output.
+type Engine interface {
+	// Obey carries out some of a cell's command lines, before its Go is looked at.
+	Obey(ctx context.Context, source *cell.Source, commands []cell.Command) error
+	// Run is a [cell.Engine].
+	Run(ctx context.Context, p *cell.Program) error
+}
+
+// ErrInterrupted is the failure of a cell that was stopped.
+var ErrInterrupted = errors.New("interrupted")
+
+// A Runner is one notebook. One goroutine at a time may use it.
+type Runner struct {
+	Output   Output
+	Notebook cell.Notebook
+	// Engine is yaegi until it is replaced.
+	Engine Engine
+	// HandIn answers the command %handin.
+	HandIn func(context.Context) error
+
+	yaegi *yaegi // which also completes and documents, whatever the engine
+}
+
+// New returns a runner whose programs read stdin.
+func New(stdin io.Reader) *Runner {
+	r := new(Runner)
+	r.yaegi = newYaegi(&r.Output, stdin)
+	r.Engine = r.yaegi
+	return r
+}
+
+// Session returns the prompt at which cells of statements run.
+func (r *Runner) Session() *session.Session { return r.yaegi.Session }
+
+func (r *Runner) onYaegi() bool { return r.Engine == Engine(r.yaegi) }
+
+// Run runs a cell. Its id is empty if the client gives none.
+func (r *Runner) Run(ctx context.Context, id string, source *cell.Source) error {
+	err := r.run(ctx, id, source)
+	if err != nil && ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	return err
+}
+
+func (r *Runner) run(ctx context.Context, id string, source *cell.Source) error {
+	c := cell.Read(source)
+	r.Notebook.Delete(id)
+	if err := r.obey(ctx, source, c.Commands); err != nil {
+		r.Notebook.Add(id, c, cell.Refused)
+		return err
+	}
+	if len(cell.Split(c.Source)) == 0 && c.Err == nil && !slices.ContainsFunc(c.Commands, ShapesProgram) {
+		return nil
+	}
+	if c.Err == nil && c.Statements.Source != nil && !r.onYaegi() {
+		r.Notebook.Add(id, c, cell.Refused)
+		return &cell.Error{Position: c.Statements, Message: "syntax error: non-declaration statement outside function body",
+			Hint: "statements go below a line that holds just %%: put one above this"}
+	}
+	return r.Notebook.Run(id, c, func(p *cell.Program) error { return r.Engine.Run(ctx, p) }, r.yaegi.note)
+}
+
+// ShapesProgram reports whether a command says how its cell's Go is to be built or run. An Engine's Run heeds those.
+func ShapesProgram(c cell.Command) bool {
+	return c.StartsMain() || slices.Contains([]string{"%args", "%exec", "%test", "%wasm", "%capture"}, c.Name)
+}
+
+// obey answers the commands about declarations, of which the engine knows nothing, and passes on the rest.
+func (r *Runner) obey(ctx context.Context, source *cell.Source, commands []cell.Command) error {
+	if err := Refusal(source); err != nil && r.onYaegi() {
+		return err
+	}
+	var rest []cell.Command
+	for _, command := range commands {
+		switch command.Name {
+		case "%ls", "%list":
+			r.list()
+		case "%rm", "%remove":
+			r.remove(strings.Fields(command.Argument))
+		case "%handin":
+			if err := r.HandIn(ctx); err != nil {
+				return err
+			}
+		case "%reset":
+			if command.Argument == "" {
+				r.Notebook = cell.Notebook{}
+			}
+			fallthrough
+		default:
+			if !ShapesProgram(command) {
+				rest = append(rest, command)
+			}
+		}
+	}
+	if rest == nil {
+		return nil
+	}
+	return r.Engine.Obey(ctx, source, rest)
+}
+
+func (r *Runner) list() {
+	declared := r.Notebook.Declared()
+	if len(declared) == 0 {
+		r.Output.Print("stdout", "Nothing is declared.\n")
+	}
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		r.Output.Print("stdout", fmt.Sprintf("%-24s %s\n", name, declared[name].Source.Name))
+	}
+}
+
+func (r *Runner) remove(names []string) {
+	for _, name := range names {
+		if r.Notebook.Remove(name) {
+			r.Output.Print("stdout", name+" is forgotten.\n")
+		} else {
+			r.yaegi.note("No cell declares " + name + ".")
+		}
+	}
+}
