@@ -28,7 +28,7 @@ type Program struct {
 	// Unknown has the names that may be packages, but are neither imported nor guessed.
 	Unknown []string
 
-	sources map[string]*Source // by name
+	sources map[string][]*Source // by name: the inputs of one file share theirs
 }
 
 // A writer puts a program's text together.
@@ -41,7 +41,7 @@ type writer struct {
 }
 
 func (g *gathering) newWriter(c *Cell) *writer {
-	w := &writer{gathering: g, Program: &Program{Cell: c, sources: map[string]*Source{}}, imports: map[string]string{}}
+	w := &writer{gathering: g, Program: &Program{Cell: c, sources: map[string][]*Source{}}, imports: map[string]string{}}
 	w.text.WriteString("package main\n")
 	return w
 }
@@ -98,7 +98,9 @@ func (w *writer) place(chunk Chunk) {
 	line, column := chunk.At(0).Place()
 	fmt.Fprintf(&w.text, "/*line %s:%d:%d*/", chunk.Source.Name, line, column)
 	w.pieces = append(w.pieces, piece{w.text.Len(), chunk})
-	w.sources[chunk.Source.Name] = cmp.Or(w.sources[chunk.Source.Name], chunk.Source)
+	if namesakes := w.sources[chunk.Source.Name]; !slices.Contains(namesakes, chunk.Source) {
+		w.sources[chunk.Source.Name] = append(namesakes, chunk.Source)
+	}
 }
 
 // importFor imports the packages that d uses. One whose name is taken, by a
@@ -227,7 +229,12 @@ func (w *writer) declaration(d *declaration, edits []edit) {
 
 // Locate finds a place that the compiler or a stack trace names. With no column, it is the start of the line's code.
 func (p *Program) Locate(file string, line, column int) Position {
-	source := p.sources[file[strings.LastIndexAny(file, `/\`)+1:]]
+	var source *Source
+	for _, s := range p.sources[file[strings.LastIndexAny(file, `/\`)+1:]] {
+		if source == nil || s.LineShift < line && (s.LineShift > source.LineShift || source.LineShift >= line) {
+			source = s
+		}
+	}
 	if source == nil {
 		return Position{}
 	}
@@ -271,4 +278,21 @@ func (p *Program) CompilerErrors(output string) error {
 		joined = append(joined, fmt.Errorf("and %d more errors", len(list)-most))
 	}
 	return errors.Join(joined...)
+}
+
+// ReadProgram is for a process that has only a Program's text. It gets the cells' places back from the line directives.
+func ReadProgram(text string) *Source {
+	s := &Source{Text: text, pieces: []piece{{Chunk: Chunk{Source: new(Source)}}}}
+	places := regexp.MustCompile(`/\*line ([^*:]*):(\d+):(\d+)\*/`).FindAllStringSubmatchIndex(text, -1)
+	for i, at := range places {
+		line, _ := strconv.Atoi(text[at[4]:at[5]])
+		column, _ := strconv.Atoi(text[at[6]:at[7]])
+		end, margin := len(text), min(max(column-1, 0), len(text))
+		if i+1 < len(places) {
+			end = places[i+1][0]
+		}
+		part := &Source{Name: text[at[2]:at[3]], LineShift: line - 1, Text: strings.Repeat(" ", margin) + text[at[1]:end]}
+		s.pieces = append(s.pieces, piece{at[1], Chunk{Source: part, Start: margin, End: len(part.Text)}})
+	}
+	return s
 }

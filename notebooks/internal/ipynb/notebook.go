@@ -33,6 +33,8 @@ type Notebook struct {
 // A Cell is one cell of a notebook. Its fields are for reading: Marshal ignores
 // changes to them, other than those made by SetOutputs.
 type Cell struct {
+	ID      string // empty in older notebooks
+	Count   int    // its execution count, or 0
 	Type    string // "code", "markdown" or "raw"
 	Source  string // lines end in "\n"
 	Tags    []string
@@ -121,6 +123,8 @@ func parseCell(fields object) (*Cell, error) {
 	if json.Unmarshal(fields["cell_type"], &cell.Type) != nil || cell.Type == "" {
 		return nil, errors.New(`it has no "cell_type"`)
 	}
+	_ = json.Unmarshal(fields["id"], &cell.ID)
+	_ = json.Unmarshal(fields["execution_count"], &cell.Count) // both may be absent
 	var source Text
 	if json.Unmarshal(fields["source"], &source) != nil {
 		return nil, errors.New(`"source" is not text`)
@@ -142,7 +146,7 @@ func (c *Cell) HasTag(tag string) bool { return slices.Contains(c.Tags, tag) }
 
 // SetOutputs records an execution of the cell. Count 0 means "never run".
 func (c *Cell) SetOutputs(count int, outputs []Output) {
-	c.Outputs = outputs
+	c.Count, c.Outputs = count, outputs
 	c.fields["outputs"] = encode(append([]Output{}, outputs...), "")
 	c.fields["execution_count"] = encode(executionCount(count), "")
 }

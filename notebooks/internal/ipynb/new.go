@@ -1,0 +1,66 @@
+package ipynb
+
+import (
+	"encoding/json"
+	"net/url"
+	"strings"
+)
+
+// Copy returns a notebook for the same kernel with other cells, and no other metadata.
+func (nb *Notebook) Copy(cells []*Cell) *Notebook {
+	fresh := &Notebook{Cells: cells, Language: nb.Language, fields: object{"nbformat": []byte("4"), "nbformat_minor": []byte("5")}}
+	fresh.SetMetadata("kernelspec", json.RawMessage(`{"display_name": "Go (Queens Lab)", "language": "go", "name": "queenslab"}`))
+	for _, key := range []string{"kernelspec", "language_info"} {
+		if value := nb.Metadata(key); value != nil {
+			fresh.SetMetadata(key, value)
+		}
+	}
+	return fresh
+}
+
+// Metadata returns one entry of the notebook's metadata, or nil.
+func (nb *Notebook) Metadata(key string) json.RawMessage { return nb.metadata()[key] }
+
+// SetMetadata sets one entry, to anything that can be JSON.
+func (nb *Notebook) SetMetadata(key string, value any) {
+	entries := nb.metadata()
+	entries[key] = encode(value, "")
+	nb.fields["metadata"] = encode(entries, "")
+}
+
+func (nb *Notebook) metadata() (entries object) {
+	if json.Unmarshal(nb.fields["metadata"], &entries) != nil || entries == nil {
+		return object{}
+	}
+	return entries
+}
+
+// NewCell returns a cell that has never been run.
+func NewCell(kind, id, source string, tags []string) *Cell {
+	c := &Cell{ID: id, Type: kind, Source: source, Tags: tags, fields: object{
+		"cell_type": encode(kind, ""), "id": encode(id, ""), "source": encode(Text(source), ""), "metadata": []byte("{}"),
+	}}
+	if tags != nil {
+		c.fields["metadata"] = encode(map[string]any{"tags": tags}, "")
+	}
+	if kind == "code" {
+		c.SetOutputs(0, nil)
+	}
+	return c
+}
+
+// Copy returns a cell with other text. It keeps only the tags, and the attachments that this text shows.
+func (c *Cell) Copy(id, source string) *Cell {
+	fresh := NewCell(c.Type, id, source, c.Tags)
+	var attachments object
+	_ = json.Unmarshal(c.fields["attachments"], &attachments) // most cells have none
+	for name := range attachments {
+		if !strings.Contains(source, "attachment:"+name) && !strings.Contains(source, "attachment:"+url.PathEscape(name)) {
+			delete(attachments, name)
+		}
+	}
+	if len(attachments) > 0 {
+		fresh.fields["attachments"] = encode(attachments, "")
+	}
+	return fresh
+}
