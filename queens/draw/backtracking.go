@@ -95,7 +95,11 @@ func playBacktracking(n int, all bool) Picture {
 			refused = append(refused, s.Square)
 		}
 		if i == len(steps)-1 && !cut && s.Kind != queens.Solved {
-			sentence += fmt.Sprintf(" Every row of column 1 has been tried, so the search ends, with %s.", counted(solved, "solution"))
+			outcome := ", with " + counted(solved, "solution")
+			if solved == 0 {
+				outcome = ": there is no solution"
+			}
+			sentence += " Every row of column 1 has been tried, so the search ends" + outcome + "."
 		}
 		tree.follow(s)
 		player.Add(sentence, slices.Concat(board, g.position(s.Board), marks), tree.pieces())

@@ -50,6 +50,7 @@
         $('sentence').textContent = sentence;
         $('count').textContent = `${at + 1} / ${last + 1}`;
         $('slider').value = at;
+        if ($('stage').contains(root.activeElement)) $('player').focus({preventScroll: true}); // what has it is about to go
         panels.forEach((panel, i) => {
           panel.innerHTML = story.panels[i][1] + contents[i] + story.panels[i][2];
           const box = panel.firstChild, marked = box.querySelector('[data-follow]');
@@ -74,16 +75,15 @@
       $('speed').onchange = () => playing(!!timer);
       this.pause = () => playing(false);
 
-      // JupyterLab would take the keys, and the focus that a click gives.
+      // JupyterLab would take these keys, and the focus that a click gives. It keeps the others, such as Ctrl+S.
       const keys = {
         ArrowLeft: actions.back, ArrowRight: actions.next, Home: actions.first, End: actions.last, ' ': actions.play,
         PageUp: () => jump(at - 10), PageDown: () => jump(at + 10),
       };
-      this.dataset.lmSuppressShortcuts = 'true';
       $('player').onkeydown = event => {
         if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
-        event.stopPropagation();
-        const native = event.target == $('speed') || event.key == ' ' && event.target.localName == 'button';
+        const native = event.target == $('speed') || [' ', 'Enter'].includes(event.key) && event.target.localName == 'button';
+        if (keys[event.key] || native) event.stopPropagation();
         if (keys[event.key] && !native) { event.preventDefault(); keys[event.key](); }
       };
       $('player').onmousedown = event => event.stopPropagation();
