@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Eventually waits up to three minutes for a condition.
@@ -156,6 +158,21 @@ func (b *Browser) Click(element string) {
 	})(`+element+`)`))
 	Check(b.t, err)
 	b.Do(chromedp.MouseEvent("mouseMoved", at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// Press presses a key, as package kb names it, with any modifiers.
+func (b *Browser) Press(key string, modifiers ...kb.Modifier) {
+	b.t.Helper()
+	b.Do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifiers...)))
+}
+
+// Type clicks in an editor, and replaces all its text as a paste would.
+func (b *Browser) Type(editor, text string) {
+	b.t.Helper()
+	b.Click(editor)
+	b.Press("a", kb.ModifierCtrl)
+	_, err := chromedp.Call(b.Context, input.InsertText, input.InsertTextParams{Text: text})
+	Check(b.t, err)
 }
 
 // Screenshot saves the window as NAME.png among the test's artifacts, which
