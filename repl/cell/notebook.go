@@ -50,6 +50,24 @@ func (n *Notebook) Add(id string, c *Cell, standing Standing) {
 	n.entries = append(n.entries, &entry{Cell: c, id: id, standing: standing, removed: map[string]bool{}})
 }
 
+// Arrange makes the notebook hold just these cells, as if they had been run in this order.
+// One that it held with the same code keeps its standing and its values. The others are [Unproven].
+func (n *Notebook) Arrange(ids []string, cells []*Cell) {
+	held := n.entries
+	n.entries = nil
+	for i, c := range cells {
+		same := func(e *entry) bool {
+			return e.id == ids[i] && e.Source.Text == c.Source.Text && slices.Equal(e.Commands, c.Commands)
+		}
+		if at := slices.IndexFunc(held, same); at >= 0 {
+			held[at].Source.Name = c.Source.Name
+			n.entries = append(n.entries, held[at])
+		} else {
+			n.Add(ids[i], c, Unproven)
+		}
+	}
+}
+
 // Delete forgets a cell.
 func (n *Notebook) Delete(id string) {
 	n.entries = slices.DeleteFunc(n.entries, func(e *entry) bool { return e.id == id && id != "" })

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/wire"
@@ -100,33 +99,18 @@ func (k *kernel) takeAnswer(m wire.Message) {
 	}
 }
 
-// A keyboard is standard input on yaegi. What a cell leaves unread is not given to the next.
-type keyboard struct {
-	*kernel
-	reading sync.Mutex
-	typed   strings.Reader
-	typedAt string
-}
-
-func (in *keyboard) Read(p []byte) (int, error) { return in.ReadContext(context.Background(), p) }
-
-func (in *keyboard) ReadContext(ctx context.Context, p []byte) (int, error) {
-	in.reading.Lock()
-	defer in.reading.Unlock()
-	if id := in.current().ID; in.typed.Len() == 0 || in.typedAt != id {
-		if !in.prompt(wire.Fields{"prompt": "", "password": false}) {
-			return 0, io.EOF
-		}
-		select {
-		case <-ctx.Done():
-			return 0, ctx.Err()
-		case line := <-in.answers:
-			if line == "\x04" { // Ctrl-D in a console
-				return 0, io.EOF
-			}
-			in.typed.Reset(line + "\n")
-			in.typedAt = id
-		}
+// ask is the [runner.Ask] of the yaegi engine.
+func (k *kernel) ask(ctx context.Context) (string, error) {
+	if !k.prompt(wire.Fields{"prompt": "", "password": false}) {
+		return "", io.EOF
 	}
-	return in.typed.Read(p)
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case line := <-k.answers:
+		if line == "\x04" { // Ctrl-D in a console
+			return "", io.EOF
+		}
+		return line, nil
+	}
 }

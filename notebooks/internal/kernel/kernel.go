@@ -62,7 +62,7 @@ func Serve(ctx context.Context, connectionFile string, launchGoNB client.Launche
 	ctx, k.shutDown = context.WithCancel(ctx)
 	defer k.shutDown()
 	k.untilStop, k.stop = context.WithCancel(context.Background())
-	k.runner = runner.New(&keyboard{kernel: k})
+	k.runner = runner.New(k.ask)
 	k.runner.HandIn = k.handIn
 	if err := k.listen(c); err != nil {
 		return err

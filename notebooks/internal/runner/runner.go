@@ -7,13 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"queenslab/repl/cell"
-	"queenslab/repl/session"
 )
 
 // An Engine compiles and runs programs. What they print and display goes to the runner's Output.
@@ -39,22 +37,29 @@ type Runner struct {
 	yaegi *yaegi // which also completes and documents, whatever the engine
 }
 
-// New returns a runner whose programs read stdin.
-func New(stdin io.Reader) *Runner {
+// New returns a runner whose programs read what they ask for.
+func New(ask Ask) *Runner {
 	r := new(Runner)
-	r.yaegi = newYaegi(&r.Output, stdin)
+	r.yaegi = newYaegi(&r.Output, &keyboard{ask: ask})
 	r.Engine = r.yaegi
 	return r
 }
-
-// Session returns the prompt at which cells of statements run.
-func (r *Runner) Session() *session.Session { return r.yaegi.Session }
 
 func (r *Runner) onYaegi() bool { return r.Engine == Engine(r.yaegi) }
 
 // Run runs a cell. Its id is empty if the client gives none.
 func (r *Runner) Run(ctx context.Context, id string, source *cell.Source) error {
-	err := r.run(ctx, id, source)
+	return r.attend(ctx, func() error { return r.run(ctx, id, source) })
+}
+
+// Enter runs an input as the prompt does, by none of the rules of a notebook.
+func (r *Runner) Enter(ctx context.Context, source *cell.Source) error {
+	return r.attend(ctx, func() error { return r.yaegi.Enter(ctx, source) })
+}
+
+func (r *Runner) attend(ctx context.Context, run func() error) error {
+	r.yaegi.stdin.newCell.Store(true)
+	err := run()
 	if err != nil && ctx.Err() != nil {
 		return ErrInterrupted
 	}

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"io"
 	"regexp"
 	"strconv"
 
@@ -15,10 +14,10 @@ import (
 type yaegi struct {
 	*session.Session
 	output *Output
-	stdin  io.Reader
+	stdin  *keyboard
 }
 
-func newYaegi(output *Output, stdin io.Reader) *yaegi {
+func newYaegi(output *Output, stdin *keyboard) *yaegi {
 	y := &yaegi{output: output, stdin: stdin}
 	y.start()
 	return y
