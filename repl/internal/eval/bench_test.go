@@ -1,8 +1,12 @@
 package eval_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,107 +15,61 @@ import (
 	"queenslab/repl/cell"
 
 	"github.com/traefik/yaegi/interp"
+	"github.com/traefik/yaegi/stdlib"
 )
 
-// Each workload is a list of inputs, of which the last is timed. They keep to what stock yaegi gets right.
-var workloads = []struct {
-	name   string
-	inputs []string
-}{
-	{"fitness", []string{
-		`func abs(x int) int { if x < 0 { return -x }; return x }`,
-		`func fitness(g []int) int {
-			n := len(g)
-			score := n * (n - 1) / 2
-			for i := 0; i < n; i++ {
-				for j := i + 1; j < n; j++ {
-					if g[i] == g[j] || abs(g[i]-g[j]) == j-i {
-						score--
-					}
-				}
-			}
-			return score
-		}`,
-		`func run() int {
-			g, total := []int{9, 5, 6, 10, 8, 7, 1, 3, 2, 4}, 0
-			for k := 0; k < 1000; k++ {
-				total += fitness(g)
-			}
-			return total
-		}`,
-	}},
-	{"8-queens", []string{
-		`func safe(b []int, col, row int) bool {
-			for c := 0; c < col; c++ {
-				if b[c] == row || b[c]-row == col-c || row-b[c] == col-c {
-					return false
-				}
-			}
-			return true
-		}`,
-		`func count(b []int, col int) int {
-			if col == len(b) {
-				return 1
-			}
-			total := 0
-			for row := 1; row <= len(b); row++ {
-				if safe(b, col, row) {
-					b[col] = row
-					total += count(b, col+1)
-				}
-			}
-			return total
-		}`,
-		`func run() int { return count(make([]int, 8), 0) }`,
-	}},
-	{"struct-and-map", []string{
-		`type Square struct{ Row, Col int }`,
-		`type Tally struct { Seen map[Square]int; Path []Square }`,
-		`func (t *Tally) Visit(s Square) { t.Seen[s] = t.Seen[s] + 1; t.Path = append(t.Path, s) }`,
-		`func run() int {
-			t := &Tally{Seen: map[Square]int{}}
-			for i := 0; i < 10000; i++ {
-				t.Visit(Square{i % 13, i % 7})
-			}
-			total := 0
-			for _, s := range t.Path {
-				if n, ok := t.Seen[s]; ok {
-					total += n + s.Row
-				}
-			}
-			for s, n := range t.Seen {
-				total += s.Col * n
-			}
-			return total
-		}`,
-	}},
-}
-
-// BenchmarkAgainstStock reports the prompt's time as a multiple of stock yaegi's, taken in turns.
+// BenchmarkAgainstStock enters each typical program a line at a time, and reports the time of its
+// work() as a multiple of stock yaegi's, taken in turns, and of the compiled program's.
 func BenchmarkAgainstStock(b *testing.B) {
-	for _, w := range workloads {
-		b.Run(w.name, func(b *testing.B) {
+	const imports = `import ("math/rand"; "sort"; "strconv"; "strings")`
+	paths, _ := filepath.Glob("testdata/typical/*.txt")
+	for _, path := range paths {
+		b.Run(strings.TrimSuffix(filepath.Base(path), ".txt"), func(b *testing.B) {
+			text, err := os.ReadFile(path)
 			ours, stock := newSession(b), interp.New(interp.Options{Stdout: io.Discard})
-			for _, input := range w.inputs {
+			if err := errors.Join(err, stock.Use(stdlib.Symbols)); err != nil {
+				b.Fatal(err)
+			}
+			for input := range strings.Lines(imports + "\n" + string(text)) {
 				ours.must(input)
 				if _, err := stock.Eval(input); err != nil {
 					b.Fatal(err)
 				}
 			}
-			var ratios []float64
+			want, compiled := timeCompiled(b, imports+"\n"+string(text))
+			var ratios, times []float64
 			for b.Loop() {
 				start := time.Now()
-				got := ours.must("run()")
+				got := ours.must("work()")
 				middle := time.Now()
-				want, err := stock.Eval("run()")
-				ratios = append(ratios, float64(middle.Sub(start))/float64(time.Since(middle)))
-				if err != nil || strings.TrimSpace(got) != fmt.Sprint(want) {
-					b.Fatalf("the prompt gives %s and stock yaegi %v, %v", got, want, err)
+				_, err := stock.Eval("work()") // its answer is not always right
+				ratios, times = append(ratios, float64(middle.Sub(start))/float64(time.Since(middle))), append(times, float64(middle.Sub(start)))
+				if err != nil || strings.TrimSpace(got) != want {
+					b.Fatalf("the prompt gives %s and the compiler %s; %v", got, want, err)
 				}
 			}
 			b.ReportMetric(median(ratios), "×stock")
+			b.ReportMetric(median(times)/compiled, "×compiled")
+			b.ReportMetric(median(times)/1e6, "ms")
 		})
 	}
+}
+
+// timeCompiled returns the result of work(), and the least of ten times in nanoseconds.
+func timeCompiled(b *testing.B, declarations string) (result string, took float64) {
+	path := filepath.Join(b.TempDir(), "main.go")
+	err := os.WriteFile(path, []byte(`package main; import ("fmt"; "time"); `+declarations+`
+var _ = []any{rand.Int, sort.Ints, strconv.Itoa, strings.Fields}
+func main() {
+	result, least := 0, time.Hour
+	for range 10 { start := time.Now(); result = work(); least = min(least, time.Since(start)) }
+	fmt.Println(result, int64(least))
+}`), 0o600)
+	out, failure := exec.Command("go", "run", path).CombinedOutput()
+	if _, unread := fmt.Sscan(string(out), &result, &took); errors.Join(err, failure, unread) != nil {
+		b.Fatalf("%v\n%s", errors.Join(err, failure, unread), out)
+	}
+	return result, took
 }
 
 func median(xs []float64) float64 {
