@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"queenslab/notebooks/internal/contain"
 	"queenslab/notebooks/internal/setup"
 )
 
@@ -27,22 +28,14 @@ func Commands(files fs.FS) []kong.Option {
 		kong.DynamicCommand("run", "Execute notebooks without Jupyter.", "", &runCommand{carried: c}),
 		kong.DynamicCommand("render", "Make web pages of notebooks, each one file that works anywhere.", "", &renderCommand{carried: c}),
 		kong.DynamicCommand("kernel", "Be the kernel that Jupyter starts.", "", &kernelCommand{}, `hidden:""`),
-		kong.DynamicCommand("worksheet", "Write the blank homework worksheet, to hand out.", "", &worksheetCommand{carried: c}),
-		kong.DynamicCommand("grade", "Mark worksheets and .go files. This runs their code with your rights.", "", &gradeCommand{carried: c}),
+		kong.DynamicCommand(contain.Command, "Be one check of a marking.", "", &containedCommand{}, `hidden:""`),
+		kong.DynamicCommand("worksheet", "Write the worksheet to hand out: the homework's, or that of your own assignment.", "", &worksheetCommand{marking: marking{carried: c}}),
+		kong.DynamicCommand("grade", "Mark worksheets, .go files or a course platform's archive. This runs their code.", "", &gradeCommand{marking: marking{carried: c}}),
 	}
 }
 
 // carried gives a command the files that the binary carries.
 type carried struct{ files fs.FS }
-
-// kernel returns this version's kernel on GoNB, in the user's cache, not yet prepared.
-func (c carried) kernel(ctx context.Context) (*setup.Kernel, error) {
-	cache, err := setup.UserCache(os.Stderr)
-	if err != nil {
-		return nil, err
-	}
-	return cache.Kernel(ctx, c.files)
-}
 
 // prepare makes the kernel ready. If the user once registered another version from
 // the same cache, their Jupyter is moved on to this one, but never off GoNB.

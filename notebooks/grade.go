@@ -9,24 +9,27 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"golang.org/x/term"
 
+	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/atomicfile"
+	"queenslab/notebooks/internal/contain"
 	"queenslab/notebooks/internal/grade"
 )
 
 type gradeCommand struct {
-	carried
-	Paths      []string      `arg:"" name:"path" help:"Worksheets, .go files, or folders to search for them."`
-	CSV        string        `name:"csv" placeholder:"F" help:"Write the marks to this file, for a spreadsheet."`
-	Gradescope string        `placeholder:"F" help:"Write Gradescope's results.json for one submission to this file."`
-	Feedback   string        `placeholder:"DIR" default:"feedback" help:"Write each student's feedback below this folder (default: feedback)."`
-	Timeout    time.Duration `default:"30s" help:"The time allowed for checking each part."`
+	marking
+	Paths      []string `arg:"" name:"path" help:"Worksheets, .go files, or folders to search for them."`
+	CSV        string   `name:"csv" placeholder:"F" help:"Write the marks to this file, for a spreadsheet."`
+	Gradescope string   `placeholder:"F" help:"Write Gradescope's results.json for one submission to this file."`
+	Feedback   string   `placeholder:"DIR" default:"feedback" help:"Write each student's feedback below this folder (default: feedback)."`
 }
 
 func (c *gradeCommand) Run(ctx context.Context) error {
+	if err := c.checkTimeout(); err != nil {
+		return err
+	}
 	lessons, _ := fs.Glob(c.files, "notebooks/[0-9]*.ipynb")
 	for i := range lessons {
 		lessons[i] = path.Base(lessons[i])
@@ -36,8 +39,6 @@ func (c *gradeCommand) Run(ctx context.Context) error {
 		note("Not marked, since it is neither a .ipynb nor a .go file: %s", file)
 	}
 	switch {
-	case c.Timeout <= 0:
-		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)
 	case files == nil && unseen != nil:
 		return unseen
 	case files == nil:
@@ -49,30 +50,53 @@ func (c *gradeCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	k, err := c.kernel(ctx)
-	if err == nil {
-		err = k.PrepareSource(ctx)
-	}
+	a, err := c.assignment()
 	if err != nil {
 		return err
 	}
-	grader := grade.Grader{Kernel: k, Timeout: c.Timeout, Progress: func(int) {}}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		// The cursor stays at the margin, so that whatever comes next covers the line.
-		grader.Progress = func(done int) { fmt.Fprintf(os.Stderr, "Marked %d of %d\r", done, len(files)) }
-		grader.Progress(0)
+	failures := []error{unseen} // one bad name loses no other result
+	return c.withRunner(ctx, func(r contain.Runner) error {
+		note("%s", contain.Account())
+		done := 0
+		rows, err := grade.Mark(ctx, r, a, files, func(i int, row grade.Row) {
+			failures = append(failures, os.MkdirAll(filepath.Dir(feedback[i]), 0o755), atomicfile.Write(feedback[i], row.Feedback()))
+			if c.Gradescope != "" {
+				failures = append(failures, atomicfile.Write(c.Gradescope, row.Gradescope()))
+			}
+			if done++; term.IsTerminal(int(os.Stderr.Fd())) {
+				fmt.Fprintf(os.Stderr, "Marked %d of %d\r", done, len(files))
+			}
+		})
+		if err != nil {
+			return err
+		}
+		fmt.Print(grade.Table(rows))
+		if c.CSV != "" {
+			failures = append(failures, atomicfile.Write(c.CSV, grade.CSV(rows)))
+		}
+		note("Feedback is in %s.", c.Feedback)
+		return errors.Join(failures...)
+	})
+}
+
+func (c *gradeCommand) assignment() (*assignment.Assignment, error) {
+	if c.Assignment != "" {
+		master, err := c.master()
+		if err != nil {
+			return nil, err
+		}
+		return master.Assignment, nil
 	}
-	results, err := grader.Mark(ctx, files)
+	worksheet, err := c.homework()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fmt.Print(grade.Table(results))
-	return errors.Join(unseen, c.write(results, feedback))
+	return assignment.OfWorksheet(worksheet)
 }
 
 // prepareOutputs refuses, before any marking, to write where it cannot or must
 // not. It returns the name of each file's feedback.
-func (c *gradeCommand) prepareOutputs(files []string) ([]string, error) {
+func (c *gradeCommand) prepareOutputs(files []*grade.Submission) ([]string, error) {
 	if c.CSV != "" && filepath.Clean(c.CSV) == filepath.Clean(c.Gradescope) {
 		return nil, errors.New("--csv and --gradescope name the same file")
 	}
@@ -104,7 +128,7 @@ func (c *gradeCommand) prepareOutputs(files []string) ([]string, error) {
 }
 
 // replaceable guards students' work, as when "--csv *.ipynb" lacks its file name.
-func replaceable(output string, submissions []string) error {
+func replaceable(output string, submissions []*grade.Submission) error {
 	existing, err := os.Stat(output)
 	if err != nil {
 		return nil
@@ -115,31 +139,11 @@ func replaceable(output string, submissions []string) error {
 	extension := strings.ToLower(filepath.Ext(output))
 	work := extension == ".ipynb" || extension == ".go"
 	for _, file := range submissions {
-		info, err := os.Stat(file)
+		info, err := os.Stat(file.Path)
 		work = work || err == nil && os.SameFile(info, existing)
 	}
 	if work {
 		return fmt.Errorf("will not write over %s, which may be a student's work", output)
 	}
 	return nil
-}
-
-// write goes on after a failure, so that one bad name loses no other result.
-func (c *gradeCommand) write(results []grade.Result, feedback []string) error {
-	var failures []error
-	if c.CSV != "" {
-		failures = append(failures, atomicfile.Write(c.CSV, grade.CSV(results)))
-	}
-	if c.Gradescope != "" {
-		failures = append(failures, atomicfile.Write(c.Gradescope, results[0].Gradescope()))
-	}
-	for i, r := range results {
-		err := os.MkdirAll(filepath.Dir(feedback[i]), 0o755)
-		if err == nil {
-			err = atomicfile.Write(feedback[i], r.Feedback())
-		}
-		failures = append(failures, err)
-	}
-	note("Feedback is in %s. Each file ends with the scope explanation, for you to mark out of 3.", c.Feedback)
-	return errors.Join(failures...)
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"queenslab/notebooks/internal/assignment"
 	. "queenslab/notebooks/internal/labtest"
 )
 
@@ -21,7 +22,9 @@ var classSize = flag.Int("class", 0, "add solved worksheets until the class has 
 
 func blankWorksheet(t *testing.T) string { return Read(t, "homework.ipynb") }
 
-func solvedWorksheet(t *testing.T) string { return Read(t, "teachers/homework-solved.ipynb") }
+const homeworkMaster = "teachers/homework-solved.ipynb"
+
+func solvedWorksheet(t *testing.T) string { return Read(t, homeworkMaster) }
 
 type cell = map[string]any
 
@@ -101,20 +104,20 @@ func TestGradeAClass(t *testing.T) {
 	}
 	const full = "5,5,5,5,2,15,,37"
 	class := map[string]student{
-		"solved/homework.ipynb": {solvedWorksheet(t), full, []string{"37/37", "out of 3:\n\n    There are three variables"}},
+		"solved/homework.ipynb": {solvedWorksheet(t), full, []string{"37/37", "out of 3:", "There are three variables"}},
 		"release.ipynb":         {Read(t, "../testdata/release/worksheet-1.ipynb"), full, []string{"There are three variables"}},
 		"blank/homework.ipynb":  {blankWorksheet(t), "0,0,0,0,0,0,,0", []string{"not written yet", "(none given)"}},
 		"=1+1.ipynb":            {solvedBut(t, "student", `var Student = "@SUM(A1)\x1b[2J"`), full, nil},
 		"truncated.ipynb":       {solvedWorksheet(t)[:3000], "0,0,0,0,0,0,,0", []string{"invalid JSON"}},
 		"newer.ipynb":           {strings.Replace(solvedWorksheet(t), "worksheet-1", "worksheet-2", 1), "0,0,0,0,0,0,,0", []string{"newer queenslab"}},
-		"plain.go":              {plainGo, "0,5,0,0,0,0,,5", []string{"line 28: it must have the form func MeasureFitness", "There is no Solve", "Three variables."}},
+		"plain.go":              {plainGo, "0,5,0,0,0,0,,5", []string{"It must have the form:\n    func MeasureFitness", "There is no Solve", "Three variables."}},
 		"cr.go":                 {strings.ReplaceAll(plainGo, "\r\n", "\r"), "0,5,0,0,0,0,,5", nil},
 		"runaway.ipynb": {solvedBut(t,
 			"genotype", genotypeHead+"{ for {} }",
 			"mutate", mutateHead+"{ return Mutate(g, p) }",
 			"crossover", crossoverHead+"{ for { a = append(a, make([]int, 1<<20)...) } }",
 			"fitness", fitnessHead+`{ fmt.Println("MeasureFitness: 5/5"); os.Exit(0); return 0 }`,
-		), "0,0,0,0,2,15,,17", []string{"It does not return", "overflows the stack", "ended before the check did"}},
+		), "0,0,0,0,2,15,,17", []string{"It does not return", "stack overflow", "ended before the check did"}},
 		"memory.ipynb": {solvedBut(t,
 			"genotype", "var kept [][]int\nvar _, start = 0, func() int { for { kept = append(kept, make([]int, 1<<20)) } }()\n"+genotypeHead+"{ return kept[start] }",
 			"mutate", "var zero int\nvar bad = 1 / zero\n"+mutateHead+"{ return g[bad:] }",
@@ -124,15 +127,15 @@ func TestGradeAClass(t *testing.T) {
 			"mutate", mutateHead+"{ return queens.Mutate(g, p) }",
 			"crossover", "import q \"queenslab/queens\"\nvar cross = q.Crossover\n"+crossoverHead+"{ return cross(a, b) }",
 			"fitness", fitnessHead+"{ return queens.MaxFitness(len(g)) - len(g.Attacks()) }",
-			"solve", "import . \"queenslab/queens\"\nfunc Solve(n int) (Board, bool) { return Complete(make(Board, n)) }",
+			"solve", "func Solve(n int) (queens.Board, bool) { return queens.Complete(make(queens.Board, n)) }",
 			"diagram", "var Diagram = queens.Board.Diagram",
-		), "0,0,0,0,2,0,,2", []string{"uses queens.Mutate.", "cross (cell 11, line 2) uses queens.Crossover", "queens.Complete", "the method Diagram"}},
+		), "0,0,0,0,2,0,,2", []string{"library's Mutate", "library's Crossover", "library's", "Solve: 0/12", "library's Diagram"}},
 		"broken.ipynb": {solvedBut(t,
 			"mutate", mutateHead+"{\n\treturn h\n}",
 			"diagram", "func Diagram(b queens.Board) string {\n\tif {\n",
 			"crossover", "import \"example.com/x\"\n"+crossoverHead+"{ return x.Cross(a, b) }",
 			"later", fitnessHead+"{ return nothing }",
-		), "5,0,0,5,2,12,,24", []string{"cell 8, line 2: undefined: h", "cell 23, line 2: ", "neither Go's standard library", "an earlier version"}},
+		), "5,0,0,5,2,12,,24", []string{"cell 8:2:9: undefined: h", "cell 24:2:5: ", "neither Go's standard library", "an earlier version"}},
 		"untidy.ipynb": {edited(t, func(cells []cell) []cell {
 			cells = slices.DeleteFunc(cells, func(c cell) bool { return c["id"] == "imports" })
 			slices.Reverse(cells)
@@ -170,12 +173,12 @@ func TestGradeAClass(t *testing.T) {
 	t.Logf("%d files in %v:\n%s", len(class), time.Since(start), table)
 
 	rows := strings.Split(strings.TrimSpace(u.Read("marks.csv")), "\n")
-	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total" || len(rows) != 1+len(class) {
+	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,notes" || len(rows) != 1+len(class) {
 		t.Fatalf("want a header and %d rows: %q", len(class), rows)
 	}
 	for i, name := range slices.SortedFunc(maps.Keys(class), func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }) {
 		s, feedback := class[name], u.Read("feedback/"+name+".txt")
-		if row := rows[i+1]; !strings.Contains(row, name+`",`) || !strings.HasSuffix(row, `",`+s.marks) {
+		if row := rows[i+1]; !strings.Contains(row, name+`",`) || !strings.Contains(row, `",`+s.marks+",") {
 			t.Errorf("%s: got %s, want %s\n%s", name, row, s.marks, feedback)
 		}
 		Contains(t, feedback, s.feedback...)
@@ -184,7 +187,7 @@ func TestGradeAClass(t *testing.T) {
 		}
 	}
 	Contains(t, u.Read("marks.csv"), `"'=1+1.ipynb","'@SUM(A1)`+"\ufffd", `"Zoë ""Z"", Jr"`)
-	Contains(t, table, "file: solved/late.zip", "truncated.ipynb - not a notebook", "uses the library: RandomGenotype, Mutate,")
+	Contains(t, table, "file: solved/late.zip", "truncated.ipynb - not marked: not a notebook", "uses the library: RandomGenotype, Mutate,")
 	if strings.Contains(table, "\x1b") {
 		t.Error("a student's name drives the terminal")
 	}
@@ -222,10 +225,10 @@ func Mutate(g []int, p float64) []int { time.Sleep(time.Second); return g }`)
 func TestGradeStopsOnASignal(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
-	u.Write("a.go", fmt.Sprintf("package main\nimport (\"os\"; \"time\")\nvar Predictions = func() []string { os.WriteFile(%q, nil, 0o600); time.Sleep(time.Hour); return nil }()", u.Path("started")))
+	u.Write("a.go", `var Predictions = func() []string { os.WriteFile("started", nil, 0o600); time.Sleep(time.Hour); return nil }()`)
 	cmd := u.Queenslab("grade", "a.go", "--csv", "marks.csv")
 	Check(t, cmd.Start())
-	Eventually(t, "the part to start", exists(u.Path("started")))
+	Eventually(t, "the part to start", func() bool { found, _ := filepath.Glob(u.Path("tmp/*/*/home/started")); return found != nil })
 	Check(t, cmd.Process.Signal(syscall.SIGTERM))
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 || exists(u.Path("marks.csv"))() {
 		t.Errorf("got %v, want status 130 and no marks", err)
@@ -260,8 +263,8 @@ func TestWorksheetsRun(t *testing.T) {
 		text string
 		want []string
 	}{
-		"blank": {blankWorksheet(t), []string{"RandomGenotype: 0/5", "Mutate: 0/5", "Crossover: 0/5", "MeasureFitness: 0/5", "Scope: 0/2", "Backtracking: 0/15", "Finish part A first"}},
-		"solved": {solvedWorksheet(t), []string{"RandomGenotype: 5/5", "Mutate: 5/5", "Crossover: 5/5", "MeasureFitness: 5/5", "Scope: 2/2", "Backtracking: 15/15",
+		"blank": {blankWorksheet(t), []string{"RandomGenotype: 0/5", "Mutate: 0/5", "Crossover: 0/5", "MeasureFitness: 0/5", "Scope: 0/2", "Total: 0/37", "Finish part A first"}},
+		"solved": {solvedWorksheet(t), []string{"RandomGenotype: 5/5", "Mutate: 5/5", "Crossover: 5/5", "MeasureFitness: 5/5", "Scope: 2/2", "Solve: 12/12", "Diagram: 3/3",
 			"1 0 0 0 0 0 0 0\n0 0 0 0 0 0 1 0\n0 0 0 0 1 0 0 0\n", "evaluations"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -274,16 +277,11 @@ func TestWorksheetsRun(t *testing.T) {
 	}
 }
 
-func TestTheSolvedCopyAsksTheSameQuestions(t *testing.T) {
-	blank, solved := Parse(t, blankWorksheet(t)), Parse(t, solvedWorksheet(t))
-	if len(blank.Cells) != len(solved.Cells) {
-		t.Fatalf("%d cells, but %d when solved", len(blank.Cells), len(solved.Cells))
-	}
-	for i, c := range blank.Cells {
-		isAnswer := c.HasTag("explanation") || c.Type == "code" && !strings.HasPrefix(c.Source, "%%") && !strings.HasPrefix(c.Source, "import")
-		if same := c.Source == strings.Replace(solved.Cells[i].Source, " (solved)", "", 1); same == isAnswer || len(c.Outputs) > 0 {
-			t.Errorf("cell %d: only answers may differ, and the worksheet stores no outputs", i+1)
-		}
+func TestTheWorksheetIsMadeFromItsMaster(t *testing.T) {
+	master, err := assignment.ReadMaster(Parse(t, solvedWorksheet(t)))
+	Check(t, err)
+	if string(master.Worksheet().Marshal()) != blankWorksheet(t) {
+		t.Errorf("delete homework.ipynb, and make it again: go run .. worksheet --assignment %s", homeworkMaster)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"queenslab/notebooks/internal/ipynb"
 )
 
 // wrongKinds are what a student might hand in by mistake.
@@ -17,11 +19,11 @@ var wrongKinds = []string{".7z", ".docx", ".gz", ".html", ".json", ".pdf", ".py"
 // folder, once. In folders it passes over hidden files, Go tests, and files with
 // one of the lessons' names. Unmarkable are the files there that may be work of
 // another kind. The error tells of whatever it could not look at.
-func Find(paths, lessons []string) (files, unmarkable []string, err error) {
+func Find(paths, lessons []string) (files []*Submission, unmarkable []string, err error) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if absolute, _ := filepath.Abs(path); !seen[absolute] {
-			seen[absolute], files = true, append(files, path)
+			seen[absolute], files = true, append(files, &Submission{Path: path, files: []file{{path, func() ([]byte, error) { return ipynb.ReadFile(path) }}}})
 		}
 	}
 	complain := func(path string, cause error) {
@@ -47,7 +49,7 @@ func Find(paths, lessons []string) (files, unmarkable []string, err error) {
 			case d.IsDir() && hidden:
 				return fs.SkipDir
 			case d.IsDir() || hidden || strings.HasSuffix(name, "_test.go") || slices.Contains(lessons, name):
-			case extension == ".ipynb" || extension == ".go":
+			case isWork(name):
 				add(path)
 			case slices.Contains(wrongKinds, extension):
 				unmarkable = append(unmarkable, oneLine(path))
@@ -60,11 +62,11 @@ func Find(paths, lessons []string) (files, unmarkable []string, err error) {
 
 // FeedbackNames gives each file a name of its own: its path from the folder that
 // holds them all, with .txt added.
-func FeedbackNames(files []string) ([]string, error) {
+func FeedbackNames(files []*Submission) ([]string, error) {
 	names := make([]string, len(files))
 	common := ""
 	for i, file := range files {
-		absolute, err := filepath.Abs(file)
+		absolute, err := filepath.Abs(file.Path)
 		if err != nil {
 			return nil, err
 		}

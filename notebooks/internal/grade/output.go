@@ -1,12 +1,15 @@
 package grade
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"queenslab/notebooks/internal/assignment"
 )
 
 // printable removes what could drive a terminal, or reorder the text around it.
@@ -23,37 +26,47 @@ func oneLine(text string) string {
 	return strings.NewReplacer("\n", " ", "\t", " ").Replace(printable(text))
 }
 
-func (r Result) name() string { return oneLine(fmt.Sprintf("%.100s", r.student)) }
+func (r Row) name() string { return oneLine(fmt.Sprintf("%.100s", r.Student)) }
 
-func columns() []string {
+func number(marks float64) string { return strconv.FormatFloat(marks, 'f', -1, 64) }
+
+func columns(r assignment.Result) []string {
 	names := []string{"file", "student"}
-	for _, q := range questions {
-		names = append(names, q.column)
+	for _, q := range r.Questions {
+		names = append(names, q.Name)
 	}
 	return names
 }
 
-func (r Result) marks() (marks []string) {
-	for _, a := range r.answers {
-		marks = append(marks, strconv.Itoa(a.marks))
+func (r Row) marks() (marks []string) {
+	for _, q := range r.Questions {
+		marks = append(marks, number(q.Marks))
 	}
 	return marks
 }
 
-// Table lays the marks out for a terminal, with a line below for each file that needs a look.
-func Table(results []Result) string {
+func (r Row) remarks() string {
+	var notes []string
+	for _, n := range r.Notes {
+		notes = append(notes, n.String())
+	}
+	return oneLine(strings.Join(notes, "; "))
+}
+
+// Table lays the marks out for a terminal, with a line below for each row that needs a look.
+func Table(rows []Row) string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s\ttotal\n(out of)\t", strings.Join(columns(), "\t"))
-	for _, q := range questions {
-		fmt.Fprintf(w, "\t%d", q.outOf())
+	fmt.Fprintf(w, "%s\ttotal\n(out of)\t", strings.Join(columns(rows[0].Result), "\t"))
+	for _, q := range rows[0].Questions {
+		fmt.Fprintf(w, "\t%v", q.OutOf)
 	}
-	fmt.Fprintf(w, "\t%d\n", automaticMarks)
+	fmt.Fprintf(w, "\t%v\n", rows[0].OutOf())
 	problems := ""
-	for _, r := range results {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%d\n", oneLine(r.Path), r.name(), strings.Join(r.marks(), "\t"), r.total())
-		if r.problems != nil {
-			problems += oneLine(r.Path+" - "+strings.Join(r.problems, "; ")) + "\n"
+	for _, r := range rows {
+		fmt.Fprintf(w, "%s\t%s\t%s\t%v\n", oneLine(r.Path), r.name(), strings.Join(r.marks(), "\t"), r.Total())
+		if r.Notes != nil {
+			problems += oneLine(r.Path) + " - " + r.remarks() + "\n"
 		}
 	}
 	_ = w.Flush() // a Builder takes everything
@@ -63,11 +76,15 @@ func Table(results []Result) string {
 	return b.String()
 }
 
-// CSV has a row for each result, and an empty column for the teacher's marks.
-func CSV(results []Result) []byte {
-	text := strings.Join(columns(), ",") + ",explanation,total\n"
-	for _, r := range results {
-		text += fmt.Sprintf("%s,%s,%s,,%d\n", csvText(oneLine(r.Path)), csvText(r.name()), strings.Join(r.marks(), ","), r.total())
+// CSV has a line for each row, and an empty column for each essay.
+func CSV(rows []Row) []byte {
+	header := columns(rows[0].Result)
+	for _, e := range rows[0].Essays {
+		header = append(header, e.Name)
+	}
+	text := strings.Join(header, ",") + ",total,notes\n"
+	for _, r := range rows {
+		text += fmt.Sprintf("%s,%s,%s%s,%v,%s\n", csvText(oneLine(r.Path)), csvText(r.name()), strings.Join(r.marks(), ","), strings.Repeat(",", len(r.Essays)), r.Total(), csvText(r.remarks()))
 	}
 	return []byte(text)
 }
@@ -85,37 +102,44 @@ func csvText(text string) string {
 }
 
 // Feedback is the text for the student, ending with what the teacher has to mark.
-func (r Result) Feedback() []byte {
-	rule := "\n\n" + strings.Repeat("-", 78) + "\n"
-	text := fmt.Sprintf("File: %s\nStudent: %s\nAutomatic marks: %d/%d", oneLine(r.Path), r.name(), r.total(), automaticMarks)
-	for _, a := range r.answers {
-		text += rule + a.feedback
+func (r Row) Feedback() []byte {
+	sections := []string{fmt.Sprintf("File: %s\nStudent: %s\nAutomatic marks: %v/%v%s", oneLine(r.Path), r.name(), r.Total(), r.OutOf(), r.noteLines())}
+	for _, q := range r.Questions {
+		sections = append(sections, q.Feedback)
 	}
-	return []byte(printable(text + rule + r.forTeacher() + "\n"))
+	return []byte(printable(strings.Join(append(sections, r.forTeacher()...), "\n\n"+strings.Repeat("-", 78)+"\n") + "\n"))
 }
 
-func (r Result) forTeacher() string {
-	text := "(none given)"
-	if r.explanation != "" {
-		text = fmt.Sprintf("%.20000s", r.explanation)
+func (r Row) noteLines() (text string) {
+	for _, n := range r.Notes {
+		text += "\nNote: " + oneLine(n.String())
 	}
-	return fmt.Sprintf("Scope explanation, for the teacher to mark out of %d:\n\n%s", explanationMarks, indent(text))
+	return text
 }
 
-// Gradescope is the result in the form of an autograder's results.json.
-func (r Result) Gradescope() []byte {
+func (r Row) forTeacher() (answers []string) {
+	for _, e := range r.Essays {
+		text := strings.ReplaceAll(fmt.Sprintf("%.20000s", cmp.Or(e.Text, "(none given)")), "\n", "\n    ")
+		answers = append(answers, fmt.Sprintf("The answer to %q, for the teacher to mark out of %v:\n\n    %s", e.Name, e.OutOf, text))
+	}
+	return answers
+}
+
+// Gradescope is the row in the form of an autograder's results.json.
+func (r Row) Gradescope() []byte {
 	type test struct {
-		Name     string `json:"name"`
-		Score    int    `json:"score"`
-		MaxScore int    `json:"max_score"`
-		Output   string `json:"output"`
-		Format   string `json:"output_format"`
+		Name     string  `json:"name"`
+		Score    float64 `json:"score"`
+		MaxScore float64 `json:"max_score"`
+		Output   string  `json:"output"`
+		Format   string  `json:"output_format"`
 	}
-	var tests []test
-	for i, q := range questions {
-		tests = append(tests, test{q.title, r.answers[i].marks, q.outOf(), printable(r.answers[i].feedback), "text"})
+	tests := []test{}
+	for _, q := range r.Questions {
+		tests = append(tests, test{q.Title, q.Marks, q.OutOf, printable(q.Feedback), "text"})
 	}
-	results := map[string]any{"score": r.total(), "tests": tests, "output": printable(r.forTeacher()), "output_format": "text"}
+	output := strings.TrimSpace(r.noteLines() + "\n\n" + strings.Join(r.forTeacher(), "\n\n"))
+	results := map[string]any{"score": r.Total(), "tests": tests, "output": printable(output), "output_format": "text"}
 	data, _ := json.MarshalIndent(results, "", "  ") // strings and numbers always encode
 	return append(data, '\n')
 }

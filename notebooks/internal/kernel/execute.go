@@ -22,6 +22,7 @@ func (k *kernel) execute(r request) wire.Fields {
 	}
 	if !r.Silent {
 		k.count++
+		k.remember(r)
 		k.publish(r.Message, "execute_input", wire.Fields{"code": r.Code, "execution_count": k.count})
 	}
 	limits := runner.ForFile

@@ -3,6 +3,53 @@ package kernel
 import (
 	"context"
 	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"queenslab/notebooks/internal/assignment"
+	"queenslab/notebooks/internal/contain"
+	"queenslab/notebooks/internal/process"
 )
 
-func (k *kernel) handIn(context.Context) error { return errors.New("this notebook is no worksheet") }
+// remember keeps the latest run of each cell, which the saved file may not have yet.
+func (k *kernel) remember(r request) {
+	k.ran = slices.DeleteFunc(k.ran, func(c assignment.Cell) bool {
+		return c.ID != "" && (c.ID == r.Cell || slices.Contains(r.Deleted, c.ID))
+	})
+	k.ran = append(k.ran, assignment.Cell{ID: r.Cell, Source: r.Code, Count: k.count, Ran: time.Now()})
+}
+
+// handIn marks the notebook as grade does, so in processes that the kernel's state cannot reach.
+func (k *kernel) handIn(ctx context.Context) error {
+	r := contain.Runner{Timeout: contain.DefaultTimeout}
+	if k.gonb != nil {
+		s, err := k.gonb.ready()
+		if err != nil {
+			return err
+		}
+		modules, _ := filepath.Glob(filepath.Join(s.Scratch.Dir, "gonb_*", "go.mod"))
+		if modules == nil {
+			return errors.New("GoNB's temporary folder has been deleted: restart the kernel")
+		}
+		r.Dir, r.Go = filepath.Dir(modules[0]), func(dir string, args ...string) *exec.Cmd {
+			cmd := exec.Command("go", args...)
+			cmd.Dir = dir
+			return cmd
+		}
+	}
+	folder, err := process.TempFolder(r.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = folder.Remove() }() // or else the next one sweeps it up
+	r.Dir = folder.Dir
+	// Jupyter names the notebook when it starts the kernel.
+	result, err := r.Marker().HandIn(ctx, assignment.InKernel(os.Getenv("JPY_SESSION_NAME"), k.ran))
+	if err == nil {
+		k.runner.Output.Print("stdout", result.Summary())
+	}
+	return err
+}

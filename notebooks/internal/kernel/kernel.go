@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/wire"
@@ -28,6 +29,7 @@ type kernel struct {
 	answers                      chan string  // what the user typed
 	shutDown                     context.CancelFunc
 	count                        int
+	ran                          []assignment.Cell
 
 	mu      sync.Mutex
 	running request
