@@ -23,11 +23,14 @@ import (
 )
 
 // carried is what an installed binary needs of this repository: the lessons, the
-// worksheet and the packages that cells import. Notebooks are named one kind at
-// a time, so that a teacher's solutions never come along.
+// worksheet, the packages that cells import, and those that run in a live page. Notebooks
+// are named one kind at a time, so that a teacher's solutions never come along.
 //
 //go:embed go.mod go.sum notebooks/[0-9]*.ipynb notebooks/homework.ipynb
-//go:embed queens repl/cell repl/scope repl/internal/gocmd repl/internal/probe notebooks/show
+//go:embed queens repl/cell repl/scope repl/session repl/symbols repl/internal notebooks/show
+//go:embed notebooks/internal/assignment/*.go notebooks/internal/assignment/starter.ipynb
+//go:embed notebooks/internal/ipynb notebooks/internal/runner
+//go:embed notebooks/internal/live/wasm notebooks/internal/live/worker notebooks/internal/site/highlight
 var carried embed.FS
 
 func main() { os.Exit(run(os.Args[1:])) }

@@ -14,6 +14,7 @@ import (
 
 	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/live"
 	"queenslab/notebooks/internal/process"
 	"queenslab/notebooks/internal/site"
 	"queenslab/queens"
@@ -22,9 +23,10 @@ import (
 type renderCommand struct {
 	carried
 	engineFlag
-	Notebooks   []string      `arg:"" optional:"" name:"notebook" help:"The .ipynb files, in reading order (default: the lessons)."`
+	Notebooks   []string      `arg:"" optional:"" name:"notebook" help:"The .ipynb files, in reading order (default: the lessons and the worksheet)."`
 	Output      string        `short:"o" placeholder:"DIR" default:"site" help:"The folder for the pages (default: site)."`
 	Title       string        `placeholder:"T" help:"The site's name, on the index and above each page."`
+	Live        bool          `help:"Let readers edit and run every cell in their browser. This adds about 7 MB."`
 	NoRun       bool          `help:"Use the stored outputs, with no kernel. Their HTML is sanitised."`
 	Trust       bool          `help:"With --no-run, keep the notebooks' scripts and styles."`
 	AllowErrors bool          `help:"Show a failing cell's error in the page, and go on."`
@@ -46,6 +48,11 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err := site.CheckFolder(c.Output, s.Names()); err != nil {
 		return err
 	}
+	if c.Live {
+		if err := c.makeLive(ctx, s); err != nil {
+			return err
+		}
+	}
 	if !c.NoRun {
 		if err := c.execute(ctx, s.Sources()); err != nil {
 			return err
@@ -57,7 +64,7 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		files, warnings, err = s.Render()
+		files, warnings, err = s.Render(ctx)
 		done <- err
 	}()
 	select {
@@ -78,6 +85,18 @@ func (c *renderCommand) Run(ctx context.Context) error {
 		fmt.Println(filepath.Join(c.Output, file.Name))
 	}
 	return nil
+}
+
+func (c *renderCommand) makeLive(ctx context.Context, s *site.Site) error {
+	k, err := c.kernel(ctx)
+	if err != nil {
+		return fmt.Errorf("--live builds Go for the browser: %w", err)
+	}
+	program, support, err := k.WebAssembly(ctx, c.files, live.Program)
+	if err == nil {
+		s.MakeLive(live.Runtime(program, support))
+	}
+	return err
 }
 
 // site reads the notebooks that were named, or else the lessons.
@@ -111,7 +130,7 @@ func (c *renderCommand) site() (*site.Site, error) {
 func (c *renderCommand) lessons() (*site.Site, error) {
 	names, _ := fs.Glob(c.files, "notebooks/[0-9]*.ipynb")
 	var sources []site.Source
-	for _, name := range names {
+	for _, name := range append(names, worksheetFile) {
 		data, err := fs.ReadFile(c.files, name)
 		if err != nil {
 			return nil, err
@@ -122,10 +141,21 @@ func (c *renderCommand) lessons() (*site.Site, error) {
 		}
 		sources = append(sources, site.Source{Path: path.Base(name), Notebook: nb, Trusted: true, Carried: true})
 	}
+	if c.Live {
+		nb, err := ipynb.Parse(live.Playground)
+		if err != nil {
+			return nil, err
+		}
+		// It is not trusted, since a link can bring anyone's code to it.
+		sources = append(sources, site.Source{Path: "playground.ipynb", Notebook: nb, Carried: true, Prompt: true})
+	}
 	s, err := site.New(cmp.Or(c.Title, "Queens Lab"), sources)
 	if err == nil {
 		s.Tagline, s.Cover = "Search, evolutionary algorithms and Go’s scope rules, learnt from one puzzle: placing queens so that no two attack.", cover()
 		s.Note = "This page shows a finished run. To change the code and run it yourself, open the lesson with <code>queenslab lab</code>."
+		if c.Live {
+			s.Note = "Every cell can be changed and run. Your work stays in this browser, and is sent nowhere."
+		}
 	}
 	return s, err
 }
@@ -159,7 +189,9 @@ func (c *renderCommand) execute(ctx context.Context, sources []site.Source) erro
 	defer func() { _ = scratch.Remove() }()
 	for _, source := range sources {
 		options := client.Options{Dir: filepath.Dir(source.Path), CellTimeout: c.Timeout, AllowErrors: c.AllowErrors}
-		if source.Carried {
+		if source.Prompt || source.Carried && source.Path == path.Base(worksheetFile) { // they are for the reader to fill
+			continue
+		} else if source.Carried {
 			options.Dir = scratch.Dir
 		}
 		note("Running %s", source.Path)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -126,8 +127,10 @@ func newReader(t *testing.T) reader {
 		fault := ""
 		switch e := event.(type) {
 		case *network.EventRequestWillBeSent:
-			if url := e.Request.URL; !strings.HasPrefix(url, "data:") && (e.Type != network.ResourceTypeDocument || !strings.HasPrefix(url, "file:")) {
-				fault = "a request for " + url
+			scheme, _, _ := strings.Cut(e.Request.URL, ":")
+			ours := e.Type == network.ResourceTypeDocument || strings.HasPrefix(path.Base(e.Request.URL), "go-")
+			if scheme != "data" && scheme != "blob" && (scheme != "file" || !ours) {
+				fault = "a request for " + e.Request.URL
 			}
 		case *runtime.EventExceptionThrown:
 			fault = e.ExceptionDetails.Exception.Description
@@ -171,7 +174,7 @@ func TestPagesInChromium(t *testing.T) {
 	Must(t, u.Queenslab("render", "--no-run", "-o", "others", everything(), gonbTutorial(t), Lessons(t)[1], "--title", "Sanitised"))
 	Must(t, u.Queenslab("render", "--no-run", "--trust", "-o", "trusted", everything()))
 	pages, _ := filepath.Glob(u.Path("*/*.html"))
-	if len(pages) != len(Lessons(t))+7 {
+	if len(pages) != len(Lessons(t))+8 {
 		t.Fatalf("got %q", pages)
 	}
 	for _, page := range pages {

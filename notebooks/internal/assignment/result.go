@@ -87,8 +87,17 @@ func (r Result) OutOf() (marks float64) {
 	return round(marks)
 }
 
-// Summary is what the hand-in step tells the student.
+// Summary is what the hand-in step tells a student in Jupyter.
 func (r Result) Summary() string {
+	file := cmp.Or(r.file, "homework.ipynb")
+	if strings.ContainsAny(file, " ()") {
+		file = `"` + file + `"`
+	}
+	return fmt.Sprintf("%s\nSave, and hand in the .ipynb file. For a paper copy, print the page that this makes:\n    queenslab render --no-run %s\n", r.Marks(), file)
+}
+
+// Marks lists the marks, and warns of whatever may cost some.
+func (r Result) Marks() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, q := range r.Questions {
@@ -125,10 +134,5 @@ func (r Result) Summary() string {
 			text.WriteString("\n" + q.Feedback + "\n")
 		}
 	}
-	file := cmp.Or(r.file, "homework.ipynb")
-	if strings.ContainsAny(file, " ()") {
-		file = `"` + file + `"`
-	}
-	fmt.Fprintf(&text, "\nSave, and hand in the .ipynb file. For a paper copy, print the page that this makes:\n    queenslab render --no-run %s\n", file)
 	return text.String()
 }

@@ -59,6 +59,7 @@ type Kernel struct {
 	Program   string // queenslab, which is the kernel's front
 
 	goBin   string // the folder of the go command
+	goRoot  string
 	module  module
 	scripts tree
 
@@ -121,7 +122,7 @@ func (k *Kernel) findGo(ctx context.Context) error {
 	if version.Compare(k.GoVersion, k.module.goVersion) < 0 {
 		return fmt.Errorf("%s is %s, and %s", launcher, found, advice)
 	}
-	if k.goBin = filepath.Join(root, "bin"); !hasPrograms(k.goBin, "go") {
+	if k.goRoot, k.goBin = root, filepath.Join(root, "bin"); !hasPrograms(k.goBin, "go") {
 		k.goBin = filepath.Dir(launcher)
 	}
 	return nil

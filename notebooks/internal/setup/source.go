@@ -29,25 +29,11 @@ type module struct {
 // requires only what those packages import, since the go command reads the whole
 // module graph again for every cell.
 func cellModule(repo fs.FS) (module, error) {
-	m := module{files: tree{}}
-	for _, folder := range cellFolders {
-		err := fs.WalkDir(repo, folder, func(name string, d fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return err
-			case d.IsDir() && (d.Name() == "testdata" || name == "queens/cli"):
-				return fs.SkipDir
-			case d.IsDir() || strings.HasSuffix(name, "_test.go"):
-				return nil
-			}
-			data, err := fs.ReadFile(repo, name)
-			m.files[name] = string(data)
-			return err
-		})
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return module{}, err
-		}
+	files, err := sourceIn(repo, cellFolders)
+	if err != nil {
+		return module{}, err
 	}
+	m := module{files: files}
 	var imports []string
 	for _, name := range slices.Sorted(maps.Keys(m.files)) {
 		if path.Ext(name) != ".go" {
@@ -67,8 +53,32 @@ func cellModule(repo fs.FS) (module, error) {
 			m.packages = append(m.packages, pkg)
 		}
 	}
-	err := m.addModuleFiles(repo, imports)
+	err = m.addModuleFiles(repo, imports)
 	return m, err
+}
+
+// sourceIn returns the files at and below some paths, without tests and commands.
+func sourceIn(repo fs.FS, paths []string) (tree, error) {
+	files := tree{}
+	for _, root := range paths {
+		err := fs.WalkDir(repo, root, func(name string, d fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case d.IsDir() && (d.Name() == "testdata" || name == "queens/cli"):
+				return fs.SkipDir
+			case d.IsDir() || strings.HasSuffix(name, "_test.go"):
+				return nil
+			}
+			data, err := fs.ReadFile(repo, name)
+			files[name] = string(data)
+			return err
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return files, nil
 }
 
 func (m *module) addModuleFiles(repo fs.FS, imports []string) error {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"queenslab/notebooks/internal/atomicfile"
 )
@@ -25,6 +26,14 @@ func seal(rest []byte) []byte {
 		hash.Write(part)
 	}
 	return fmt.Appendf(nil, "%s%x -->", sealStart, hash.Sum(nil)[:8])
+}
+
+// scriptComment makes a comment of the seal that starts a script.
+const scriptComment = "// "
+
+func sealedScript(script []byte) []byte {
+	rest := append([]byte("\n"), script...)
+	return slices.Concat([]byte(scriptComment), seal(rest), rest)
 }
 
 // CheckFolder says why files of these names cannot be written to a folder, if so.
@@ -60,7 +69,8 @@ func whyKeep(path string) string {
 	case info.Mode().Perm()&0o200 == 0:
 		return "it is read-only"
 	}
-	switch content, err := os.ReadFile(path); {
+	content, err := os.ReadFile(path)
+	switch content = bytes.TrimPrefix(content, []byte(scriptComment)); {
 	case err != nil:
 		return errors.Unwrap(err).Error()
 	case len(content) < sealSize || !bytes.HasPrefix(content, []byte(sealStart)):

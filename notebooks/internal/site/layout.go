@@ -32,11 +32,16 @@ const mainID = "main-content"
 // The browser enforces what the pages promise, even of a trusted script.
 const noRequests = "default-src 'none'; img-src data: blob:; media-src data: blob:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; "
 
+// hashSource lets a policy allow one inline script.
+func hashSource(script string) string {
+	hash := sha256.Sum256([]byte(script))
+	return " 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+}
+
 // layout returns the whole file for a page, or for the index if that is nil.
 func (s *Site) layout(p *page) []byte {
 	// A checkout on Windows may have changed the line ends, which the hash would notice.
 	script := strings.ReplaceAll(script, "\r", "")
-	hash := sha256.Sum256([]byte(script))
 	data := struct {
 		Site                         *Site
 		Page                         *page
@@ -44,19 +49,20 @@ func (s *Site) layout(p *page) []byte {
 		Policy, MainID, DownloadName string
 		Style                        template.CSS
 		Script                       template.JS
-		// Gap holds the places of the download and the body, which the template would
+		// Gap holds the places of the download, the body and a live ending, which the template would
 		// copy several times. It is random, so that no title can hold it.
 		Gap string
 	}{
 		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
-		Policy: noRequests + "script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+		Policy: noRequests + "script-src" + hashSource(script),
 	}
 	var notebook []byte
 	if p != nil {
 		data.DownloadName, notebook = filepath.Base(p.path), p.shared.Marshal()
 		if p.trusted {
-			data.Policy = noRequests + "script-src 'unsafe-inline' 'unsafe-eval' data: blob:; frame-src data: blob:; connect-src data: blob:"
+			data.Policy = noRequests + "frame-src data: blob:; connect-src data: blob:; script-src 'unsafe-inline' 'unsafe-eval' data: blob:"
 		}
+		data.Policy += p.liveSources()
 	}
 	var frame bytes.Buffer
 	if err := layoutTemplate().Execute(&frame, data); err != nil {
@@ -68,6 +74,7 @@ func (s *Site) layout(p *page) []byte {
 		content = slices.Grow(content, base64.StdEncoding.EncodedLen(len(notebook))+len(p.body)+frame.Len())
 		content = append(base64.StdEncoding.AppendEncode(content, notebook), parts[1]...)
 		content = append(append(content, p.body...), parts[2]...)
+		content = append(append(content, p.liveEnding()...), parts[3]...)
 	}
 	copy(content, seal(content[sealSize:]))
 	return content

@@ -7,6 +7,7 @@ package site
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"html/template"
 	"net/url"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/live"
 	"queenslab/notebooks/internal/site/tex"
 )
 
@@ -36,6 +38,7 @@ type Source struct {
 	Notebook *ipynb.Notebook
 	Trusted  bool // its scripts and styles are kept
 	Carried  bool // it comes from the binary, so Path is only a name
+	Prompt   bool // in a live page, its cells are inputs to the prompt
 }
 
 // A Site is a set of pages that link to each other.
@@ -46,7 +49,9 @@ type Site struct {
 	Note    template.HTML // shown under the contents
 	Pages   []*page
 
-	byPath map[string]*page
+	byPath      map[string]*page
+	runtime     []byte // nil unless the pages are live
+	runtimeName string // empty if the one page holds it
 }
 
 // A File is a finished page.
@@ -72,6 +77,7 @@ type page struct {
 	headings []heading
 	ids      map[string]int
 	maths    tex.Document
+	plan     *live.Plan // nil unless it is live
 
 	embedded    int // bytes of images from files and attachments
 	lostScripts int
@@ -168,15 +174,15 @@ func (s *Site) Names() (names []string) {
 
 // Render makes the pages, with the index last. Each warning names something that a
 // page leaves out. A site is rendered once.
-func (s *Site) Render() (files []File, warnings []string, err error) {
+func (s *Site) Render(ctx context.Context) (files []File, warnings []string, err error) {
 	for _, p := range s.Pages {
-		if err := p.renderBody(); err != nil {
+		if err := p.renderBody(ctx); err != nil {
 			return nil, nil, err
 		}
 		warnings = append(warnings, p.warnings...)
 	}
 	s.distinguishTitles()
-	total := 0
+	files, total := s.runtimeFiles(), 0
 	for _, p := range s.Pages {
 		content := s.layout(p)
 		if len(content) > MaxPage {
@@ -194,14 +200,15 @@ func (p *page) tooLarge() error {
 	return fmt.Errorf("%s: its page passes the limit of %d MiB; clear its largest outputs, or tag them remove-output", p.source.Path, MaxPage>>20)
 }
 
-func (p *page) renderBody() error {
+func (p *page) renderBody(ctx context.Context) error {
 	var positions []int
 	p.shared, positions = p.source.Notebook.Shared()
+	p.survey(ctx, positions)
 	p.ids = map[string]int{mainID: 1}
 	var body strings.Builder
 	for i, cell := range p.shared.Cells {
 		p.cell, p.position = cell, positions[i]
-		body.WriteString(p.renderCell())
+		body.WriteString(p.numbered(i, p.renderCell()))
 		if body.Len() > MaxPage || p.embedded > MaxPage {
 			return p.tooLarge()
 		}

@@ -48,7 +48,7 @@ func render(t testing.TB, sources ...Source) (files []File, warnings string) {
 	t.Helper()
 	s, err := New("Title", sources)
 	Check(t, err)
-	files, list, err := s.Render()
+	files, list, err := s.Render(t.Context())
 	Check(t, err)
 	return files, strings.Join(list, "\n")
 }
@@ -246,7 +246,7 @@ func TestPageLimit(t *testing.T) {
 	u.Write("a.gif", "GIF89a"+strings.Repeat(" ", MaxImage-6))
 	s, err := New("", []Source{source(t, u.Path("a.ipynb"), prose(strings.Repeat("![](a.gif)", 1000)))})
 	Check(t, err)
-	if _, _, err := s.Render(); err == nil || !strings.Contains(err.Error(), "limit of 100 MiB") {
+	if _, _, err := s.Render(t.Context()); err == nil || !strings.Contains(err.Error(), "limit of 100 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,76 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"queenslab/notebooks/internal/assignment"
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/runner"
+	"queenslab/repl/cell"
+)
+
+// A Plan tells a page's script what it cannot see in the notebook. Its maps are by a cell's index.
+type Plan struct {
+	Locked    map[int]string `json:"locked"`    // why a cell can only show its stored output
+	Questions map[int]string `json:"questions"` // the text of an essay's cell, to which the answer is added
+	Marked    bool           `json:"marked"`    // it is a worksheet
+	Prompt    bool           `json:"prompt"`    // its cells are inputs to the prompt
+	Runtime   string         `json:"runtime"`   // the file beside the page, unless the page holds it
+}
+
+// Survey compiles each cell, and runs none. One that the evaluator refuses is locked if it
+// has run elsewhere. If not, it may be an exercise to mend, and is only among the doubtful.
+func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[int]string) {
+	plan, doubtful = Plan{Locked: map[int]string{}, Questions: map[int]string{}}, map[int]string{}
+	var notebook cell.Notebook
+	for i, c := range nb.Cells {
+		if c.Type == "code" {
+			notebook.Add(fmt.Sprint(i), readCell(c, i), cell.Unproven)
+		} else if question, ok := assignment.EssayQuestion(c.Source); ok {
+			plan.Questions[i] = question
+		}
+	}
+	for i, c := range nb.Cells {
+		code := readCell(c, i)
+		if c.Type != "code" || ctx.Err() != nil {
+			continue
+		}
+		plan.Marked = plan.Marked || slices.ContainsFunc(code.Commands, func(c cell.Command) bool { return c.Name == assignment.Command })
+		if err := runner.Refusal(&cell.Source{Text: c.Source}); err != nil {
+			plan.Locked[i] = reason(err)
+			continue
+		}
+		if code.Statements.Source != nil { // what it needs is made only by running those before it
+			continue
+		}
+		err := notebook.Run(fmt.Sprint(i), code, func(p *cell.Program) error {
+			trial := *p
+			trial.Trial = true
+			return runner.Quietly(ctx, &trial, nil)
+		}, func(string) {})
+		switch failed := slices.ContainsFunc(c.Outputs, func(o ipynb.Output) bool { return o.Type == "error" }); {
+		case err == nil || failed:
+		case c.Count > 0 || len(c.Outputs) > 0:
+			plan.Locked[i] = reason(err)
+		default:
+			doubtful[i] = reason(err)
+		}
+	}
+	return plan, doubtful
+}
+
+func readCell(c *ipynb.Cell, index int) *cell.Cell {
+	return cell.Read(&cell.Source{Name: fmt.Sprint("cell ", index+1), Text: c.Source})
+}
+
+func reason(err error) string {
+	text := err.Error()
+	if problems := cell.Errors(err); problems != nil {
+		text = strings.TrimSuffix(problems[0].Message+"; "+problems[0].Hint, "; ")
+	}
+	text, _, _ = strings.Cut(text, "\n")
+	return strings.TrimSuffix(text, ".")
+}

@@ -1,0 +1,192 @@
+// One cell: the page's version of it, the reader's changes, and its controls.
+
+/** @typedef {{cell_type: string, id?: string, source: string | string[], metadata?: {tags?: string[]}, outputs?: Output[], execution_count?: number | null}} StoredCell */
+
+/** The most text of a cell's outputs that is kept in the browser, in characters. */
+const keptOutput = 8000;
+
+class Cell {
+  count = 0;
+  removed = false;
+  stale = false;
+  /** @type {Outputs | undefined} The reader's, which hide the page's. */
+  outputs;
+  /** @type {Editor | undefined} */
+  editor;
+  #source = '';
+  #status = make('span', {className: 'status'});
+  #remark = make('p', {className: 'remark'});
+  #run = button('Run', () => this.sheet.toggle(this), 'run');
+  #reset = button('Reset', () => this.#undoChanges());
+  #controls = make('div', {className: 'controls', role: 'group'});
+  #name = make('span', {className: 'name'});
+  #gone = make('div', {className: 'gone'}, 'This cell is removed. ', button('Restore', () => this.sheet.setRemoved(this, false)));
+
+  /**
+   * @param {Sheet} sheet
+   * @param {string} id
+   * @param {string} type
+   * @param {{stored: StoredCell, element: HTMLElement, locked?: string, question?: string}} [page] unless the reader added it
+   */
+  constructor(sheet, id, type, page) {
+    this.sheet = sheet;
+    this.id = id;
+    this.type = type;
+    this.stored = page?.stored;
+    this.question = page?.question;
+    /** The source in the page. */
+    this.original = page ? joined(page.stored.source) : null;
+    /** The source in the page that the reader's changes started from. */
+    this.base = this.original;
+    this.#source = this.original ?? '';
+    this.element = page?.element ?? make('div', {});
+    this.storedOutputs = this.element.querySelector('.outputs');
+    // A cell with outputs and no code had its code left out of the page.
+    this.runs = type === 'code' && !page?.locked && (this.#source.trim() !== '' || !this.storedOutputs);
+    if (page?.locked) this.element.append(make('p', {className: 'remark'}, `This cell shows its stored output, and cannot run here: ${page.locked}.`));
+    if (this.runs || !page || this.question !== undefined) this.#makeEditable();
+  }
+
+  #makeEditable() {
+    const {sheet, element} = this, listing = this.type === 'code' ? element.querySelector('.listing') : null;
+    const editor = this.editor = new Editor(this.type === 'code' ? sheet.assistant(this) : undefined, listing);
+    element.hidden = false;
+    element.classList.add('cell', 'editable', this.type === 'code' ? 'code' : 'prose');
+    if (listing) listing.replaceWith(editor.element);
+    else element.append(editor.element);
+    if (this.question !== undefined) {
+      editor.area.placeholder = 'Write your answer here.';
+      for (const text of element.querySelectorAll('em')) text.hidden = !this.question.includes(text.textContent) && text.textContent.includes('Double-click');
+    }
+    const ours = this.runs || !this.stored;
+    this.#controls.append(...[
+      this.runs && this.#run, this.#name, this.#status, this.stored && this.#reset,
+      sheet.plan.prompt && this.runs && button('Link', () => shareSnippet(this)),
+      button('+ Code', () => sheet.add(this, 'code')), button('+ Text', () => sheet.add(this, 'markdown')),
+      ours && button('Remove', () => sheet.setRemoved(this, true)),
+    ].filter(control => !!control));
+    editor.element.after(this.#controls, this.#remark);
+    if (!this.stored) this.#gone.append(button('Delete for good', () => sheet.discard(this)));
+    element.append(this.#gone);
+    editor.area.setAttribute('aria-describedby', keysHint.id);
+    editor.area.onfocus = () => { if (this.runs) sheet.runtime.start().catch(() => {}); }; // a notice tells of a failure
+    editor.area.addEventListener('keydown', event => {
+      if (event.key !== 'Enter' || !this.runs || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      sheet.run([this]);
+      if (event.shiftKey) sheet.moveOn(this);
+    });
+    editor.onchange = () => {
+      const typed = editor.text, original = this.original ?? '';
+      this.#source = typed === this.#shown(original) ? original : (this.question ?? '') + typed;
+      this.stale = this.outputs ? this.#source !== this.ranSource : this.isEdited;
+      sheet.changed(this);
+    };
+    editor.text = this.#shown(this.#source);
+  }
+
+  /**
+   * Returns the part of a source that is in the editor.
+   * @param {string} source
+   */
+  #shown(source) {
+    if (this.question === undefined) return source;
+    return source === this.original ? '' : source.slice(source.startsWith(this.question) ? this.question.length : 0);
+  }
+
+  get source() { return this.#source; }
+  get isEdited() { return this.#source !== this.original; }
+
+  #undoChanges() {
+    this.sheet.stop(this);
+    this.showOutputs(undefined);
+    this.count = 0;
+    this.base = this.original;
+    if (this.isEdited) this.remark('This is the page’s version again. ', button('Undo', () => {
+      this.editor?.area.focus();
+      document.execCommand('undo');
+      this.remark();
+    }));
+    this.editor?.replace(0, this.editor.text.length, this.#shown(this.original ?? ''));
+    this.stale = false;
+    this.status('');
+    this.sheet.changed(this);
+  }
+
+  /** @param {(Node | string)[]} content */
+  remark(...content) { this.#remark.replaceChildren(...content); }
+
+  /**
+   * @param {string} text
+   * @param {'' | 'waiting' | 'running' | 'done' | 'failed'} state
+   */
+  status(text, state = '') {
+    this.#status.textContent = text;
+    this.element.dataset.state = state;
+    this.#run.textContent = state === 'waiting' || state === 'running' ? 'Stop' : 'Run';
+  }
+
+  /** @param {Outputs | undefined} outputs */
+  showOutputs(outputs) {
+    this.outputs?.element.remove();
+    this.outputs = outputs;
+    this.storedOutputs?.toggleAttribute('hidden', !!outputs);
+    if (outputs) (this.storedOutputs ?? this.#remark).after(outputs.element);
+  }
+
+  /** @param {number} number its place in the notebook */
+  refresh(number) {
+    this.#name.textContent = `cell ${number}`;
+    this.#controls.ariaLabel = `Cell ${number}`;
+    if (this.editor) this.editor.area.ariaLabel = `${this.type === 'code' ? 'Code' : 'Text'} of cell ${number}`;
+    this.#reset.disabled = !this.isEdited && !this.outputs;
+    this.element.classList.toggle('removed', this.removed);
+    this.element.classList.toggle('stale', this.stale);
+  }
+
+  /**
+   * Returns what to keep in the browser, if anything.
+   * @param {string} after
+   */
+  keep(after) {
+    const {type, base, count, removed, stale} = this;
+    if (!this.isEdited && !count && !removed) return undefined;
+    let outputs = this.outputs ? asText(this.outputs.list) : null;
+    if (outputs && !this.isEdited && !stale && wholeText(outputs) === wholeText(this.stored?.outputs)) outputs = null; // those have the pictures
+    if (outputs && wholeText(outputs).length > keptOutput) {
+      outputs = [{output_type: 'stream', name: 'stdout', text: `${wholeText(outputs).slice(0, keptOutput)}\n… Run the cell again to see the rest.`}];
+    }
+    return {type, source: this.isEdited ? this.#source : null, base: this.isEdited ? base : this.original, after, count, removed, outputs, stale};
+  }
+
+  /** @param {Omit<Kept, 'notebook'> | undefined} kept undefined for the page's version */
+  restore(kept) {
+    this.#source = kept?.source ?? this.original ?? kept?.base ?? '';
+    this.base = kept && this.isEdited ? kept.base : this.original;
+    this.count = kept?.count ?? 0;
+    this.removed = kept?.removed ?? false;
+    const corrected = !!kept && this.original !== null && kept.base !== this.original;
+    this.stale = !!kept && (kept.stale || corrected && !this.isEdited && !!kept.outputs);
+    /** The source that gave the outputs, if it is known. */
+    this.ranSource = this.stale ? undefined : this.#source;
+    if (!this.editor && (this.isEdited || this.removed)) this.#makeEditable();
+    if (this.editor) this.editor.text = this.#shown(this.#source);
+    this.showOutputs(kept?.outputs ? new Outputs(kept.outputs) : undefined);
+    if (corrected && this.isEdited) {
+      this.remark('The page’s version of this cell has changed since you edited it. Yours is kept.',
+        make('details', {}, make('summary', {}, 'The new version, which Reset would bring'), make('pre', {}, this.original ?? '')));
+    } else if (!this.stored && kept?.base) {
+      this.remark('This cell is no longer in the page. It is kept, since you edited it.');
+    } else {
+      this.remark();
+    }
+  }
+
+  /** @returns {StoredCell} */
+  toNotebook() {
+    const cell = {metadata: {}, ...this.stored, cell_type: this.type, id: this.id, source: this.#source.split(/(?<=\n)/)};
+    if (this.type !== 'code') return cell;
+    // The marker reads the counts, so they are the reader's alone.
+    return {...cell, execution_count: this.count || null, outputs: this.stale ? [] : this.outputs?.list ?? this.stored?.outputs ?? []};
+  }
+}

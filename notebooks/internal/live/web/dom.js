@@ -1,0 +1,42 @@
+// Small helpers for building the page.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+function make(tag, properties, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+function button(label, action, className = '') {
+  return make('button', {type: 'button', className, onclick: () => void action()}, label);
+}
+
+/**
+ * A notebook stores text whole, or as a list of lines.
+ * @param {unknown} text
+ */
+function joined(text) {
+  return (Array.isArray(text) ? text.join('') : String(text ?? '')).replace(/\r\n?/g, '\n');
+}
+
+const notices = make('div', {className: 'notices', role: 'status'});
+
+/**
+ * Says something about the whole page until it is dismissed, in place of the last on that topic.
+ * @param {string} topic
+ * @param {(Node | string)[]} content nothing, to take the notice away
+ */
+function notify(topic, ...content) {
+  notices.querySelector(`.${topic}`)?.remove();
+  if (content.length) notices.append(make('div', {className: topic}, make('p', {}, ...content), button('Dismiss', () => notify(topic))));
+}

@@ -1,0 +1,141 @@
+// Starts Go in a Web Worker when it is first needed, and again whenever it dies.
+
+/**
+ * @typedef {{stream?: string, text?: string, data?: Record<string, string>, id?: string, update?: boolean}} OutputEvent
+ * @typedef {{error?: string, cell?: number, line?: number, text?: string, choices?: string[]}} Reply
+ * @typedef {Reply & {n?: number, event?: OutputEvent, asks?: boolean, ready?: boolean, died?: string}} Message
+ */
+
+/** How long a program has to heed Stop, in milliseconds, before its worker is ended. */
+const stopGrace = 350;
+
+/**
+ * Undoes live.Runtime's form of Ascii85, in which five digits hold four bytes.
+ * @param {string} text
+ */
+function unpack(text) {
+  const digitOf = Uint8Array.from({length: 128}, (_, code) => ('"<\\'.charCodeAt(code - 118) || code) - 33), groups = Math.ceil(text.length / 5);
+  const letters = new TextEncoder().encode(text.padEnd(5 * groups, 'u')), bytes = new DataView(new ArrayBuffer(4 * groups));
+  for (let group = 0; group < groups; group++) {
+    let value = 0;
+    for (let i = 5 * group; i < 5 * group + 5; i++) value = 85 * value + digitOf[letters[i]];
+    bytes.setUint32(4 * group, value);
+  }
+  return new Uint8Array(bytes.buffer, 0, text.length - groups);
+}
+
+class Runtime {
+  /** @type {Promise<{program: WebAssembly.Module, url: string}> | undefined} */
+  #compiled;
+  /** @type {Promise<Worker> | undefined} */
+  #started;
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {Map<number, (reply: Reply) => void>} */
+  #waiting = new Map();
+  #requests = 0;
+  /** @type {(message: Message) => void} Gets the output and the questions of the cell that ran last. */
+  listener = () => {};
+
+  /**
+   * @param {string} file the runtime's script, unless the page holds it
+   * @param {(stage: string) => void} progress gets '' at the end
+   */
+  constructor(file, progress) {
+    this.file = file;
+    this.progress = progress;
+  }
+
+  async #compile() {
+    this.progress('Loading Go…');
+    await new Promise((resolve, reject) => {
+      if (this.file) document.head.append(make('script', {src: this.file, onload: resolve, onerror: () => reject(new Error(
+        `This page cannot run its cells: it needs the file ${this.file} beside it, and could not load that.`))}));
+      else if (document.readyState === 'loading') addEventListener('DOMContentLoaded', resolve);
+      else resolve(undefined);
+    });
+    const packed = self.queenslabRuntime;
+    if (typeof packed?.program !== 'string') throw new Error('This page cannot run its cells: its copy of Go is cut short. Get the page again.');
+    this.progress('Starting Go…');
+    const unpacked = new Blob([unpack(packed.program)]).stream().pipeThrough(new DecompressionStream('gzip'));
+    const program = await WebAssembly.compileStreaming(new Response(unpacked, {headers: {'Content-Type': 'application/wasm'}}));
+    self.queenslabRuntime = undefined;
+    return {program, url: URL.createObjectURL(new Blob([packed.worker], {type: 'text/javascript'}))};
+  }
+
+  /** @returns {Promise<Worker>} */
+  async #start() {
+    const {program, url} = await (this.#compiled ??= this.#compile());
+    const worker = this.#worker = new Worker(url);
+    worker.postMessage(program);
+    return new Promise((resolve, reject) => {
+      const died = (/** @type {string} */ lastWords) => {
+        const cause = /out of memory|could not allocate/i.test(lastWords) ? 'out of memory: the program needs more than a browser gives a page'
+          : /stack/.test(lastWords) ? 'stack overflow: the calls go deeper than a browser allows' : lastWords.trim().split('\n')[0];
+        reject(new Error(`Go could not start in this browser: ${cause}`));
+        this.#end(cause || 'Go stopped');
+      };
+      worker.onerror = event => died(event.message ?? '');
+      worker.onmessage = ({data}) => {
+        /** @type {Message} */
+        const message = JSON.parse(data);
+        if (message.ready) resolve(worker);
+        else if (message.died !== undefined) died(message.died);
+        else if (message.n) this.#waiting.get(message.n)?.(message);
+        else this.listener(message);
+      };
+    });
+  }
+
+  /** @param {string} cause */
+  #end(cause) {
+    if (!this.#worker) return;
+    this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker.terminate();
+    this.#worker = this.#started = undefined;
+    const error = `${cause}\nGo was started afresh. Your code is all here, but values made by earlier statements are gone.`;
+    for (const answer of this.#waiting.values()) answer({error});
+  }
+
+  start() {
+    return this.#started ??= this.#start().then(worker => {
+      notify('runtime');
+      return worker;
+    }, error => {
+      this.#started = this.#compiled = undefined;
+      notify('runtime', error.message, ' You can still read it, edit it and download your work.');
+      throw error;
+    }).finally(() => this.progress(''));
+  }
+
+  /**
+   * Asks the worker for something. A failure of any kind is in the reply.
+   * @param {object} request as package worker reads it
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Reply>}
+   */
+  ask(request, signal) {
+    const n = ++this.#requests;
+    return new Promise(resolve => {
+      const answer = (/** @type {Reply} */ reply) => {
+        this.#waiting.delete(n);
+        resolve(reply);
+      };
+      signal?.addEventListener('abort', () => {
+        if (!this.#waiting.has(n)) return answer({error: 'interrupted'});
+        this.tell({n, op: 'stop'});
+        setTimeout(() => this.#waiting.has(n) && this.#end('interrupted'), stopGrace);
+      });
+      this.start().then(worker => {
+        if (signal?.aborted) return;
+        this.#waiting.set(n, answer);
+        worker.postMessage(JSON.stringify({...request, n}));
+      }, error => answer({error: error.message}));
+    });
+  }
+
+  /** @param {object} request one that has no reply */
+  tell(request) {
+    this.#worker?.postMessage(JSON.stringify(request));
+  }
+}

@@ -1,0 +1,206 @@
+// Package worker is the Go behind a live page: it answers the page's requests.
+// Nothing here is particular to a browser, which is left to package wasm.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"queenslab/notebooks/internal/assignment"
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/runner"
+	"queenslab/notebooks/internal/site/highlight"
+	"queenslab/repl/cell"
+)
+
+// A request holds the whole notebook as it is on the screen, so a worker that has just started knows all it needs.
+type request struct {
+	N      int    // names the request in its reply
+	Op     string // what is wanted
+	Cells  []assignment.Cell
+	Sheet  string // the assignment in a worksheet's metadata
+	Prompt bool   // the cells are inputs to the prompt
+	At     int    // the cell in question
+	Text   string
+	File   []byte
+}
+
+// A message is the reply to request N, or else news of the running cell.
+type message struct {
+	N     int           `json:"n,omitempty"`
+	Event *runner.Event `json:"event,omitempty"`
+	Asks  bool          `json:"asks,omitempty"` // for a line of input
+
+	Error   string   `json:"error,omitempty"`
+	Cell    int      `json:"cell,omitempty"` // with Line, where the error is, from 1
+	Line    int      `json:"line,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+// A Worker serves one page.
+type Worker struct {
+	post   func(message)
+	runner *runner.Runner
+	marker assignment.Marker
+	typed  chan string
+
+	busy sync.Mutex // held by the request that uses the runner or the marker
+	mu   sync.Mutex
+	stop map[int]context.CancelFunc
+}
+
+// New returns a worker that posts its messages as JSON.
+func New(post func(string)) *Worker {
+	w := &Worker{typed: make(chan string, 1), stop: map[int]context.CancelFunc{}, marker: assignment.Marker{Run: runner.Quietly}}
+	w.post = func(m message) {
+		text, _ := json.Marshal(m) // a display holds only strings
+		post(string(text))
+	}
+	w.runner = runner.New(w.ask)
+	return w
+}
+
+// Take starts on a request, and does not wait for it.
+func (w *Worker) Take(text string) {
+	var r request
+	err := json.Unmarshal([]byte(text), &r)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case err != nil:
+		w.post(message{N: r.N, Error: err.Error()})
+	case r.Op == "stop":
+		if stop := w.stop[r.N]; stop != nil {
+			stop()
+		}
+	case r.Op == "input":
+		select {
+		case w.typed <- r.Text:
+		default:
+		}
+	default:
+		ctx, stop := context.WithCancel(context.Background())
+		w.stop[r.N] = stop
+		go func() {
+			reply := w.answer(ctx, r)
+			w.mu.Lock()
+			delete(w.stop, r.N)
+			w.mu.Unlock()
+			stop()
+			reply.N = r.N
+			w.post(reply)
+		}()
+	}
+}
+
+func (w *Worker) answer(ctx context.Context, r request) message {
+	switch r.Op {
+	case "colour":
+		return message{Text: highlight.Code("go", r.Text)}
+	case "terminal":
+		return message{Text: highlight.Terminal(r.Text)}
+	case "open":
+		nb, err := ipynb.Parse(r.File)
+		if err != nil {
+			return message{Error: err.Error()}
+		}
+		return message{Text: string(nb.Marshal())}
+	}
+	w.busy.Lock()
+	defer w.busy.Unlock()
+	switch r.Op {
+	case "complete":
+		w.arrange(r)
+		word, choices := w.runner.Complete(r.Cells[r.At].ID, r.Cells[r.At].Source, len(r.Text))
+		return message{Text: word, Choices: choices}
+	case "total":
+		result, err := w.mark(ctx, r)
+		if err != nil {
+			return message{Error: err.Error()}
+		}
+		return message{Text: fmt.Sprintf("%v/%v", result.Total(), result.OutOf())}
+	}
+	return w.run(ctx, r)
+}
+
+func (w *Worker) mark(ctx context.Context, r request) (assignment.Result, error) {
+	return w.marker.HandIn(ctx, assignment.Work{Sheet: r.Sheet, Cells: r.Cells})
+}
+
+func source(r request, i int) *cell.Source {
+	return &cell.Source{Name: fmt.Sprint("cell ", i+1), Text: r.Cells[i].Source}
+}
+
+// arrange orders the cells as the marker does: by when they last ran, after those that never did.
+// Of the latter, one above the cell in question counts before one below it.
+func (w *Worker) arrange(r request) {
+	var order []int
+	for step := range r.Cells {
+		if i := (r.At + 1 + step) % len(r.Cells); r.Cells[i].Type == "code" && !r.Prompt {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Cells[a].Count, r.Cells[b].Count) })
+	var ids []string
+	var cells []*cell.Cell
+	for _, i := range order {
+		ids, cells = append(ids, r.Cells[i].ID), append(cells, cell.Read(source(r, i)))
+	}
+	w.runner.Notebook.Arrange(ids, cells)
+}
+
+func (w *Worker) run(ctx context.Context, r request) message {
+	w.runner.Output.Begin(runner.ForBrowser, func(e runner.Event) { w.post(message{Event: &e}) })
+	w.runner.HandIn = func(ctx context.Context) error {
+		result, err := w.mark(ctx, r)
+		if err == nil {
+			w.runner.Output.Print("stdout", result.Marks()+"\nUse “Download notebook” above, and hand in that file. For a paper copy, print this page.\n")
+		}
+		return err
+	}
+	var err error
+	if w.arrange(r); r.Prompt {
+		err = w.runner.Enter(ctx, source(r, r.At))
+	} else {
+		err = w.runner.Run(ctx, r.Cells[r.At].ID, source(r, r.At))
+	}
+	w.runner.Output.End()
+	if err == nil {
+		return message{}
+	}
+	text, at := runner.Explain(err)
+	reply := message{Error: text}
+	if at.Source != nil && !errors.Is(err, runner.ErrInterrupted) {
+		reply.Line, _ = at.Place()
+		_, _ = fmt.Sscanf(at.Source.Name, "cell %d", &reply.Cell) // a library's line is in no cell
+	}
+	return reply
+}
+
+// endOfInput is what the page sends for Ctrl-D.
+const endOfInput = "\x04"
+
+func (w *Worker) ask(ctx context.Context) (string, error) {
+	select {
+	case <-w.typed: // for a cell that was stopped
+	default:
+	}
+	w.runner.Output.Flush()
+	w.post(message{Asks: true})
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case line := <-w.typed:
+		if line == endOfInput {
+			return "", io.EOF
+		}
+		return line, nil
+	}
+}

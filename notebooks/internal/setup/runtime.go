@@ -1,0 +1,65 @@
+package setup
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"queenslab/notebooks/internal/process"
+)
+
+// wasmFolders hold the source of a live page's runtime. The embed line in main.go must carry them.
+var wasmFolders = []string{"queens", "repl", "notebooks/show", "notebooks/internal"}
+
+// WebAssembly returns a program of the repository, built for a browser and gzipped, and
+// the script with which that version of Go supports it. It builds them only once.
+func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (gzipped []byte, support string, err error) {
+	const programFile, supportFile = "main.wasm.gz", "wasm_exec.js"
+	source, err := sourceIn(repo, append([]string{"go.mod", "go.sum"}, wasmFolders...))
+	if err != nil {
+		return nil, "", err
+	}
+	dir := filepath.Join(k.Dir, "wasm-"+tree{"source": source.hash(), "go": k.GoVersion, "program": program}.hash())
+	var script []byte
+	read := func() bool {
+		var programErr, scriptErr error
+		gzipped, programErr = os.ReadFile(filepath.Join(dir, programFile))
+		script, scriptErr = os.ReadFile(filepath.Join(dir, supportFile))
+		return programErr == nil && scriptErr == nil
+	}
+	err = k.ensure(ctx, dir, read, func(staging string) error {
+		return k.Step("Building Go for the browser (once; about a minute)", func() error {
+			return inScratch(source, func(scratch string) error {
+				build := k.Go(scratch, "build", "-trimpath", "-o", "main.wasm", program)
+				build.Env = append(build.Env, "GOOS=js", "GOARCH=wasm", "GOWORK=off")
+				if err := process.Run(ctx, build); err != nil {
+					return err
+				}
+				wasm, wasmErr := os.ReadFile(filepath.Join(scratch, "main.wasm"))
+				script, err = os.ReadFile(filepath.Join(k.goRoot, "lib", "wasm", supportFile))
+				if err := errors.Join(wasmErr, err); err != nil {
+					return err
+				}
+				gzipped = compress(wasm)
+				return tree{programFile: string(gzipped), supportFile: string(script)}.writeTo(staging)
+			})
+		})
+	})
+	if err != nil {
+		return nil, "", fmt.Errorf("building Go for the browser: %w%s", err, Advice(err))
+	}
+	return gzipped, string(script), nil
+}
+
+func compress(data []byte) []byte {
+	var packed bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid, and a buffer takes everything
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return packed.Bytes()
+}

@@ -1,0 +1,101 @@
+package site
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"strings"
+
+	"queenslab/notebooks/internal/live"
+)
+
+// MakeLive has the pages run their cells, on a [live.Runtime]. A page that is alone holds it.
+func (s *Site) MakeLive(runtime []byte) {
+	if s.runtime = runtime; len(s.Pages) > 1 {
+		// Named by its content, so that no cache gives an old one to a new page.
+		s.runtimeName = fmt.Sprintf("go-%.6x.js", sha256.Sum256(runtime))
+	}
+}
+
+// runtimeFiles returns the file that the pages share, if they do.
+func (s *Site) runtimeFiles() []File {
+	if s.runtimeName == "" {
+		return nil
+	}
+	return []File{{s.runtimeName, sealedScript(s.runtime)}}
+}
+
+// survey decides which of the page's cells can run.
+func (p *page) survey(ctx context.Context, positions []int) {
+	if p.site.runtime == nil {
+		return
+	}
+	if language := p.shared.Language; language != "" && language != "go" {
+		p.warnings = append(p.warnings, printable(fmt.Sprintf("%s: it is in %.30s and only Go runs in a page, so its page is not live", p.source.Path, language)))
+		return
+	}
+	plan, doubtful := live.Plan{}, map[int]string{}
+	if !p.source.Prompt {
+		plan, doubtful = live.Survey(ctx, p.shared)
+	}
+	plan.Prompt, plan.Runtime, p.plan = p.source.Prompt, p.site.runtimeName, &plan
+	for i, position := range positions {
+		if p.position = position; plan.Locked[i] != "" {
+			p.warn("it keeps its stored output, and cannot be run in the page: %s", plan.Locked[i])
+		} else if doubtful[i] != "" {
+			p.warn("it does not compile in the page as it stands: %s", doubtful[i])
+		}
+	}
+}
+
+// numbered tells the script which cell some markup shows.
+func (p *page) numbered(index int, markup string) string {
+	if p.plan == nil {
+		return markup
+	}
+	if markup == "" {
+		markup = "<div hidden></div>\n"
+	}
+	return fmt.Sprintf(`<div data-cell="%d"%s`, index, strings.TrimPrefix(markup, "<div"))
+}
+
+// liveEnding returns what a live page has at the end of its body, where it holds up nothing.
+func (p *page) liveEnding() string {
+	if p.plan == nil {
+		return ""
+	}
+	plan, _ := json.Marshal(p.plan)
+	ending := `<script data-plan="` + escape(string(plan)) + `">` + live.Script() + "</script>\n"
+	if p.plan.Runtime == "" {
+		ending += "<script>" + string(p.site.runtime) + "</script>\n"
+	}
+	return ending
+}
+
+// liveSources returns what a live page adds to the script-src of its policy.
+func (p *page) liveSources() string {
+	if p.plan == nil {
+		return ""
+	}
+	sources := " 'wasm-unsafe-eval'"
+	if p.plan.Runtime != "" {
+		sources += " 'self' file:"
+	}
+	if !p.trusted { // beside a hash, a browser ignores 'unsafe-inline'
+		sources += hashSource(live.Script()) + hashSource(live.PlayerScript())
+		if p.plan.Runtime == "" {
+			sources += hashSource(string(p.site.runtime))
+		}
+	}
+	return sources + "; worker-src blob:"
+}
+
+// LiveStyle returns the rules that a live page adds to the style sheet.
+func (p *page) LiveStyle() template.CSS {
+	if p.plan == nil {
+		return ""
+	}
+	return template.CSS(live.Style())
+}
