@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/live"
 	"queenslab/notebooks/internal/process"
+	"queenslab/notebooks/internal/setup"
 	"queenslab/notebooks/internal/site"
 	"queenslab/queens"
 )
@@ -88,7 +90,11 @@ func (c *renderCommand) Run(ctx context.Context) error {
 }
 
 func (c *renderCommand) makeLive(ctx context.Context, s *site.Site) error {
-	k, err := c.kernel(ctx)
+	cache, err := setup.UserCache(os.Stderr)
+	if err != nil {
+		return err
+	}
+	k, err := cache.Kernel(ctx, c.files)
 	if err != nil {
 		return fmt.Errorf("--live builds Go for the browser: %w", err)
 	}
