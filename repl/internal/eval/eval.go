@@ -51,8 +51,8 @@ func New(options Options) *Session {
 	s.machine.Locate = s.locate
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
 	s.program = lower.New(s.checker, s.machine, map[*types.Func]*rt.Function{
-		s.checker.Show: rt.Native([]reflect.Type{reflect.TypeFor[[]any]()}, nil, s.show),
-		s.checker.Reached: rt.Native([]reflect.Type{reflect.TypeFor[int]()}, nil, func(c rt.Call) []reflect.Value {
+		s.checker.Show: rt.Native(nil, s.show),
+		s.checker.Reached: rt.Native(nil, func(c rt.Call) []reflect.Value {
 			s.reached.Store(c.Args[0].Int())
 			return nil
 		}),
@@ -203,7 +203,7 @@ func (s *Session) Format(ctx context.Context, v *types.Var) (string, error) {
 	s.program.Unlock()
 	var text atomic.Value
 	job := s.machine.Begin()
-	_ = job.Run(ctx, rt.Native(nil, nil, func(c rt.Call) []reflect.Value {
+	_ = job.Run(ctx, rt.Native(nil, func(c rt.Call) []reflect.Value {
 		text.Store(c.Sprint(variable, t))
 		return nil
 	}))

@@ -28,6 +28,7 @@ type batch struct {
 	names   map[any]string
 	helpers map[any]*rt.Function
 	sites   []rt.Site
+	ops     []rt.Op
 }
 
 type member struct {
@@ -38,13 +39,12 @@ type member struct {
 func (p *Program) newBatch(whole bool) *batch {
 	b := &batch{Program: p, whole: whole, members: map[*ssa.Function]member{}, names: map[any]string{}, helpers: map[any]*rt.Function{}}
 	b.symbols = map[string]reflect.Value{
-		"NewDeferStack": reflect.ValueOf(rt.NewDeferStack),
-		"RunDefers":     reflect.ValueOf(rt.RunDefers),
-		"Yield":         reflect.ValueOf(rt.Yield),
-		"At":            reflect.ValueOf(func(g *rt.G, site int) { g.Passed(b.sites[site]) }),
-		"Fail": reflect.ValueOf(func(g *rt.G, site, fault, index, length int) {
-			g.Fail(rt.Fault(fault), index, length)
-			g.Passed(b.sites[site])
+		"Link":  reflect.ValueOf((*rt.Link)(nil)),
+		"Share": reflect.ValueOf(rt.Share),
+		"At":    reflect.ValueOf(func(f rt.Link, site int) { rt.Goroutine(f).Passed(b.sites[site]) }),
+		"Fail": reflect.ValueOf(func(f rt.Link, site, fault, index, length int) {
+			rt.Goroutine(f).Fail(rt.Fault(fault), index, length)
+			rt.Goroutine(f).Passed(b.sites[site])
 		}),
 	}
 	return b
@@ -96,8 +96,19 @@ func (b *batch) typeName(t reflect.Type) string {
 	return b.export("T", t, func() reflect.Value { return reflect.Zero(reflect.PointerTo(t)) })
 }
 
-// callee names the variable that holds f's code.
-func (b *batch) callee(f *rt.Function) string { return b.export("H", f, f.Variable) }
+// op returns the statement that performs an Op: a conversion of the frame to a type that carries its number.
+func (b *batch) op(op rt.Op) string {
+	b.ops = append(b.ops, op)
+	number := reflect.PointerTo(reflect.ArrayOf(len(b.ops)-1, reflect.TypeFor[struct{}]()))
+	return b.export("T", nil, func() reflect.Value { return reflect.Zero(reflect.PointerTo(number)) }) + "(f)"
+}
+
+func (b *batch) convertHook(from, to reflect.Type) func(src, dest reflect.Value) {
+	if from == reflect.TypeFor[rt.Link]() {
+		return b.ops[to.Elem().Len()].Hook()
+	}
+	return rt.ConvertHook(from, to)
+}
 
 // source lowers every function of the batch, including those that it finds on the way.
 func (b *batch) source() string {
@@ -118,7 +129,7 @@ func (b *batch) compile() (define func()) {
 	yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
 	err := yaegi.Use(interp.Exports{
 		"host/host":                      b.symbols,
-		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(rt.ConvertHook)},
+		"github.com/traefik/yaegi/yaegi": {"convert": reflect.ValueOf(b.convertHook)},
 	})
 	if err == nil {
 		_, err = yaegi.Eval(source)
@@ -130,7 +141,7 @@ func (b *batch) compile() (define func()) {
 	install := func(declared bool) {
 		for fn, m := range b.members {
 			if (b.declaration(fn) != nil) == declared {
-				m.handle.Variable().Set(compiled[m.name])
+				m.handle.Code.Store(&rt.Code{Body: compiled[m.name].Interface().(func(rt.Link)), Wrapper: isWrapper(fn)})
 			}
 		}
 	}

@@ -1,15 +1,12 @@
 package lower
 
 import (
-	"fmt"
 	"reflect"
-	"slices"
-	"strings"
+	"strconv"
 
 	"golang.org/x/tools/go/ssa"
 
 	"queenslab/repl/internal/eval/erase"
-	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/rt"
 )
 
@@ -30,27 +27,39 @@ func (b *batch) helper(key any, create func() *rt.Function) *rt.Function {
 
 func (w *writer) functionValue(f *rt.Function) string { return w.export("K", &f.Closure, f.Value) }
 
-// invoke calls f through its variable and returns the variables that hold its results.
+// invoke calls f and returns the variables that hold its results.
 func (w *writer) invoke(f *rt.Function, args ...string) []string {
-	return w.emitCall(w.callee(f), f.Type, "e", args)
+	return w.emitCall(f, f.Results, args)
 }
 
-func (w *writer) emitCall(callee string, t reflect.Type, closure string, args []string) []string {
-	var results []string
-	for out := range t.Outs() {
-		results = append(results, w.temp(out))
+// emitCall calls f or, if that is nil, the function value that is the first argument.
+func (w *writer) emitCall(f *rt.Function, resultReps []reflect.Type, args []string) (results []string) {
+	for _, rep := range resultReps {
+		results = append(results, w.temp(rep))
 	}
-	w.callInto(results, callee, closure, args)
+	w.callInto(results, f, args)
 	return results
 }
 
-func (w *writer) callInto(results []string, callee, closure string, args []string) {
-	call := fmt.Sprintf("%s(%s)", callee, strings.Join(append([]string{"g", "d", closure}, args...), ", "))
-	if len(results) > 0 {
-		call = strings.Join(results, ", ") + " = " + call
+func (w *writer) callInto(results []string, f *rt.Function, args []string) {
+	w.perform(f, args, results, w.here())
+	w.emit("if halt { goto %sU }", w.label)
+}
+
+// perform has the run time make a call, between variables that it shares.
+func (w *writer) perform(f *rt.Function, args, results []string, site rt.Site) {
+	in, out := make([]rt.Operand, len(args)), make([]int, len(results))
+	for i, arg := range args {
+		if n, err := strconv.Atoi(arg); err == nil {
+			in[i].Constant = reflect.ValueOf(n)
+		} else if in[i].Constant = w.symbols[arg]; !in[i].Constant.IsValid() {
+			in[i].Variable = w.share(arg)
+		}
 	}
-	w.emit("%s", call)
-	w.unwindIfHalted()
+	for i, result := range results {
+		out[i] = w.share(result)
+	}
+	w.emit("%s", w.op(rt.CallOp(f, in, out, site)))
 }
 
 func (w *writer) arguments(call *ssa.CallCommon) (args []string, types []*erase.Type) {
@@ -98,45 +107,27 @@ func (w *writer) call(call *ssa.CallCommon) []string {
 	}
 	args, params := w.arguments(call)
 	f := w.target(call, params)
-	callee, closure := call.StaticCallee(), "e"
-	if made, ok := call.Value.(*ssa.MakeClosure); ok {
-		f, closure = w.function(callee), w.atom(made)
+	if f == nil {
+		return w.emitCall(nil, erase.Reps(w.typeOf(call.Value).Results), append([]string{w.atom(call.Value)}, args...))
 	}
-	if callee != nil {
+	if callee := call.StaticCallee(); callee != nil {
 		if results, ok := w.expand(callee, f, args); ok {
 			return results
 		}
 	}
-	if f != nil {
-		// A direct call is quicker, but it would outlast a redefinition, and yaegi turns its -0.0 arguments into 0.0.
-		m, here := w.members[callee]
-		if here && (w.whole || callee == w.fn || w.declaration(callee) == nil) && !slices.ContainsFunc(params, holdsFloat) {
-			return w.emitCall(m.name, f.Type, closure, args)
-		}
-		return w.emitCall(w.callee(f), f.Type, closure, args)
-	}
-
-	closure = w.variable(call.Value)
-	if !w.knownNotNil(call.Value) {
-		w.failIf(closure+" == nil", rt.NilPointer, "0", "0")
-		w.notNil[call.Value] = w.block
-	}
-	t := w.typeOf(call.Value)
-	code := rt.FuncType(erase.Reps(t.Params), erase.Reps(t.Results))
-	view := reflect.PointerTo(reflect.StructOf([]reflect.StructField{{Name: "Code", Type: code}}))
-	return w.emitCall(w.convert(closure, view)+".Code", code, closure, args)
+	return w.invoke(f, args...)
 }
 
 // delayed evaluates the function and arguments of a defer or go statement.
-func (w *writer) delayed(call *ssa.CallCommon) (operands []string, argReps []reflect.Type) {
+func (w *writer) delayed(call *ssa.CallCommon) []string {
 	args, params := w.arguments(call)
 	if call.IsInvoke() {
 		w.failIf(w.variable(call.Value)+" == nil", rt.NilPointer, "0", "0")
 	}
 	if f := w.target(call, params); f != nil {
-		return append([]string{w.functionValue(f)}, args...), erase.Reps(params)
+		return append([]string{w.functionValue(f)}, args...)
 	}
-	return append([]string{w.atom(call.Value)}, args...), erase.Reps(params)
+	return append([]string{w.atom(call.Value)}, args...)
 }
 
 // spellOut writes out the calls that are common in loops and safe in yaegi. It returns "" for the rest.
@@ -154,13 +145,15 @@ func (w *writer) spellOut(call *ssa.CallCommon) string {
 	t := w.typeOf(call.Args[0])
 	switch name {
 	case "len", "cap":
-		if t.Kind == reflect.String || t.Kind == reflect.Slice || t.Kind == reflect.Map && t.Rep == t.View {
+		if name == "len" && hasFixedLength(call.Args[0]) {
+			return w.length(call.Args[0])
+		}
+		if t.Kind == reflect.Slice || t.Kind == reflect.Map && t.Rep == t.View {
 			return w.assign(intRep, "%s(%s)", name, w.variable(call.Args[0]))
 		}
 	case "append":
-		if t.Rep == t.View && w.typeOf(call.Args[1]).Rep == t.Rep {
-			w.reserveToJoin(call.Args[0], call.Args[1], t.Elem.Rep.Size())
-			return w.assign(t.Rep, "append(%s, %s...)", w.variable(call.Args[0]), w.variable(call.Args[1]))
+		if tail, ok := call.Args[1].(*ssa.Slice); ok && onlyAppended(tail.X) {
+			return w.invoke(rt.AppendArray(t), w.atom(call.Args[0]), w.places[tail.X].expr)[0]
 		}
 	case "min", "max":
 		if holdsFloat(t) {
@@ -171,14 +164,6 @@ func (w *writer) spellOut(call *ssa.CallCommon) string {
 			w.emit("if %[1]s %[2]s %[3]s { %[1]s = %[3]s }", best, map[string]string{"min": ">", "max": "<"}[name], w.atom(arg))
 		}
 		return best
-	case "":
-		// Package math neither panics nor blocks, and has only basic types.
-		fn, ok := call.Value.(*ssa.Function)
-		if ok && fn.Pkg != nil && fn.Pkg.Pkg.Path() == "math" && fn.Signature.Results().Len() == 1 {
-			compiled, _ := host.Value(fn.Object())
-			args, _ := w.arguments(call)
-			return w.assign(compiled.Type().Out(0), "%s(%s)", w.export("H", fn, func() reflect.Value { return compiled }), strings.Join(args, ", "))
-		}
 	}
 	return ""
 }

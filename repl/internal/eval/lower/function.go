@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -14,11 +15,8 @@ import (
 	"queenslab/repl/internal/eval/rt"
 )
 
-// A writer writes one function. In what it writes, g is the goroutine, d the
-// depth of calls and e the closure; label U unwinds and label E is the end.
-//
-// yaegi allocates every variable and subexpression of a function at each call,
-// so the writer reuses variables and leaves out the checks that it can prove.
+// A writer writes one function, as a loop that serves calls: see [rt.Frame]. In what
+// it writes, f is the frame and e the closure; label U unwinds and label E returns.
 type writer struct {
 	*batch
 	fn     *ssa.Function
@@ -31,7 +29,8 @@ type writer struct {
 	atoms  map[ssa.Value]string   // a variable or a constant that holds the value
 	tuples map[ssa.Value][]string // likewise for several results
 	places map[ssa.Value]place    // what a pointer points to, where that is known
-	notNil map[ssa.Value]*ssa.BasicBlock
+	facts  map[fact]finding
+	next   []ssa.Instruction // the rest of the block
 	registers
 
 	label   string   // begins each label, if fn is being written into another function
@@ -44,53 +43,63 @@ func newWriter(b *batch, fn *ssa.Function, body *strings.Builder, variables *poo
 		batch: b, fn: fn, users: isUsers(fn), pos: fn.Pos(), body: body,
 		registers: registers{pool: variables, expiring: map[int][]register{}},
 		atoms:     map[ssa.Value]string{}, tuples: map[ssa.Value][]string{},
-		places: map[ssa.Value]place{}, notNil: map[ssa.Value]*ssa.BasicBlock{},
+		places: map[ssa.Value]place{}, facts: map[fact]finding{},
 	}
 }
 
 func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
-	w := newWriter(b, fn, new(strings.Builder), &pool{zeros: map[reflect.Type]string{}})
-	params := []string{"g " + w.typeName(reflect.TypeFor[*rt.G]()), "d int", "e " + w.typeName(erase.Pointer)}
-	for i, p := range fn.Params {
-		w.atoms[p] = fmt.Sprint("p", i)
-		params = append(params, w.atoms[p]+" "+w.typeName(w.typeOf(p).Rep))
+	w := newWriter(b, fn, new(strings.Builder), &pool{zeros: map[reflect.Type]string{}, numbers: map[string]int{}})
+	for _, p := range fn.Params {
+		w.share(w.define(p))
 	}
-	var results []string
-	for i, t := range w.types.Tuple(fn.Signature.Results()) {
-		w.outputs = append(w.outputs, fmt.Sprint("r", i))
-		results = append(results, w.outputs[i]+" "+w.typeName(t.Rep))
+	for _, t := range w.types.Tuple(fn.Signature.Results()) {
+		w.outputs = append(w.outputs, w.fresh(t.Rep))
+		w.share(w.outputs[len(w.outputs)-1])
 	}
-
+	w.emit("E:\n%s\nif halt { goto X }", w.op(rt.NextCall))
 	w.prologue()
 	w.writeBlocks()
 	w.emit("U:")
 	if fn.Recover != nil {
-		w.emit("RunDefers(g, d, stack)")
-		w.emit("if !g.Halt { goto B%d }", fn.Recover.Index)
+		w.perform(rt.RunDefers(), []string{"stack"}, nil, rt.Site{})
+		w.emit("if !halt { goto B%d }", fn.Recover.Index)
 	}
 	// A label on a bare return can hang yaegi, so all paths fall off the end.
-	w.emit("E: d = 0")
+	w.emit("goto E\nX:\nhalt = false")
 
-	// Variables start at zero anyway; jumping over their declarations saves making them twice.
-	fmt.Fprintf(out, "func %s(%s) (%s) {\ngoto S\n", b.members[fn].name, strings.Join(params, ", "), strings.Join(results, ", "))
-	for _, v := range w.all {
-		fmt.Fprintf(out, "var %s %s\n", v.name, w.typeName(v.rep))
+	shared := append([]string{"halt", "stop", "e"}, w.shared...)
+	body := "Share(f, &" + strings.Join(shared, ", &") + ")\n" + w.preamble + w.body.String()
+	used := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ':' }) {
+		used[word] = true
 	}
-	fmt.Fprintf(out, "S:\n%s}\n", joinLabels(w.body.String()))
+	// Variables start at zero anyway; jumping over their declarations saves making them twice.
+	fmt.Fprintf(out, "func %s(f Link) {\ngoto S\nvar halt bool\nvar stop *bool\nvar e %s\n", b.members[fn].name, w.typeName(erase.Pointer))
+	for _, v := range w.all {
+		if used[v.name] {
+			fmt.Fprintf(out, "var %s %s\n", v.name, w.typeName(v.rep))
+		}
+	}
+	fmt.Fprintf(out, "S:\n%s}\n", tidyLabels(body, used))
 }
 
-// joinLabels gives each label a statement of its own: yaegi loses the jump when two labels share one.
-func joinLabels(body string) string {
-	lines := strings.SplitAfter(body, "\n")
-	labelled := true // by S
-	for i, line := range lines {
-		isLabel := strings.HasSuffix(line, ":\n")
-		if labelled && (isLabel || strings.HasPrefix(line, "E:")) {
-			lines[i] = "goto " + line[:strings.IndexByte(line, ':')] + "\n" + line
+// tidyLabels drops the labels that are not used, since each costs a step. It gives
+// the others a statement of their own: yaegi loses the jump when two share one.
+func tidyLabels(body string, used map[string]bool) string {
+	var out strings.Builder
+	labelled := false
+	for line := range strings.Lines(body) {
+		label, isLabel := strings.CutSuffix(line, ":\n")
+		if isLabel && !used[label] {
+			continue
 		}
+		if isLabel && labelled {
+			out.WriteString("goto " + label + "\n")
+		}
+		out.WriteString(line)
 		labelled = isLabel
 	}
-	return strings.Join(lines, "")
+	return out.String()
 }
 
 func isUsers(fn *ssa.Function) bool {
@@ -108,19 +117,8 @@ func (w *writer) emit(format string, args ...any) { fmt.Fprintf(w.body, format+"
 func (w *writer) typeOf(v interface{ Type() types.Type }) *erase.Type { return w.types.Of(v.Type()) }
 
 func (w *writer) prologue() {
-	// A wrapper does not count as a call, so that the method behind it can recover.
-	if !isWrapper(w.fn) && makesCalls(w.fn) {
-		w.emit("d++")
-		w.pos = token.NoPos // the caller's line says more
-		w.emit("if d > %d { Fail(g, %d, %d, 0, 0); goto E }", rt.MaxDepth, w.site(), rt.TooDeep)
-		w.pos = w.fn.Pos()
-	}
 	if w.fn.Recover != nil {
-		w.declare("stack", erase.Pointer)
-		w.emit("stack = NewDeferStack()")
-	}
-	if rt.Cooperative && makesCalls(w.fn) {
-		w.poll(beatsPerCall)
+		w.perform(rt.NewDeferStack(), nil, []string{w.declare("stack", erase.Pointer)}, rt.Site{})
 	}
 	if len(w.fn.FreeVars) > 0 {
 		env := w.convert("e", reflect.PointerTo(w.environment(w.fn)))
@@ -129,19 +127,6 @@ func (w *writer) prologue() {
 		}
 	}
 	w.keepAll()
-}
-
-func makesCalls(fn *ssa.Function) bool {
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			if call, ok := instr.(ssa.CallInstruction); ok {
-				if _, isCall := call.(*ssa.Call); !isCall || builtinName(call.Common()) == "" || builtinName(call.Common()) == "recover" {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // environment is the layout of a closure of fn: an [rt.Closure], then what it captures.
@@ -181,27 +166,29 @@ func (w *writer) sortBlocks() []*ssa.BasicBlock {
 		for _, next := range block.Succs {
 			w.loops = w.loops || w.order[next] <= w.order[block]
 		}
-		for _, instr := range block.Instrs {
-			if phi, ok := instr.(*ssa.Phi); ok {
-				w.define(phi)
-			}
-		}
 	}
-	w.keepAll()
 	return blocks
 }
 
 func (w *writer) writeBlocks() {
 	blocks := w.sortBlocks()
+	instrs := make([][]ssa.Instruction, len(blocks))
+	for i, block := range blocks {
+		instrs[i] = w.compilersOrder(block.Instrs)
+	}
+	w.coalesce(blocks, instrs)
 	for i, block := range blocks {
 		w.block = block
-		w.emit("%sB%d:", w.label, block.Index)
-		w.writeBlock(block, blocks[i+1:])
+		if w.emit("%sB%d:", w.label, block.Index); i == 0 {
+			for _, p := range w.fn.Params {
+				w.measureEarly(p)
+			}
+		}
+		w.writeBlock(block, instrs[i], blocks[i+1:])
 	}
 }
 
-func (w *writer) writeBlock(block *ssa.BasicBlock, following []*ssa.BasicBlock) {
-	instrs := w.compilersOrder(block.Instrs)
+func (w *writer) writeBlock(block *ssa.BasicBlock, instrs []ssa.Instruction, following []*ssa.BasicBlock) {
 	lives := newLifetimes(block, instrs)
 	for i, instr := range instrs {
 		if instr.Pos().IsValid() {
@@ -215,17 +202,29 @@ func (w *writer) writeBlock(block *ssa.BasicBlock, following []*ssa.BasicBlock) 
 		case *ssa.Jump:
 			w.jump(block.Succs[0], following)
 		default:
+			w.next = instrs[i+1:]
 			w.instruction(instr)
+			if v, ok := instr.(ssa.Value); ok {
+				w.measureEarly(v)
+			}
 		}
 		w.settle(i, lives.end(instr))
 	}
+}
+
+var opposite = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
 
 func (w *writer) branch(instr *ssa.If, following []*ssa.BasicBlock) {
 	yes, no := w.block.Succs[0], w.block.Succs[1]
 	var condition string
 	if compare, ok := instr.Cond.(*ssa.BinOp); ok && feedsBranch(compare) {
-		condition = w.comparison(compare)
+		op := compare.Op
+		if len(following) > 0 && following[0] == yes && !holdsFloat(w.typeOf(compare.X)) { // NaN has no opposites
+			op, yes, no = opposite[op], no, yes
+		}
+		condition = w.comparison(compare, op)
 	} else {
 		condition = w.variable(instr.Cond)
 	}
@@ -267,20 +266,23 @@ func (w *writer) jump(to *ssa.BasicBlock, following []*ssa.BasicBlock) {
 		w.emit("%s = %s", targets[i], sources[i])
 	}
 	if w.order[to] <= w.order[w.block] {
-		w.poll(1)
+		w.poll()
 	}
 	if len(following) == 0 || following[0] != to {
 		w.emit("goto %sB%d", w.label, to.Index)
 	}
 }
 
+func (w *writer) here() rt.Site {
+	if !w.users {
+		return rt.Site{}
+	}
+	return rt.Site{Function: displayName(w.fn), Pos: w.pos}
+}
+
 // site numbers the current place for stack traces.
 func (w *writer) site() int {
-	site := rt.Site{}
-	if w.users {
-		site = rt.Site{Function: displayName(w.fn), Pos: w.pos}
-	}
-	w.sites = append(w.sites, site)
+	w.sites = append(w.sites, w.here())
 	return len(w.sites) - 1
 }
 
@@ -302,8 +304,5 @@ func displayName(fn *ssa.Function) string {
 
 // failIf makes a check of Go's that yaegi would skip or report in other words.
 func (w *writer) failIf(condition string, fault rt.Fault, index, length string) {
-	w.emit("if %s { Fail(g, %d, %d, %s, %s); goto %sU }", condition, w.site(), fault, index, length, w.label)
+	w.emit("if %s { Fail(f, %d, %d, %s, %s); goto %sU }", condition, w.site(), fault, index, length, w.label)
 }
-
-// unwindIfHalted follows every call that can fail.
-func (w *writer) unwindIfHalted() { w.emit("if g.Halt { At(g, %d); goto %sU }", w.site(), w.label) }

@@ -10,8 +10,7 @@ import (
 	"queenslab/repl/internal/eval/rt"
 )
 
-// A call costs yaegi as much as twenty other operations, and one through a
-// variable, which redefinition needs, twice that. So small functions that call
+// A call costs as much as ten other operations. So small functions that call
 // no others, such as abs and safe, are written out where they are called.
 const (
 	smallLeaf    = 12   // instructions: always worth it
@@ -59,7 +58,7 @@ func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (re
 		return nil, false
 	}
 	w.inlined += size
-	for out := range f.Type.Outs() {
+	for _, out := range f.Results {
 		results = append(results, w.temp(out))
 	}
 
@@ -70,12 +69,12 @@ func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (re
 	}
 	if version != nil {
 		w.emit("if *%s { goto %sB0 }", w.export("K", version, func() reflect.Value { return reflect.ValueOf(&version.live) }), inner.label)
-		w.callInto(results, w.callee(f), "e", args)
+		w.callInto(results, f, args)
 		w.emit("goto %sE", inner.label)
 	}
 	inner.writeBlocks()
 	w.emit("%sU:", inner.label)
-	w.emit("At(g, %d)\ngoto U", w.site())
+	w.emit("At(f, %d)\ngoto U", w.site())
 	w.emit("%sE:", inner.label)
 	w.free = slices.Concat(w.free, inner.kept)
 	return results, true

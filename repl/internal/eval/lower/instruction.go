@@ -29,11 +29,9 @@ func (w *writer) instruction(instr ssa.Instruction) {
 		if v.DeferStack != nil { // from the body of a range over a function
 			stack = w.atom(v.DeferStack)
 		}
-		args, reps := w.delayed(&v.Call)
-		w.invoke(rt.Defer(reps), append([]string{stack}, args...)...)
+		w.invoke(rt.Defer(), append([]string{stack}, w.delayed(&v.Call)...)...)
 	case *ssa.Go:
-		args, reps := w.delayed(&v.Call)
-		w.invoke(rt.Go(reps), args...)
+		w.invoke(rt.Go(), w.delayed(&v.Call)...)
 	case *ssa.MakeClosure:
 		w.closure(v)
 	case *ssa.Extract:
@@ -133,7 +131,7 @@ func (w *writer) panic(v *ssa.Panic) {
 	if boxed, ok := v.X.(*ssa.MakeInterface); ok && !v.Pos().IsValid() {
 		if text, ok := boxed.X.(*ssa.Const); ok {
 			if fault, ok := iteratorFaults[constant.StringVal(text.Value)]; ok {
-				w.emit("Fail(g, %d, %d, 0, 0)\ngoto U", w.site(), fault)
+				w.emit("Fail(f, %d, %d, 0, 0)\ngoto U", w.site(), fault)
 				return
 			}
 		}
@@ -159,7 +157,13 @@ func (w *writer) selectStatement(v *ssa.Select) {
 func (w *writer) unary(v *ssa.UnOp) {
 	switch v.Op {
 	case token.MUL:
-		w.atoms[v] = w.load(w.place(v.X), w.typeOf(v))
+		switch p := w.place(v.X); {
+		case len(*v.Referrers()) == 0: // as in "for i := range array"
+		case readInPlace(v) && onlyArithmetic(w.next, (*v.Referrers())[0].(*ssa.BinOp)):
+			w.atoms[v] = p.String()
+		default:
+			w.atoms[v] = w.load(p, w.typeOf(v))
+		}
 	case token.ARROW:
 		w.results(v, w.invoke(rt.Receive(w.typeOf(v.X)), w.atom(v.X)))
 	default:
@@ -176,7 +180,7 @@ func (w *writer) binary(v *ssa.BinOp) {
 	t := w.typeOf(v)
 	if t.Kind == reflect.Bool {
 		if !feedsBranch(v) {
-			w.atoms[v] = w.assign(boolRep, "%s", w.comparison(v))
+			w.atoms[v] = w.assign(boolRep, "%s", w.comparison(v, v.Op))
 		}
 		return
 	}
@@ -184,7 +188,7 @@ func (w *writer) binary(v *ssa.BinOp) {
 	switch v.Op {
 	case token.ADD:
 		if t.Kind == reflect.String {
-			w.reserveToJoin(v.X, v.Y, 1)
+			w.reserveToJoin(v.X, v.Y)
 		}
 	case token.QUO, token.REM:
 		if !isConstant(v.Y, func(c constant.Value) bool { return constant.Sign(c) != 0 }) || holdsFloat(t) {
@@ -199,7 +203,14 @@ func (w *writer) binary(v *ssa.BinOp) {
 			}
 		}
 	}
-	w.atoms[v] = w.assign(t.Rep, "%s %s %s", x, v.Op, y)
+	switch result, coalesced := w.atoms[v]; {
+	case !coalesced:
+		w.atoms[v] = w.assign(t.Rep, "%s %s %s", x, v.Op, y)
+	case result == x && v.Op == token.ADD && y == "1":
+		w.emit("%s++", result)
+	default:
+		w.emit("%s = %s %s %s", result, x, v.Op, y)
+	}
 }
 
 func isNil(v ssa.Value, t *erase.Type) bool {
@@ -208,20 +219,20 @@ func isNil(v ssa.Value, t *erase.Type) bool {
 }
 
 // comparison returns an expression.
-func (w *writer) comparison(v *ssa.BinOp) string {
+func (w *writer) comparison(v *ssa.BinOp, op token.Token) string {
 	t := w.typeOf(v.X)
 	switch {
 	case isNil(v.Y, t):
-		return fmt.Sprintf("%s %s nil", w.variable(v.X), v.Op)
+		return fmt.Sprintf("%s %s nil", w.variable(v.X), op)
 	case isNil(v.X, t):
-		return fmt.Sprintf("%s %s nil", w.variable(v.Y), v.Op)
+		return fmt.Sprintf("%s %s nil", w.variable(v.Y), op)
 	}
 	x, y := w.variable(v.X), w.cast(w.atom(v.Y), w.typeOf(v.Y).Rep, t.Rep)
 	if !erase.Holds(t.Rep, reflect.Interface) {
-		return fmt.Sprintf("%s %s %s", x, v.Op, y)
+		return fmt.Sprintf("%s %s %s", x, op, y)
 	}
 	equal := w.invoke(rt.Equal(t), x, y)[0]
-	if v.Op == token.NEQ {
+	if op == token.NEQ {
 		return "!" + equal
 	}
 	return equal

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -29,12 +30,21 @@ func (p place) String() string {
 	return p.expr
 }
 
-// operand spells the place so that it can be indexed or sliced.
-func (p place) operand() string {
+// bulky reports whether a type is too large to be spelled in an expression. yaegi
+// would make room for one in each frame, even to reach a small part through a pointer.
+func bulky(rep reflect.Type) bool { return rep.Size() > 256 }
+
+// pointerTo returns a variable or constant that points to the place, which holds a rep.
+func (w *writer) pointerTo(p place, rep reflect.Type) string {
 	if p.pointer {
-		return "(*" + p.expr + ")"
+		return p.expr
 	}
-	return p.expr
+	return w.assign(reflect.PointerTo(rep), "&%s", p)
+}
+
+// offset returns the place that is so many steps after what a pointer or a slice points to.
+func (w *writer) offset(base, steps string, step uintptr, rep reflect.Type) place {
+	return place{expr: w.invoke(rt.Offset(step, reflect.PointerTo(rep)), base, steps)[0], pointer: true}
 }
 
 // onlyAccessed reports whether the pointer v is only ever followed, never kept.
@@ -66,22 +76,25 @@ func (w *writer) place(v ssa.Value) place {
 		return w.global(global.Object(), t.Elem)
 	}
 	x := w.variable(v)
-	if !w.knownNotNil(v) {
-		w.failIf(x+" == nil", rt.NilPointer, "0", "0")
-		w.notNil[v] = w.block
-	}
+	w.checkNotNil(v, x, rt.NilPointer)
 	return place{expr: w.open(x, t), pointer: true}
 }
 
-func (w *writer) knownNotNil(v ssa.Value) bool {
+// checkNotNil checks x, which holds v, unless that is known.
+func (w *writer) checkNotNil(v ssa.Value, x string, fault rt.Fault) {
 	switch v.(type) {
-	case *ssa.Alloc, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.MakeClosure, *ssa.MakeMap, *ssa.Function:
-		return true
+	case *ssa.Alloc, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.MakeMap:
+		return
 	case *ssa.FreeVar:
-		return !isWrapper(w.fn)
+		if !isWrapper(w.fn) {
+			return
+		}
 	}
-	checked := w.notNil[v]
-	return checked != nil && checked.Dominates(w.block)
+	w.checkOnce(fact{"not nil", [2]ssa.Value{v}}, func() { w.failIf(x+" == nil", fault, "0", "0") })
+}
+
+func (w *writer) checkOnce(f fact, check func()) {
+	w.once(f, func() string { check(); return "" })
 }
 
 func (w *writer) global(obj types.Object, t *erase.Type) place {
@@ -100,13 +113,10 @@ func (w *writer) global(obj types.Object, t *erase.Type) place {
 
 // address returns a pointer of type t to the place.
 func (w *writer) address(p place, t *erase.Type) string {
-	switch {
-	case p.stored != nil:
+	if p.stored != nil {
 		panic(erase.Unsupported("the address of a compiled variable or field of type " + p.stored.String()))
-	case p.pointer:
-		return w.close(p.expr, t)
 	}
-	return w.close(w.assign(t.View, "&%s", p), t)
+	return w.close(w.pointerTo(p, t.Elem.Rep), t)
 }
 
 // open and close convert between a type's Rep and its View.
@@ -120,7 +130,7 @@ func (w *writer) cast(x string, from, to reflect.Type) string {
 	case from == erase.Pointer && to.Kind() == reflect.Pointer, to == erase.Pointer && from.Kind() == reflect.Pointer:
 		return w.convert(x, to)
 	}
-	return w.invoke(w.helper([2]reflect.Type{from, to}, func() *rt.Function { return rt.Cast(from, to) }), x)[0]
+	return w.invoke(rt.Cast(to), x)[0]
 }
 
 // locate records where the pointer v points, and makes the pointer itself only if something keeps it.
@@ -134,7 +144,11 @@ func (w *writer) locate(v ssa.Value, p place) {
 
 func (w *writer) load(p place, t *erase.Type) string {
 	if p.stored != nil {
-		return w.invoke(rt.LoadCompiled(t, w.convertible(p.stored)), p.expr)[0]
+		w.convertible(p.stored)
+		return w.invoke(rt.LoadCompiled(t), p.expr)[0]
+	}
+	if p.pointer && bulky(t.Rep) {
+		return w.invoke(rt.Load(t.Rep), p.expr)[0]
 	}
 	return w.assign(t.Rep, "%s", p)
 }
@@ -155,6 +169,14 @@ func (w *writer) store(instr *ssa.Store) {
 	if p.stored != nil {
 		w.checkImplements(instr.Val, p.stored)
 		w.invoke(rt.StoreCompiled(w.typeOf(instr.Val), w.convertible(p.stored)), p.expr, w.atom(instr.Val))
+		return
+	}
+	if rep := w.typeOf(instr.Val).Rep; p.pointer && bulky(rep) {
+		if _, isZero := instr.Val.(*ssa.Const); isZero {
+			w.invoke(rt.Store(), p.expr, w.constant(reflect.Zero(rep)))
+		} else {
+			w.invoke(rt.Store(), p.expr, w.atom(instr.Val))
+		}
 		return
 	}
 	w.emit("%s = %s", p, w.atom(instr.Val))
@@ -191,86 +213,136 @@ func (w *writer) alloc(v *ssa.Alloc) {
 	switch {
 	case t.Elem.Rep.Size() > rt.MaxMemory:
 		w.atoms[v] = w.zero(t.Rep)
-	case v.Heap && !onlyAppended(v):
+	case (v.Heap || bulky(t.Elem.Rep)) && !onlyAppended(v):
 		pointer := w.assign(t.View, "new(%s)", w.typeName(t.Elem.Rep))
 		if w.places[v] = (place{expr: pointer, pointer: true}); !onlyAccessed(v, false) {
 			w.atoms[v] = w.close(pointer, t)
 		}
 	default:
 		w.places[v] = place{expr: w.fresh(t.Elem.Rep)}
-		if w.loops && !v.Heap {
+		if !v.Heap {
 			w.emit("%s = %s", w.places[v], w.zero(t.Elem.Rep))
 		}
 	}
 }
 
 // onlyAppended recognises the array in append(s, x, y), which need not outlive the call.
-func onlyAppended(v *ssa.Alloc) bool {
-	return v.Comment == "varargs" && slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+func onlyAppended(array ssa.Value) bool {
+	v, ok := array.(*ssa.Alloc)
+	return ok && v.Comment == "varargs" && slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
 		slice, ok := user.(*ssa.Slice)
 		if !ok || len(*slice.Referrers()) != 1 {
 			return false
 		}
 		call, ok := (*slice.Referrers())[0].(*ssa.Call)
-		return ok && builtinName(&call.Call) == "append"
+		return ok && builtinName(&call.Call) == "append" && call.Call.Args[1] == slice
 	})
 }
 
 // field returns field i, of type t, of the struct at p.
 func (w *writer) field(p place, owner *erase.Type, i int, t *erase.Type) place {
-	if !owner.Compiled {
-		return place{expr: p.expr + "." + erase.FieldName(i)}
+	var field reflect.StructField
+	if owner.Compiled {
+		field = owner.CompiledField(i)
+	} else {
+		field = owner.Rep.Field(i)
 	}
-	field := owner.CompiledField(i)
-	if field.IsExported() && field.Type == t.Rep {
+	if field.IsExported() && field.Type == t.Rep && !bulky(t.Rep) {
 		return place{expr: p.expr + "." + field.Name}
 	}
-	out, rep := place{pointer: true}, t.Rep
+	var stored reflect.Type
 	if !erase.Plain(field.Type) {
-		out.stored, rep = field.Type, field.Type
+		stored = field.Type
 	}
-	if !p.pointer {
-		p.expr = w.assign(reflect.PointerTo(owner.Rep), "&%s", p)
-	}
-	out.expr = w.invoke(rt.FieldPointer(owner.Rep, field.Offset, rep), p.expr)[0]
+	out := w.offset(w.pointerTo(p, owner.Rep), "1", field.Offset, cmp.Or(stored, t.Rep))
+	out.stored = stored
 	return out
+}
+
+// asSlice returns a slice of all the array at p, to which x points.
+func (w *writer) asSlice(x ssa.Value, p place) string {
+	t := w.typeOf(x)
+	slice := w.types.Of(types.NewSlice(t.Elem.Elem.Go))
+	name := w.fresh(slice.View)
+	if global := w.symbols[p.expr]; global.IsValid() {
+		w.preamble += name + " = " + w.constant(global.Elem().Slice(0, t.Elem.Rep.Len())) + "\n"
+	} else {
+		w.callInto([]string{name}, rt.Slice(t, slice, 1), []string{w.pointerTo(p, t.Elem.Rep), "0"})
+	}
+	return name
+}
+
+func hasFixedLength(x ssa.Value) bool {
+	switch t := x.Type().Underlying().(type) {
+	case *types.Slice:
+		return true
+	case *types.Basic:
+		return t.Info()&types.IsString != 0
+	}
+	return false
+}
+
+// length returns a variable with the length of a slice or a string.
+func (w *writer) length(x ssa.Value) string {
+	return w.once(fact{"length", [2]ssa.Value{x}}, func() string { return w.lasting(intRep, "len(%s)", w.variable(x)) })
+}
+
+// measureEarly takes the length of a new slice at once if later blocks need it, since they may be in a loop.
+func (w *writer) measureEarly(x ssa.Value) {
+	if w.loops && w.atoms[x] != "" && hasFixedLength(x) && slices.ContainsFunc(*x.Referrers(), func(user ssa.Instruction) bool {
+		call, isCall := user.(*ssa.Call)
+		_, indexes := user.(*ssa.IndexAddr)
+		return user.Block() != w.block && (indexes || isCall && builtinName(&call.Call) == "len")
+	}) {
+		w.length(x)
+	}
 }
 
 // element returns x[index], for an array, a pointer to one, a slice or a string.
 func (w *writer) element(x, index ssa.Value) place {
 	t := w.typeOf(x)
-	var base, length string
-	size := int64(math.MaxInt64)
+	var base string
 	switch t.Kind {
 	case reflect.Pointer:
-		base, size = w.place(x).operand(), int64(t.Elem.Rep.Len())
-	case reflect.Array:
-		base, size = w.variable(x), int64(t.Rep.Len())
+		p := w.place(x)
+		if t = t.Elem; bulky(t.Rep) {
+			base = w.once(fact{"elements", [2]ssa.Value{x}}, func() string { return w.asSlice(x, p) })
+		} else if base = p.expr; p.pointer {
+			base = "(*" + base + ")"
+		}
 	default:
 		base = w.open(w.variable(x), t)
 	}
-	if size != math.MaxInt64 {
-		length = strconv.FormatInt(size, 10)
-	}
-	i := w.integer(index)
-	inRange := isConstant(index, between(0, size-1))
-	if inRange && length != "" {
+	i := w.checkIndex(x, index, t)
+	if t.Kind == reflect.String || !bulky(t.Elem.Rep) {
 		return place{expr: fmt.Sprintf("%s[%s]", base, i)}
 	}
-	if w.typeOf(index).Rep == intRep {
+	if w.typeOf(x).Kind == reflect.Array {
+		base = w.pointerTo(place{expr: base}, t.Rep)
+	}
+	return w.offset(base, i, t.Elem.Rep.Size(), t.Elem.Rep)
+}
+
+// checkIndex returns the index as an int, once it is known to be in x, which is or points to a value of type t.
+func (w *writer) checkIndex(x, index ssa.Value, t *erase.Type) string {
+	length := func() string { return w.length(x) }
+	if t.Kind == reflect.Array {
+		if isConstant(index, between(0, int64(t.Rep.Len())-1)) {
+			return w.integer(index)
+		}
+		length = func() string { return strconv.Itoa(t.Rep.Len()) }
+	}
+	i, isInt := w.integer(index), w.typeOf(index).Rep == intRep
+	if isInt && (t.Kind == reflect.Array || !isConstant(index, between(0, math.MaxInt32))) {
 		i = w.variable(index)
 	}
-	tooLow, tooHigh := w.typeOf(index).Rep != intRep || !notNegative(index, 0, nil), !w.belowLength(index, x)
-	if length == "" && (tooLow || tooHigh) {
-		length = w.assign(intRep, "len(%s)", base)
+	if !isInt || !notNegative(index, 0, nil) {
+		w.checkOnce(fact{"not negative", [2]ssa.Value{index}}, func() { w.failIf(i+" < 0", rt.BadIndex, i, length()) })
 	}
-	if tooLow {
-		w.failIf(i+" < 0", rt.BadIndex, i, length)
+	if !w.belowLength(index, x) {
+		w.checkOnce(fact{"in range", [2]ssa.Value{x, index}}, func() { w.failIf(i+" >= "+length(), rt.BadIndex, i, length()) })
 	}
-	if tooHigh {
-		w.failIf(i+" >= "+length, rt.BadIndex, i, length)
-	}
-	return place{expr: fmt.Sprintf("%s[%s]", base, i)}
+	return i
 }
 
 // notNegative proves that v+offset ≥ 0 for an int that counts up in small steps
@@ -320,8 +392,8 @@ func (w *writer) slice(v *ssa.Slice) string {
 		return w.invoke(rt.MakeSlice(w.typeOf(v)), w.integer(v.High), strconv.FormatInt(capacity, 10))[0]
 	}
 	from, to := w.typeOf(v.X), w.typeOf(v)
-	if from.Kind == reflect.Pointer && v.Low == nil && v.High == nil {
-		return w.close(w.assign(to.View, "%s[:]", w.place(v.X).operand()), to)
+	if onlyAppended(v.X) {
+		return "" // append takes the array itself
 	}
 	args := []string{w.atom(v.X), "0"}
 	if v.Low != nil {
@@ -358,10 +430,7 @@ func (w *writer) lookup(v *ssa.Lookup) {
 
 func (w *writer) mapUpdate(v *ssa.MapUpdate) {
 	t, m := w.typeOf(v.Map), w.variable(v.Map)
-	if !w.knownNotNil(v.Map) {
-		w.failIf(m+" == nil", rt.NilMap, "0", "0")
-		w.notNil[v.Map] = w.block
-	}
+	w.checkNotNil(v.Map, m, rt.NilMap)
 	if nativeMap(t) {
 		w.emit("%s[%s] = %s", m, w.variable(v.Key), w.variable(v.Value))
 	} else {

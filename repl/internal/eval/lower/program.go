@@ -140,8 +140,7 @@ func (p *Program) signature(sig *types.Signature) rt.Signature {
 }
 
 func (p *Program) newFunction(sig *types.Signature) *rt.Function {
-	s := p.signature(sig)
-	return rt.NewFunction(erase.Reps(s.Params), erase.Reps(s.Results))
+	return rt.NewFunction(erase.Reps(p.signature(sig).Results))
 }
 
 // isWrapper reports whether fn only adapts a method: it is no frame of the program's.

@@ -23,6 +23,17 @@ type register struct {
 type pool struct {
 	all, free []register
 	zeros     map[reflect.Type]string
+	shared    []string       // with the run time
+	numbers   map[string]int // their places in shared
+	preamble  string         // gives variables a value for all calls
+}
+
+// share returns the number by which the run time knows a variable.
+func (p *pool) share(name string) int {
+	if _, ok := p.numbers[name]; !ok {
+		p.numbers[name], p.shared = len(p.shared), append(p.shared, name)
+	}
+	return p.numbers[name]
 }
 
 // registers hands out a function's variables. Those taken while writing an
@@ -120,6 +131,8 @@ func borrows(instr ssa.Instruction) bool {
 		return onlyAccessed(instr.(ssa.Value), true)
 	case *ssa.BinOp:
 		return feedsBranch(instr)
+	case *ssa.UnOp:
+		return readInPlace(instr)
 	}
 	return false
 }
@@ -141,6 +154,34 @@ func (w *writer) convert(x string, to reflect.Type) string {
 	return w.assign(to, "%s(%s)", w.typeName(to), x)
 }
 
+// A fact is something already worked out or checked, which holds in the blocks that its own dominates.
+type fact struct {
+	what string
+	of   [2]ssa.Value
+}
+
+type finding struct {
+	block *ssa.BasicBlock
+	atom  string
+}
+
+// once returns what find returned for the same fact on every way here, or else calls it.
+func (w *writer) once(f fact, find func() string) string {
+	known, ok := w.facts[f]
+	if !ok || !known.block.Dominates(w.block) {
+		known = finding{w.block, find()}
+		w.facts[f] = known
+	}
+	return known.atom
+}
+
+// lasting is assign, to a variable that nothing else will use.
+func (w *writer) lasting(rep reflect.Type, format string, args ...any) string {
+	name := w.fresh(rep)
+	w.emit("%s = %s", name, fmt.Sprintf(format, args...))
+	return name
+}
+
 // atom returns a variable or constant that holds v.
 func (w *writer) atom(v ssa.Value) string {
 	if name, ok := w.atoms[v]; ok {
@@ -159,7 +200,7 @@ func (w *writer) atom(v ssa.Value) string {
 // operation by other rules, or refuse what Go leaves until run time.
 func (w *writer) variable(v ssa.Value) string {
 	name := w.atom(v)
-	if name[0] == 'K' || name[0] <= '9' {
+	if w.symbols[name].IsValid() || '0' <= name[0] && name[0] <= '9' {
 		return w.assign(w.typeOf(v).Rep, "%s", name)
 	}
 	return name

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"queenslab/repl/internal/eval/erase"
@@ -138,17 +139,22 @@ func (j *Job) reenter(f *Function, body func(Call)) {
 
 // bind lets the program call a compiled function. If first is set, it supplies an extra first argument.
 func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect.Value) *Function {
+	if body := direct(fn.Interface()); body != nil && first == nil {
+		return sig.Native(body)
+	}
 	call := fn.Call
 	if fn.Type().IsVariadic() {
 		call = fn.CallSlice
 	}
+	params := slices.Collect(fn.Type().Ins())
 	return sig.Native(func(c Call) []reflect.Value {
-		in := make([]reflect.Value, 0, len(c.Args)+1)
+		takeTurns()
+		in := make([]reflect.Value, 0, len(params))
 		if first != nil {
 			in = append(in, first(c))
 		}
 		for i, arg := range c.Args {
-			in = append(in, c.toCompiled(arg, sig.Params[i], fn.Type().In(len(in))))
+			in = append(in, c.toCompiled(arg, sig.Params[i], params[len(in)]))
 		}
 		out := call(in)
 		c.G.poll() // an interrupted call returns early, with results that must not be used
@@ -157,35 +163,35 @@ func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect
 			panic(extra[0].Interface())
 		}
 		for i, t := range sig.Results {
-			out[i] = m.fromCompiled(out[i], t)
+			c.Out[i].Set(m.fromCompiled(out[i], t))
 		}
-		return out[:len(sig.Results)]
+		return nil
 	})
 }
 
 // LoadCompiled reads a variable or field that compiled code owns, through a pointer to it.
-func LoadCompiled(t *erase.Type, stored reflect.Type) *Function {
-	return Native(reps(reflect.PointerTo(stored)), reps(t.Rep), func(c Call) []reflect.Value {
+func LoadCompiled(t *erase.Type) *Function {
+	return Native(reps(t.Rep), func(c Call) []reflect.Value {
 		return values(c.machine().fromCompiled(c.Args[0].Elem(), t))
 	})
 }
 
 // StoreCompiled is the reverse of LoadCompiled.
 func StoreCompiled(t *erase.Type, stored reflect.Type) *Function {
-	return Native(reps(reflect.PointerTo(stored), t.Rep), nil, func(c Call) []reflect.Value {
+	return Native(nil, func(c Call) []reflect.Value {
 		c.Args[0].Elem().Set(c.toCompiled(c.Args[1], t, stored))
 		return nil
 	})
 }
 
 // Cast reinterprets a value as another type with the same layout.
-func Cast(from, to reflect.Type) *Function {
-	return Native(reps(from), reps(to), func(c Call) []reflect.Value { return values(erase.Cast(c.Args[0], to)) })
+func Cast(to reflect.Type) *Function {
+	return Native(reps(to), func(c Call) []reflect.Value { return values(erase.Cast(c.Args[0], to)) })
 }
 
 // ConvertHook gives yaegi its conversions between pointers, which reflect
-// refuses; from integers to float32, which reflect rounds twice; and between
-// integers, for which reflect allocates.
+// refuses; from integers to float32, which reflect rounds twice; and
+// other common ones, for which reflect allocates.
 func ConvertHook(from, to reflect.Type) func(src, dest reflect.Value) {
 	switch zero, result := reflect.Zero(from), reflect.Zero(to); {
 	case zero.CanInt() && result.CanInt():
@@ -197,11 +203,13 @@ func ConvertHook(from, to reflect.Type) func(src, dest reflect.Value) {
 	case zero.CanUint() && result.CanUint():
 		return func(src, dest reflect.Value) { dest.SetUint(src.Uint()) }
 	case from == erase.Pointer || to == erase.Pointer:
-		return func(src, dest reflect.Value) { *(*unsafe.Pointer)(dest.Addr().UnsafePointer()) = src.UnsafePointer() }
+		return func(src, dest reflect.Value) { *variable[unsafe.Pointer](dest) = src.UnsafePointer() }
 	case to.Kind() == reflect.Float32 && zero.CanInt():
 		return func(src, dest reflect.Value) { dest.SetFloat(float64(float32(src.Int()))) }
 	case to.Kind() == reflect.Float32 && zero.CanUint():
 		return func(src, dest reflect.Value) { dest.SetFloat(float64(float32(src.Uint()))) }
+	case to.Kind() == reflect.Float64 && zero.CanInt():
+		return func(src, dest reflect.Value) { dest.SetFloat(float64(src.Int())) }
 	}
 	return nil
 }
@@ -237,11 +245,4 @@ func (s stream) Read(p []byte) (int, error) {
 		panic(unwinding{}) // a bufio.Scanner would keep the error for good
 	}
 	return n, err
-}
-
-// FieldPointer takes a pointer to a compiled struct, and returns one to its field at an offset, seen as type as.
-func FieldPointer(owner reflect.Type, offset uintptr, as reflect.Type) *Function {
-	return Native(reps(reflect.PointerTo(owner)), reps(reflect.PointerTo(as)), func(c Call) []reflect.Value {
-		return values(reflect.NewAt(as, unsafe.Add(c.Args[0].UnsafePointer(), offset)))
-	})
 }

@@ -29,15 +29,14 @@ func Builtin(name string, sig Signature) *Function {
 	case "cap":
 		return value(func(a []reflect.Value) any { return t.Open(a[0]).Cap() })
 	case "append":
-		return value(func(a []reflect.Value) any {
-			tail := elements(a[1], sig.Params[1])
-			if length := a[0].Len() + tail.Len(); length > a[0].Cap() {
-				checkSize(length, t.Elem.Rep)
-			}
-			return t.Close(reflect.AppendSlice(t.Open(a[0]), tail))
+		return void(func(c Call) {
+			tail := elements(c.Args[1], sig.Params[1])
+			reflect.Copy(c.extend(t, tail.Len()).Slice(c.Args[0].Len(), c.Out[0].Len()), tail)
 		})
 	case "copy":
-		return value(func(a []reflect.Value) any { return reflect.Copy(t.Open(a[0]), elements(a[1], sig.Params[1])) })
+		return void(func(c Call) {
+			c.Out[0].SetInt(int64(reflect.Copy(t.Open(c.Args[0]), elements(c.Args[1], sig.Params[1]))))
+		})
 	case "min", "max":
 		return value(func(a []reflect.Value) any { return extreme(name == "max", a) })
 	case "real":
@@ -70,6 +69,31 @@ func Builtin(name string, sig Signature) *Function {
 		})
 	}
 	panic(erase.Unsupported("the built-in function " + name))
+}
+
+// extend sets the call's result to its first argument, a slice of type t, made n longer.
+func (c Call) extend(t *erase.Type, n int) reflect.Value {
+	c.Out[0].Set(c.Args[0])
+	x := t.Open(c.Out[0])
+	length := x.Len() + n
+	if length > x.Cap() {
+		c.checkSize(length, t.Elem.Rep)
+		x.Grow(n)
+	}
+	x.SetLen(length)
+	return x
+}
+
+// AppendArray takes a slice of type t and an array, as append(s, x, y) does.
+func AppendArray(t *erase.Type) *Function {
+	return Native(reps(t.Rep), func(c Call) []reflect.Value {
+		tail := c.Args[1]
+		x := c.extend(t, tail.Len())
+		for i := range tail.Len() {
+			x.Index(c.Args[0].Len() + i).Set(tail.Index(i))
+		}
+		return nil
+	})
 }
 
 // elements returns the second argument of append or copy, which may be a string, as a slice.

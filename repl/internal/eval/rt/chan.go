@@ -21,7 +21,7 @@ func (c Call) wait(cases ...reflect.SelectCase) (chosen int, received reflect.Va
 
 // Send takes a channel of type t and a value.
 func Send(t *erase.Type) *Function {
-	return Native(reps(t.Rep, t.Elem.Rep), nil, func(c Call) []reflect.Value {
+	return Native(nil, func(c Call) []reflect.Value {
 		if ch := t.Open(c.Args[0]); !ch.TrySend(c.Args[1]) {
 			c.wait(reflect.SelectCase{Dir: reflect.SelectSend, Chan: ch, Send: c.Args[1]})
 		}
@@ -31,7 +31,7 @@ func Send(t *erase.Type) *Function {
 
 // Receive takes a channel of type t, and returns a value and whether it was sent.
 func Receive(t *erase.Type) *Function {
-	return Native(reps(t.Rep), reps(t.Elem.Rep, boolRep), func(c Call) []reflect.Value {
+	return Native(reps(t.Elem.Rep, boolRep), func(c Call) []reflect.Value {
 		ch := t.Open(c.Args[0])
 		v, ok := ch.TryRecv()
 		if !v.IsValid() {
@@ -50,19 +50,16 @@ type SelectCase struct {
 // Select takes each case's channel, followed by its value if it sends. It returns
 // the case chosen (-1 for the default), whether a value came, and a value for each receiving case.
 func Select(cases []SelectCase, blocking bool) *Function {
-	var params []reflect.Type
 	results := reps(intRep, boolRep)
 	zeros := values(0, false)
 	resultOf := map[int]int{}
 	for i, sc := range cases {
-		if params = append(params, sc.Chan.Rep); sc.Send {
-			params = append(params, sc.Chan.Elem.Rep)
-		} else {
+		if !sc.Send {
 			resultOf[i] = len(results)
 			results, zeros = append(results, sc.Chan.Elem.Rep), append(zeros, reflect.Zero(sc.Chan.Elem.Rep))
 		}
 	}
-	return Native(params, results, func(c Call) []reflect.Value {
+	return Native(results, func(c Call) []reflect.Value {
 		list, args := make([]reflect.SelectCase, len(cases), len(cases)+1), c.Args
 		for i, sc := range cases {
 			list[i], args = reflect.SelectCase{Dir: reflect.SelectRecv, Chan: sc.Chan.Open(args[0])}, args[1:]
@@ -89,9 +86,9 @@ func Select(cases []SelectCase, blocking bool) *Function {
 
 // MakeChan takes the size of the buffer.
 func MakeChan(t *erase.Type) *Function {
-	return Native(reps(intRep), reps(t.Rep), func(c Call) []reflect.Value {
+	return Native(reps(t.Rep), func(c Call) []reflect.Value {
 		size := int(c.Args[0].Int())
-		if !checkSize(size, t.Elem.Rep) {
+		if !c.checkSize(size, t.Elem.Rep) {
 			panic(runtimeError("makechan: size out of range"))
 		}
 		return values(t.Close(reflect.MakeChan(t.View, size)))

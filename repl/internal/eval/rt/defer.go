@@ -2,7 +2,6 @@ package rt
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"queenslab/repl/internal/eval/erase"
@@ -15,15 +14,21 @@ type pendingCall struct {
 
 // pending reads a function value and its arguments.
 func pending(args []reflect.Value) pendingCall {
-	return pendingCall{closureOf(args[0]), slices.Clone(args[1:])}
+	call := pendingCall{closure: closureOf(args[0])}
+	for _, arg := range args[1:] {
+		call.args = append(call.args, keep(arg))
+	}
+	return call
 }
 
 // NewDeferStack returns the list in which one call of a function keeps its deferred calls.
-func NewDeferStack() unsafe.Pointer { return unsafe.Pointer(new([]pendingCall)) }
+func NewDeferStack() *Function {
+	return Native(reps(erase.Pointer), func(Call) []reflect.Value { return values(unsafe.Pointer(new([]pendingCall))) })
+}
 
 // Defer takes a defer stack, a function value and its arguments.
-func Defer(args []reflect.Type) *Function {
-	return Native(append(reps(erase.Pointer, erase.Pointer), args...), nil, func(c Call) []reflect.Value {
+func Defer() *Function {
+	return Native(nil, func(c Call) []reflect.Value {
 		stack := (*[]pendingCall)(c.Args[0].UnsafePointer())
 		*stack = append(*stack, pending(c.Args[1:]))
 		return nil
@@ -31,8 +36,8 @@ func Defer(args []reflect.Type) *Function {
 }
 
 // Go takes a function value and its arguments.
-func Go(args []reflect.Type) *Function {
-	return Native(append(reps(erase.Pointer), args...), nil, func(c Call) []reflect.Value {
+func Go() *Function {
+	return Native(nil, func(c Call) []reflect.Value {
 		call := pending(c.Args)
 		if call.closure == nil {
 			panic(fatal("go of nil func value"))
@@ -49,10 +54,16 @@ type deferFrame struct {
 	outer *deferFrame
 }
 
-// RunDefers makes a function's deferred calls, whether it is returning or
-// unwinding. Afterwards g.Halt says whether a panic is still under way.
-func RunDefers(g *G, depth int, stackPointer unsafe.Pointer) {
-	stack := (*[]pendingCall)(stackPointer)
+// RunDefers takes a defer stack and makes its calls, whether the function is returning or unwinding.
+func RunDefers() *Function {
+	return Native(nil, func(c Call) []reflect.Value {
+		c.G.runDefers(c.Depth, (*[]pendingCall)(c.Args[0].UnsafePointer()))
+		return nil
+	})
+}
+
+// runDefers leaves g.Halt saying whether a panic is still under way.
+func (g *G) runDefers(depth int, stack *[]pendingCall) {
 	current, ok := g.takePanic()
 	for ok && len(*stack) > 0 {
 		last := len(*stack) - 1

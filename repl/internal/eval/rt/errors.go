@@ -107,7 +107,7 @@ func (c Call) asMethod(err, target any) bool {
 
 // ErrorsAs is errors.As. Describe gives the methods of an interface type.
 func ErrorsAs(describe func(*erase.Type) []MethodSpec) *Function {
-	return Native(reps(erase.Any, erase.Any), reps(boolRep), func(c Call) []reflect.Value {
+	return Native(reps(boolRep), func(c Call) []reflect.Value {
 		err, target := c.Args[0].Interface(), c.Args[1].Interface()
 		box, ok := target.(Box)
 		if err == nil {
@@ -136,7 +136,7 @@ func ErrorsAs(describe func(*erase.Type) []MethodSpec) *Function {
 
 // ErrorsAsType is errors.AsType, for the type that t points to.
 func ErrorsAsType(t *erase.Type, methods []MethodSpec) *Function {
-	return Native(reps(erase.Any), reps(t.Elem.Rep, boolRep), func(c Call) []reflect.Value {
+	return Native(reps(t.Elem.Rep, boolRep), func(c Call) []reflect.Value {
 		found := reflect.New(t.Elem.Rep)
 		ok := c.errorsAs(c.Args[0].Interface(), t.Close(found), t, methods)
 		return values(found.Elem(), ok)

@@ -3,7 +3,6 @@ package rt
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -11,82 +10,62 @@ import (
 )
 
 // A Closure is what a function value points to. Its captured variables follow it in memory.
-type Closure struct {
-	Code     unsafe.Pointer // a Go func of type Function.Type
-	Function *Function
-}
+type Closure struct{ Function *Function }
 
-// A Function can be called by lowered code. Whether yaegi runs it or the run time
-// does, its arguments start with the goroutine, the depth of calls and the closure.
+// A Function can be called by lowered code. Either yaegi runs it or the run time does.
 type Function struct {
 	Closure // the function as a value, with nothing captured
-	Type    reflect.Type
+	Results []reflect.Type
 	Name    string // as the Go run time gives it; empty for a closure
+	// Code is set if yaegi runs it. Setting it again redefines the function for all its callers.
+	Code atomic.Pointer[Code]
 
 	native   func(Call) []reflect.Value
-	zeros    []reflect.Value // its results when it fails
-	compiled reflect.Value   // set if it only forwards to this compiled function
-	entries  atomic.Int64    // calls from compiled code that are in progress
+	compiled reflect.Value // set if it only forwards to this compiled function
+	entries  atomic.Int64  // calls from compiled code that are in progress
 }
 
 // A Signature lists a function's parameters, receiver first, and its results.
 type Signature struct{ Params, Results []*erase.Type }
 
-// A Call is a call of a native function in progress.
+// A Call is a call in progress. Args may be the caller's own variables, so
+// they must not be set, and what outlasts the call needs [keep].
 type Call struct {
 	G     *G
 	Depth int
 	Args  []reflect.Value
-}
-
-var hiddenParams = []reflect.Type{reflect.TypeFor[*G](), reflect.TypeFor[int](), erase.Pointer}
-
-// FuncType returns the Go type of lowered functions with the given parameters and results.
-func FuncType(params, results []reflect.Type) reflect.Type {
-	if len(hiddenParams)+len(params)+len(results) > 128 {
-		panic(erase.Unsupported("a function with more than 125 parameters and results"))
-	}
-	return reflect.FuncOf(slices.Concat(hiddenParams, params), results, false)
+	Out   []reflect.Value // the variables for its results
 }
 
 // NewFunction returns a function that has yet to be given its code.
-func NewFunction(params, results []reflect.Type) *Function {
-	f := &Function{Type: FuncType(params, results)}
+func NewFunction(results []reflect.Type) *Function {
+	f := &Function{Results: results}
 	f.Function = f
-	for _, t := range results {
-		f.zeros = append(f.zeros, reflect.Zero(t))
-	}
 	return f
-}
-
-// Variable returns the variable that holds f's code. Setting it redefines f for all its callers.
-func (f *Function) Variable() reflect.Value {
-	return reflect.NewAt(f.Type, unsafe.Pointer(&f.Code)).Elem()
 }
 
 // Value returns f as a function value of the program.
 func (f *Function) Value() reflect.Value { return reflect.ValueOf(unsafe.Pointer(&f.Closure)) }
 
-// Native returns a function that the run time implements. A Go panic in body is a panic of the program.
-func Native(params, results []reflect.Type, body func(Call) []reflect.Value) *Function {
-	f := NewFunction(params, results)
+// Native returns a function that the run time implements. Its body returns the
+// results, or sets them in Out and returns nil. A Go panic there is a panic of the program.
+func Native(results []reflect.Type, body func(Call) []reflect.Value) *Function {
+	f := NewFunction(results)
 	f.native = body
-	f.Variable().Set(reflect.MakeFunc(f.Type, func(in []reflect.Value) []reflect.Value {
-		return f.runNative(Call{(*G)(in[0].UnsafePointer()), int(in[1].Int()), in[len(hiddenParams):]})
-	}))
 	return f
 }
 
 // Native is [Native] for a signature.
 func (s Signature) Native(body func(Call) []reflect.Value) *Function {
-	return Native(erase.Reps(s.Params), erase.Reps(s.Results), body)
+	return Native(erase.Reps(s.Results), body)
 }
 
-func (f *Function) runNative(c Call) (results []reflect.Value) {
-	results = f.zeros //nolint:wastedassign // returned after a panic
+func (f *Function) runNative(c Call) {
 	defer c.G.catch()
-	takeTurns()
-	return f.native(c)
+	beat(1)
+	for i, result := range f.native(c) {
+		c.Out[i].Set(result)
+	}
 }
 
 // An InternalError is a fault of the prompt, not of the program.
@@ -96,25 +75,46 @@ func (e InternalError) Error() string {
 	return fmt.Sprintf("the prompt could not run this (%v); the fault is in Queens Lab, not in your code", e.Cause)
 }
 
-// enter calls the closure. If g.Halt is then set, the results mean nothing.
-func (c *Closure) enter(g *G, depth int, args []reflect.Value) (results []reflect.Value) {
-	if c == nil {
-		g.Fail(NilPointer, 0, 0)
-		return nil
+// run calls the closure. If G.Halt is then set, the results mean nothing.
+func (c *Closure) run(call Call) {
+	switch {
+	case c == nil:
+		call.G.Fail(NilPointer, 0, 0)
+	case c.Function.native != nil:
+		c.Function.runNative(call)
+	default:
+		c.Function.Code.Load().run(call, c)
 	}
-	f := c.Function
-	if f.native != nil {
-		return f.runNative(Call{g, depth, args})
-	}
-	defer func() {
-		// Lowered code checks for every fault itself, so this is yaegi's own.
-		if r := recover(); r != nil {
-			g.raise(fatal(InternalError{r}.Error()))
+}
+
+// variables returns new variables for the closure's results.
+func (c *Closure) variables() (out []reflect.Value) {
+	if c != nil {
+		out = make([]reflect.Value, len(c.Function.Results))
+		for i, t := range c.Function.Results {
+			out[i] = reflect.New(t).Elem()
 		}
-	}()
-	in := make([]reflect.Value, 0, len(hiddenParams)+len(args))
-	in = append(in, reflect.ValueOf(g), reflect.ValueOf(depth), reflect.ValueOf(unsafe.Pointer(c)))
-	return f.Variable().Call(append(in, args...))
+	}
+	return out
+}
+
+// enter is run, with the results in new variables.
+func (c *Closure) enter(g *G, depth int, args []reflect.Value) []reflect.Value {
+	out := c.variables()
+	c.run(Call{g, depth, args, out})
+	return out
+}
+
+// repeated is call, for many calls of a closure with one result. Each overwrites the last one's.
+func (c Call) repeated(closure *Closure) func(args ...reflect.Value) reflect.Value {
+	c.Out = closure.variables()
+	return func(args ...reflect.Value) reflect.Value {
+		call := c
+		call.Args = args
+		closure.run(call)
+		c.check()
+		return c.Out[0]
+	}
 }
 
 // call is enter for native functions: on failure it does not return.
@@ -168,3 +168,6 @@ func (f *Function) Compiled() reflect.Value { return f.compiled }
 
 // IsNative reports whether the run time implements f.
 func (f *Function) IsNative() bool { return f.native != nil }
+
+// variable returns the address of v, whose type has the layout of T.
+func variable[T any](v reflect.Value) *T { return (*T)(unsafe.Pointer(v.UnsafeAddr())) }

@@ -15,12 +15,12 @@ import (
 func Instance(name string, sig Signature) *Function {
 	if member, ok := strings.CutPrefix(name, "slices."); ok {
 		if body := slicesFunction(strings.CutSuffix(member, "Func")); body != nil {
-			return sig.Native(func(c Call) []reflect.Value { return body(sliceCall{c, sig}) })
+			return sig.Native(func(c Call) []reflect.Value { takeTurns(); return body(sliceCall{c, sig}) })
 		}
 	}
 	if member, ok := strings.CutPrefix(name, "maps."); ok {
 		if body := mapsFunction(member, sig); body != nil {
-			return sig.Native(body)
+			return sig.Native(func(c Call) []reflect.Value { takeTurns(); return body(c) })
 		}
 	}
 	switch name {
@@ -81,7 +81,7 @@ func (c Call) pull(sig Signature) []reflect.Value {
 			panic(unwinding{})
 		}
 	})
-	end := NewFunction(nil, erase.Reps(nextType.Results)).zeros
+	end := NewFunction(erase.Reps(nextType.Results)).variables()
 	return values(
 		Signature{Results: nextType.Results}.Native(func(Call) []reflect.Value {
 			if item, ok := next(); ok {

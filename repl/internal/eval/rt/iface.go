@@ -63,8 +63,9 @@ func typeName(x any) string {
 
 // MakeInterface converts a value of type t to an interface.
 func MakeInterface(t *erase.Type) *Function {
-	return Native(reps(t.Rep), reps(erase.Any), func(c Call) []reflect.Value {
-		return values(iface(c.wrap(c.Args[0], t)))
+	return Native(reps(erase.Any), func(c Call) []reflect.Value {
+		*variable[any](c.Out[0]) = c.wrap(c.Args[0], t)
+		return nil
 	})
 }
 
@@ -84,7 +85,7 @@ type Assertion struct {
 // Function takes x, and returns the value and whether it had the type.
 func (a Assertion) Function() *Function {
 	failed := values(reflect.Zero(a.To.Rep), false)
-	return Native(reps(erase.Any), reps(a.To.Rep, boolRep), func(c Call) []reflect.Value {
+	return Native(reps(a.To.Rep, boolRep), func(c Call) []reflect.Value {
 		x := c.Args[0].Interface()
 		v, ok := c.machine().assert(x, a.To, a.Methods)
 		switch {
@@ -120,8 +121,9 @@ func (a Assertion) explain(m *Machine, x any) string {
 
 // Equal compares two values of a type that has interfaces in it.
 func Equal(t *erase.Type) *Function {
-	return Native(reps(t.Rep, t.Rep), reps(boolRep), func(c Call) []reflect.Value {
-		return values(equal(c.Args[0], c.Args[1]))
+	return Native(reps(boolRep), func(c Call) []reflect.Value {
+		c.Out[0].SetBool(equal(c.Args[0], c.Args[1]))
+		return nil
 	})
 }
 

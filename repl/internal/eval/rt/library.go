@@ -209,13 +209,23 @@ func osReplacement(name string) any {
 func sortReplacement(name string) any {
 	switch name {
 	case "sort.Slice":
-		return func(_ Call, x any, less func(i, j int) bool) { sort.Slice(raw(x), less) }
+		return func(c Call, x any, _ func(i, j int) bool) { sort.Slice(raw(x), c.less()) }
 	case "sort.SliceStable":
-		return func(_ Call, x any, less func(i, j int) bool) { sort.SliceStable(raw(x), less) }
+		return func(c Call, x any, _ func(i, j int) bool) { sort.SliceStable(raw(x), c.less()) }
 	case "sort.SliceIsSorted":
-		return func(_ Call, x any, less func(i, j int) bool) bool { return sort.SliceIsSorted(raw(x), less) }
+		return func(c Call, x any, _ func(i, j int) bool) bool { return sort.SliceIsSorted(raw(x), c.less()) }
 	}
 	return nil
+}
+
+// less returns the second argument of sort.Slice, in a form that allocates nothing.
+func (c Call) less() func(i, j int) bool {
+	var pair [2]int
+	less, args := c.repeated(closureOf(c.Args[1])), values(reflect.ValueOf(&pair[0]).Elem(), reflect.ValueOf(&pair[1]).Elem())
+	return func(i, j int) bool {
+		pair = [2]int{i, j}
+		return less(args...).Bool()
+	}
 }
 
 // Variable returns a variable of a compiled package.

@@ -38,10 +38,12 @@ type Machine struct {
 	// Stepper runs the programs that are given to package scope.
 	Stepper probe.Runner
 
-	methods sync.Map // methodKey → *Method
+	methods       sync.Map // methodKey → *Method
+	methodEdition atomic.Int64
+	keeping       sync.Map // each *Code that keeps frames
 
 	mu         sync.Mutex
-	goroutines map[*G]struct{}
+	goroutines []*G
 	foreground *Job
 
 	live, blocked atomic.Int64 // goroutines of the program; those waiting for another
@@ -99,6 +101,7 @@ func (j *Job) End() error {
 	j.ending.Lock()
 	defer j.ending.Unlock()
 	j.ended.Store(true)
+	j.m.dismissFrames()
 	j.m.Begin() // code that the library calls between inputs needs a job too
 	return context.Cause(j.ctx)
 }
@@ -107,7 +110,7 @@ func (j *Job) End() error {
 func (j *Job) Lingers() bool {
 	j.m.mu.Lock()
 	defer j.m.mu.Unlock()
-	for g := range j.m.goroutines {
+	for _, g := range j.m.goroutines {
 		if g.job == j && !g.stopped() {
 			return true
 		}
@@ -163,7 +166,7 @@ func (j *Job) stop(cause error) {
 	j.cancel(cause)
 	j.m.mu.Lock()
 	defer j.m.mu.Unlock()
-	for g := range j.m.goroutines {
+	for _, g := range j.m.goroutines {
 		g.poll()
 	}
 }
@@ -184,12 +187,12 @@ func (m *Machine) StopAll() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	count := 0
-	for g := range m.goroutines {
+	for _, g := range m.goroutines {
 		if g.job.ctx.Err() == nil {
 			count++
 		}
 	}
-	for g := range m.goroutines {
+	for _, g := range m.goroutines {
 		g.job.cancel(ErrInterrupted)
 		g.poll()
 	}
@@ -197,13 +200,14 @@ func (m *Machine) StopAll() int {
 	return count
 }
 
-// A G is the state of one goroutine, and the first argument of every lowered function.
+// A G is the state of one goroutine.
 type G struct {
 	// Halt tells lowered code to unwind. Another goroutine may set it at any
 	// time: yaegi reads it afresh at each test, and only ever a moment late.
 	Halt bool
 
 	job       *Job
+	place     int         // in the machine's list, from 1
 	aside     bool        // it is not the goroutine that the input began on
 	panic     *Panic      // what is unwinding; nil if it is an interrupt
 	deferring *deferFrame // the deferred calls in progress, innermost first
@@ -219,17 +223,20 @@ func (j *Job) adopt(g *G) {
 	j.m.mu.Lock()
 	defer j.m.mu.Unlock()
 	g.job = j
-	if j.m.goroutines == nil {
-		j.m.goroutines = map[*G]struct{}{}
-	}
-	j.m.goroutines[g] = struct{}{}
+	j.m.goroutines = append(j.m.goroutines, g)
+	g.place = len(j.m.goroutines)
 	g.poll()
 }
 
 func (g *G) release() {
-	g.job.m.mu.Lock()
-	defer g.job.m.mu.Unlock()
-	delete(g.job.m.goroutines, g)
+	m := g.job.m
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if end := len(m.goroutines) - 1; g.place > 0 {
+		last := m.goroutines[end]
+		m.goroutines[g.place-1], last.place = last, g.place
+		m.goroutines[end], m.goroutines, g.place = nil, m.goroutines[:end], 0
+	}
 }
 
 func (g *G) stopped() bool { return g.job.ctx.Err() != nil }
@@ -252,7 +259,9 @@ func (j *Job) spawn(body func(*G), finish func()) {
 			j.fail(g.panic)
 		}
 		g.release()
-		j.m.live.Add(-1)
+		if j.m.live.Add(-1) == 0 {
+			j.m.dismissFrames()
+		}
 		if finish != nil {
 			finish()
 		}

@@ -3,7 +3,9 @@ package rt
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"queenslab/repl/internal/eval/erase"
 )
@@ -67,7 +69,10 @@ type methodKey struct {
 }
 
 // ForgetMethods must be called when a type gains a method or has one redefined.
-func (m *Machine) ForgetMethods() { m.methods.Clear() }
+func (m *Machine) ForgetMethods() {
+	m.methods.Clear()
+	m.methodEdition.Add(1)
+}
 
 // boxMethod returns nil if there is no such method.
 func (m *Machine) boxMethod(t *erase.Type, name string) *Method {
@@ -134,6 +139,10 @@ func (m *Machine) missingMethod(x any, specs []MethodSpec) string {
 }
 
 func (c Call) callMethod(x any, method *Method, args ...reflect.Value) []reflect.Value {
+	return c.call(&method.Function.Closure, append([]reflect.Value{method.receiver(x)}, args...)...)
+}
+
+func (method *Method) receiver(x any) reflect.Value {
 	if box, ok := x.(Box); ok {
 		x = box.Value
 	}
@@ -141,22 +150,47 @@ func (c Call) callMethod(x any, method *Method, args ...reflect.Value) []reflect
 	for _, step := range method.Path {
 		receiver = step(receiver)
 	}
-	return c.call(&method.Function.Closure, append(values(receiver), args...)...)
+	return receiver
+}
+
+// A methodCache has the first few methods that one Invoke has found since methods last changed.
+type methodCache struct {
+	edition int64
+	types   []*erase.Type
+	methods []*Method
 }
 
 // Invoke calls a method through an interface, which is its first argument.
 func Invoke(spec MethodSpec) *Function {
-	params := append(reps(erase.Any), erase.Reps(spec.Type.Params)...)
-	return Native(params, erase.Reps(spec.Type.Results), func(c Call) []reflect.Value {
+	var cache atomic.Pointer[methodCache]
+	cache.Store(new(methodCache))
+	find := func(m *Machine, x any) *Method {
+		box, boxed := x.(Box)
+		known := *cache.Load()
+		if edition := m.methodEdition.Load(); known.edition != edition {
+			known = methodCache{edition: edition}
+		}
+		if i := slices.Index(known.types, box.Type); i >= 0 {
+			return known.methods[i]
+		}
+		method := m.method(x, spec)
+		if boxed && len(known.types) < 8 {
+			cache.Store(&methodCache{known.edition, append(slices.Clip(known.types), box.Type), append(slices.Clip(known.methods), method)})
+		}
+		return method
+	}
+	return Native(erase.Reps(spec.Type.Results), func(c Call) []reflect.Value {
 		x := c.Args[0].Interface()
 		if x == nil {
 			nilDereference()
 		}
-		method := c.machine().method(x, spec)
+		method := find(c.machine(), x)
 		if method == nil {
 			panic(lostMethod(x, spec.Name))
 		}
-		return c.callMethod(x, method, c.Args[1:]...)
+		c.Args[0] = method.receiver(x)
+		method.Function.run(c)
+		return nil
 	})
 }
 

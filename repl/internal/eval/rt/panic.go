@@ -162,7 +162,6 @@ const (
 	DivideByZero
 	NegativeShift
 	NilMap
-	TooDeep
 	YieldAfterExit
 	IteratorRecovered
 )
@@ -182,8 +181,6 @@ func (g *G) Fail(fault Fault, index, length int) {
 		_ = 1 << (index - 1)
 	case NilMap:
 		missingMap[0] = 0
-	case TooDeep:
-		panic(stackOverflow())
 	case YieldAfterExit:
 		panic(runtimeError("runtime error: range function continued iteration after function for loop body returned false"))
 	case IteratorRecovered:

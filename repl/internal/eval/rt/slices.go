@@ -40,8 +40,7 @@ func (c sliceCall) callback(variant bool) func(...reflect.Value) reflect.Value {
 	if !variant {
 		return nil
 	}
-	f := closureOf(c.Args[len(c.Args)-1])
-	return func(args ...reflect.Value) reflect.Value { return c.call(f, args...)[0] }
+	return c.repeated(closureOf(c.Args[len(c.Args)-1]))
 }
 
 func (c sliceCall) order(variant bool) order {
@@ -145,7 +144,7 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 	case "Grow":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
 			_ = slices.Grow(twin(x), c.integer(1))
-			return grown(x, c.integer(1))
+			return c.grown(x, c.integer(1))
 		}
 	case "Insert":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
@@ -174,7 +173,7 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 	case "Repeat":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
 			size := len(slices.Repeat(twin(x), c.integer(1)))
-			if !checkSize(size, x.Type().Elem()) {
+			if !c.checkSize(size, x.Type().Elem()) {
 				panic(runtimeError("runtime error: makeslice: len out of range"))
 			}
 			out := reflect.MakeSlice(x.Type(), size, size)
@@ -189,7 +188,7 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 			for _, part := range parts.Seq2() {
 				size += part.Len()
 			}
-			out := grown(reflect.Zero(t.View), size)
+			out := c.grown(reflect.Zero(t.View), size)
 			for _, part := range parts.Seq2() {
 				out = reflect.AppendSlice(out, t.Open(part))
 			}
@@ -208,8 +207,8 @@ func find(x reflect.Value, wanted test) int {
 	return -1
 }
 
-func grown(x reflect.Value, n int) reflect.Value {
-	if !checkSize(n, x.Type().Elem()) {
+func (c Call) grown(x reflect.Value, n int) reflect.Value {
+	if !c.checkSize(n, x.Type().Elem()) {
 		panic(runtimeError("runtime error: growslice: len out of range"))
 	}
 	x = keep(x)
@@ -306,8 +305,8 @@ func (c sliceCall) iterate(name string) reflect.Value {
 // iterator returns a function value of the iter.Seq or iter.Seq2 type t.
 func iterator(t *erase.Type, run func(yield func(...reflect.Value) bool)) reflect.Value {
 	return Signature{Params: t.Params}.Native(func(c Call) []reflect.Value {
-		body := closureOf(c.Args[0])
-		run(func(item ...reflect.Value) bool { return c.call(body, item...)[0].Bool() })
+		body := c.repeated(closureOf(c.Args[0]))
+		run(func(item ...reflect.Value) bool { return body(item...).Bool() })
 		return nil
 	}).Value()
 }

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"runtime"
 	"syscall/js"
 	"time"
 )
@@ -21,6 +22,7 @@ const turn = 100 * time.Millisecond
 
 // There is one thread, so these need no lock.
 var (
+	beats     int
 	turnBegan = time.Now()
 	gate      chan struct{} // closed once the event loop has had its turn
 	openGate  = js.FuncOf(func(js.Value, []js.Value) any {
@@ -38,5 +40,15 @@ func takeTurns() {
 	}
 	if gate != nil {
 		<-gate
+	}
+}
+
+// beat counts work, and now and then lets other goroutines, the watchdog and the browser run.
+// Switching goroutines also empties the browser's own stack, which is small.
+func beat(count int) {
+	if beats += count; beats >= BeatsPerYield {
+		beats = 0
+		runtime.Gosched()
+		takeTurns()
 	}
 }

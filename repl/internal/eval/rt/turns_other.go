@@ -12,3 +12,5 @@ const MaxDepth = 200_000
 const MaxMemory = 2 << 30
 
 func takeTurns() {}
+
+func beat(int) {}

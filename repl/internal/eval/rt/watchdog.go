@@ -3,6 +3,7 @@ package rt
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"runtime"
 	"runtime/metrics"
 	"time"
@@ -18,11 +19,16 @@ const (
 	liveBytes = "/gc/heap/live:bytes"                // at the last collection
 )
 
-// Yield lets other goroutines, the watchdog and the browser run. Switching
-// goroutines also empties the browser's own stack, which is small.
-func Yield() {
-	runtime.Gosched()
-	takeTurns()
+// In a browser nothing else runs until lowered code allows it: not Stop, nor the
+// watchdog. So there it counts its work in beats, one for each turn of a loop.
+const (
+	BeatsPerYield = 512
+	beatsPerCall  = 16 // each takes room on the browser's stack
+)
+
+// Yield returns a function that counts for a whole round of beats.
+func Yield() *Function {
+	return Native(nil, func(Call) []reflect.Value { beat(BeatsPerYield); return nil })
 }
 
 // A politeContext gives others a turn whenever the library asks whether to go on.
@@ -76,17 +82,23 @@ func (w *watchdog) outOfMemory() bool {
 	if heap > MaxMemory && heap-w.firstHeap > MaxMemory/16 && w.collected == nil {
 		collected := make(chan uint64, 1)
 		w.collected = collected
-		go func() { runtime.GC(); collected <- metric(liveBytes) }() // aside, so that an interrupt does not wait for it
+		go func() { collected <- w.m.liveData() }() // aside, so that an interrupt does not wait for it
 	}
 	return false
 }
 
+func (m *Machine) liveData() uint64 {
+	m.dismissFrames()
+	runtime.GC()
+	return metric(liveBytes)
+}
+
 // reserve stops the program if so many more bytes cannot fit.
-func reserve(bytes uint64) {
+func (c Call) reserve(bytes uint64) {
 	if bytes < LargeAllocation || metric(heapBytes)+bytes <= MaxMemory {
 		return
 	}
-	if runtime.GC(); metric(liveBytes)+bytes > MaxMemory {
+	if c.machine().liveData()+bytes > MaxMemory {
 		panic(outOfMemory())
 	}
 }
