@@ -173,7 +173,7 @@ func TestGradeAClass(t *testing.T) {
 	t.Logf("%d files in %v:\n%s", len(class), time.Since(start), table)
 
 	rows := strings.Split(strings.TrimSpace(u.Read("marks.csv")), "\n")
-	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,notes" || len(rows) != 1+len(class) {
+	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,adjustment,final,id,late,notes" || len(rows) != 1+len(class) {
 		t.Fatalf("want a header and %d rows: %q", len(class), rows)
 	}
 	for i, name := range slices.SortedFunc(maps.Keys(class), func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }) {
@@ -187,7 +187,7 @@ func TestGradeAClass(t *testing.T) {
 		}
 	}
 	Contains(t, u.Read("marks.csv"), `"'=1+1.ipynb","'@SUM(A1)`+"\ufffd", `"Zoë ""Z"", Jr"`)
-	Contains(t, table, "file: solved/late.zip", "truncated.ipynb - not marked: not a notebook", "uses the library: RandomGenotype, Mutate,")
+	Contains(t, table, "file: solved/late.zip", "file: solved/notes.txt", "a lesson: solved/1-scope.ipynb", "truncated.ipynb - not marked: not a notebook", "uses the library: RandomGenotype, Mutate,")
 	if strings.Contains(table, "\x1b") {
 		t.Error("a student's name drives the terminal")
 	}
@@ -241,15 +241,22 @@ func TestGradeRefusesQuickly(t *testing.T) {
 	u := NewUser(t)
 	u.Write("a.ipynb", "mine")
 	u.Write("b.ipynb", "")
+	u.Write("notes.txt", "my\nnotes")
+	u.Write("cut.zip", "PK")
 	for args, want := range map[string]string{
 		"tmp":                        "no .ipynb or .go file",
 		"nowhere":                    "nowhere: no such file",
 		"--csv a.ipynb b.ipynb":      "will not write over a.ipynb",
 		"--csv no/marks.csv a.ipynb": "there is no folder no",
 		"--csv tmp a.ipynb":          "not a regular file",
-		"--gradescope r.json .":      "one submission, and there are 2",
-		"--feedback b.ipynb a.ipynb": "name another folder",
-		"--timeout 0s a.ipynb":       "more than 0",
+		"--csv r --gradescope r .":   "two of the results",
+		"--csv notes.txt a.ipynb":    "not a table of marks",
+		"--gradebook notes.txt --csv notes.txt a.ipynb": "which is the gradebook",
+		"--gradebook notes.txt a.ipynb":                 "it is not Canvas's gradebook",
+		"--assignment b.ipynb a.ipynb":                  "b.ipynb: not a notebook",
+		"cut.zip":                                       "not a whole zip",
+		"--feedback b.ipynb a.ipynb":                    "name another folder",
+		"--timeout 0s a.ipynb":                          "more than 0",
 	} {
 		Contains(t, Fails(t, u.Queenslab(strings.Fields("grade "+args)...)), want)
 	}

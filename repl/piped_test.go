@@ -64,7 +64,7 @@ func TestCases(t *testing.T) {
 		if loaded := pipe(t, dir, ":load saved.txt\n"); loaded.status != 0 || loaded.stdout != want {
 			t.Errorf("after :load got %+v, want %q", loaded, want)
 		}
-		if strings.HasPrefix(filepath.Base(path), "redefine-") && strings.Contains(saved.stderr, "is redefined at") {
+		if filepath.Base(path) == "redefine-method.txtar" && strings.Contains(saved.stderr, "only the last version of B.Cost") {
 			return
 		}
 		program := filepath.Join(dir, "main.go")

@@ -58,6 +58,8 @@ type Check struct {
 	Body  string `json:"body"`
 	// Hidden says that it has tests which are left out here.
 	Hidden bool `json:"hidden,omitempty"`
+
+	secret bool // it has hidden tests, and they are here
 }
 
 // An Essay is a text cell that the teacher marks.
@@ -80,6 +82,15 @@ func readSheet(sheet string) (*Assignment, error) {
 		return nil, errors.New(`the "queenslab" entry in its metadata is damaged`)
 	}
 	return a, nil
+}
+
+// OutOf is the most that can be earned, essays included.
+func (a *Assignment) OutOf() float64 {
+	marks := a.emptyResult().OutOf()
+	for _, e := range a.Essays {
+		marks += e.Marks
+	}
+	return round(marks)
 }
 
 // Blank returns the result of work that could not be read.

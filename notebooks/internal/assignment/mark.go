@@ -243,6 +243,7 @@ func (k *marking) harness(c Check) *cell.Cell {
 
 func (k *marking) check(ctx context.Context, c Check) error {
 	q := k.question(c.Name)
+	q.Secret = q.Secret || c.secret
 	if c.Hidden {
 		k.hasHidden = true
 		if c.Parts == nil {

@@ -33,7 +33,7 @@ var (
 )
 
 // ownColumns are in the table of marks already.
-var ownColumns = []string{"file", "student", "total", "final", "id", "late", "notes"}
+var ownColumns = []string{"file", "student", "total", "adjustment", "final", "id", "late", "notes"}
 
 // heading reads the first line of a check cell or an essay cell. The name is empty for any other.
 func heading(c Cell) (name string, marks float64, err error) {
@@ -135,6 +135,7 @@ func ReadMaster(nb *ipynb.Notebook) (*Master, error) {
 	}
 	for i, c := range m.Assignment.Checks {
 		m.sheet.Checks[i].Hidden = !sameCode(c.Given+c.Body, m.sheet.Checks[i].Given+m.sheet.Checks[i].Body)
+		m.Assignment.Checks[i].secret = m.sheet.Checks[i].Hidden
 		if c.Parts == nil {
 			return nil, fmt.Errorf("the check %s uses nothing that students write: fence the body of a function that it calls with // BEGIN SOLUTION and // END SOLUTION", c.Name)
 		}

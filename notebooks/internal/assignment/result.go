@@ -30,6 +30,7 @@ type Question struct {
 	Marks, OutOf float64
 	Unseen       float64 // the marks that only hidden tests, which were not at hand, can give
 	Feedback     string
+	Secret       bool // hidden tests had a say in it
 
 	checks     int
 	uncompiled bool

@@ -19,6 +19,9 @@ import (
 type Row struct {
 	*Submission
 	assignment.Result
+
+	final    float64 // with the teacher's marks
+	hasFinal bool
 }
 
 // maxWorkers bounds the memory that a class of runaway programs can take together.
@@ -40,7 +43,7 @@ func Mark(ctx context.Context, runner contain.Runner, a *assignment.Assignment, 
 			}
 			oneAtATime.Lock()
 			defer oneAtATime.Unlock()
-			rows[i] = Row{s, result}
+			rows[i] = Row{Submission: s, Result: result}
 			done(i, rows[i])
 			rows[i].shed()
 			return nil

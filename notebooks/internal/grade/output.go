@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -26,9 +25,7 @@ func oneLine(text string) string {
 	return strings.NewReplacer("\n", " ", "\t", " ").Replace(printable(text))
 }
 
-func (r Row) name() string { return oneLine(fmt.Sprintf("%.100s", r.Student)) }
-
-func number(marks float64) string { return strconv.FormatFloat(marks, 'f', -1, 64) }
+func (r Row) name() string { return oneLine(fmt.Sprintf("%.100s", cmp.Or(r.Name, r.Student))) }
 
 func columns(r assignment.Result) []string {
 	names := []string{"file", "student"}
@@ -65,8 +62,8 @@ func Table(rows []Row) string {
 	problems := ""
 	for _, r := range rows {
 		fmt.Fprintf(w, "%s\t%s\t%s\t%v\n", oneLine(r.Path), r.name(), strings.Join(r.marks(), "\t"), r.Total())
-		if r.Notes != nil {
-			problems += oneLine(r.Path) + " - " + r.remarks() + "\n"
+		if remarks := strings.Trim(oneLine(r.Late)+"; "+r.remarks(), "; "); remarks != "" {
+			problems += oneLine(r.Path) + " - " + remarks + "\n"
 		}
 	}
 	_ = w.Flush() // a Builder takes everything
@@ -74,31 +71,6 @@ func Table(rows []Row) string {
 		b.WriteString("\n" + problems)
 	}
 	return b.String()
-}
-
-// CSV has a line for each row, and an empty column for each essay.
-func CSV(rows []Row) []byte {
-	header := columns(rows[0].Result)
-	for _, e := range rows[0].Essays {
-		header = append(header, e.Name)
-	}
-	text := strings.Join(header, ",") + ",total,notes\n"
-	for _, r := range rows {
-		text += fmt.Sprintf("%s,%s,%s%s,%v,%s\n", csvText(oneLine(r.Path)), csvText(r.name()), strings.Join(r.marks(), ","), strings.Repeat(",", len(r.Essays)), r.Total(), csvText(r.remarks()))
-	}
-	return []byte(text)
-}
-
-// formulaStarts includes the full-width forms, which some spreadsheets accept.
-const formulaStarts = "=+-@＝＋－＠"
-
-// csvText keeps a spreadsheet from running text as a formula. It always quotes,
-// unlike encoding/csv, for the spreadsheets that also split at semicolons.
-func csvText(text string) string {
-	if start := strings.TrimSpace(text); start != strings.TrimLeft(start, formulaStarts) {
-		text = "'" + text
-	}
-	return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 }
 
 // Feedback is the text for the student, ending with what the teacher has to mark.
@@ -133,13 +105,28 @@ func (r Row) Gradescope() []byte {
 		MaxScore float64 `json:"max_score"`
 		Output   string  `json:"output"`
 		Format   string  `json:"output_format"`
+		Shown    string  `json:"visibility"`
 	}
 	tests := []test{}
 	for _, q := range r.Questions {
-		tests = append(tests, test{q.Title, q.Marks, q.OutOf, printable(q.Feedback), "text"})
+		shown := "visible"
+		if q.Secret {
+			shown = "after_published"
+		}
+		tests = append(tests, test{q.Title, q.Marks, q.OutOf, printable(q.Feedback), "text", shown})
 	}
 	output := strings.TrimSpace(r.noteLines() + "\n\n" + strings.Join(r.forTeacher(), "\n\n"))
+	if r.Unread {
+		output = strings.TrimSpace(r.noteLines()) + "\n\nHand in your worksheet's .ipynb file, or your .go file."
+	}
 	results := map[string]any{"score": r.Total(), "tests": tests, "output": printable(output), "output_format": "text"}
 	data, _ := json.MarshalIndent(results, "", "  ") // strings and numbers always encode
+	return append(data, '\n')
+}
+
+// GradescopeFailure is the results.json of a marking that failed through no fault of the student's.
+func GradescopeFailure(cause error) []byte {
+	data, _ := json.Marshal(map[string]any{"score": 0, "output_format": "text", // strings and numbers always encode
+		"output": "The autograder could not mark your work, so this 0 is not your mark. Please tell your teacher.\n\n" + printable(cause.Error())})
 	return append(data, '\n')
 }

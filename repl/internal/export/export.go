@@ -2,8 +2,8 @@
 // or just those declarations that some code needs.
 //
 // Declarations go to the package level and statements into main. A variable
-// stays local to main unless a declaration needs it, and a name that the
-// session used for two things gets a number.
+// stays local to main unless a declaration needs it, and if the session
+// used a name for two things, the earlier gets a number.
 package export
 
 import (
@@ -26,32 +26,41 @@ type exporter struct {
 	read    map[types.Object]bool
 	written map[cell.Chunk]bool
 
-	top, main strings.Builder
+	versions    map[cell.Position][]version // by family
+	superseded  map[*ast.FuncDecl]bool
+	copies      map[earlierCopy]string
+	differences []string
+
+	top, main, earlier strings.Builder
 }
 
-// Program returns the source for the units, which c has checked.
-func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, error) {
-	names, err := chooseNames(c, units)
-	if err != nil {
-		return "", err
+// Program returns the source for the units, which c has checked, and the ways in which it may behave differently.
+func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, []string, error) {
+	names, renamedTypes := chooseNames(c, units)
+	e := &exporter{
+		names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[cell.Chunk]bool{},
+		versions: map[cell.Position][]version{}, superseded: map[*ast.FuncDecl]bool{}, copies: map[earlierCopy]string{},
 	}
-	e := &exporter{names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[cell.Chunk]bool{}}
+	for _, t := range renamedTypes {
+		e.differs(fmt.Sprintf("renames the type %s of %s to %s", t.Name(), e.key(t).Line(), e.of(t)))
+	}
 	e.findGlobals()
-	for _, u := range units {
+	e.findVersions()
+	for turn, u := range units {
 		if u.Body == nil {
-			e.declarations(u)
+			e.declarations(u, turn)
 		} else {
-			e.statements(u)
+			e.statements(u, turn)
 		}
 	}
-	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n", e.imports(), &e.top, &e.main))
+	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n\n%s", e.imports(), &e.top, &e.main, &e.earlier))
 	if err == nil {
 		_, err = typecheck.New().Program(&cell.Source{Name: "the program", Text: string(source)})
 	}
 	if err != nil {
-		return "", fmt.Errorf("the inputs do not make one valid program:\n%w", err)
+		return "", nil, fmt.Errorf("the inputs do not make one valid program:\n%w", err)
 	}
-	return string(source), nil
+	return string(source), e.differences, nil
 }
 
 // assigned returns the variables on the left of a top-level :=.
@@ -145,10 +154,11 @@ func (e *exporter) declareVariable(v types.Object) {
 	}
 }
 
-func (e *exporter) declarations(u *typecheck.Unit) {
+func (e *exporter) declarations(u *typecheck.Unit, turn int) {
 	var inits []string
 	for _, item := range u.Items {
-		switch {
+		switch function, _ := item.Node.(*ast.FuncDecl); {
+		case e.superseded[function]:
 		case isVar(item):
 			for _, v := range item.Declares {
 				e.declareVariable(v)
@@ -167,7 +177,7 @@ func (e *exporter) declarations(u *typecheck.Unit) {
 		for _, v := range initialiser.Lhs {
 			left = append(left, e.of(v))
 		}
-		value := e.text(u, initialiser.Rhs, nil)
+		value := e.text(u, initialiser.Rhs, e.lasting(u, initialiser.Rhs, turn, initialiser.Lhs[0]))
 		if left[0] == "_" && len(left) == 1 {
 			fmt.Fprintf(&e.main, "var _ %s = %s\n", types.TypeString(initialiser.Lhs[0].Type(), e.qualifier), value)
 		} else {
@@ -177,14 +187,15 @@ func (e *exporter) declarations(u *typecheck.Unit) {
 	e.main.WriteString(strings.Join(inits, ""))
 }
 
-func (e *exporter) statements(u *typecheck.Unit) {
+func (e *exporter) statements(u *typecheck.Unit, turn int) {
 	if defers(u) {
 		e.main.WriteString("func() {\n")
 		defer e.main.WriteString("}()\n")
 	}
 	for _, item := range u.Items {
-		edits := map[token.Pos]edit{}
-		if define, variables := assigned(u, item); define != nil && e.global[variables[0]] {
+		define, variables := assigned(u, item)
+		edits := e.lasting(u, item.Node, turn, variables...)
+		if define != nil && e.global[variables[0]] {
 			edits[define.TokPos] = edit{len(":="), "="}
 		}
 		text := e.text(u, item.Node, edits)

@@ -43,8 +43,8 @@ func newNames(c *typecheck.Checker) *names {
 	}
 }
 
-func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (*names, error) {
-	n := newNames(c)
+func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (n *names, renamedTypes []types.Object) {
+	n = newNames(c)
 	var objects, labels []types.Object
 	var packages []*types.PkgName
 	for _, u := range units {
@@ -76,9 +76,7 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (*names, error) 
 			n.packages[path] = n.claim(pkg.Name())
 		}
 	}
-	if err := n.nameDeclarations(objects); err != nil {
-		return nil, err
-	}
+	renamedTypes = n.nameDeclarations(objects)
 	labelled := map[string]bool{}
 	for _, label := range labels {
 		if labelled[label.Name()] {
@@ -86,35 +84,28 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (*names, error) 
 		}
 		labelled[label.Name()] = true
 	}
-	return n, nil
+	return n, renamedTypes
 }
 
-// nameDeclarations lets types choose first, since a program can print their names.
-func (n *names) nameDeclarations(objects []types.Object) error {
-	isType := func(obj types.Object) bool { _, ok := obj.(*types.TypeName); return ok }
-	functions := map[string]cell.Position{}
-	for _, typesNow := range []bool{true, false} {
-		for _, obj := range objects {
-			if _, seen := n.declared[n.key(obj)]; seen || isType(obj) != typesNow || obj.Name() == "_" {
-				continue
-			}
-			name := obj.Name()
-			if receiver := typecheck.Receiver(obj); receiver != nil {
-				name = receiver.Obj().Name() + "." + name
-			} else {
-				n.declared[n.key(obj)] = n.claim(name)
-			}
-			_, isFunction := obj.(*types.Func)
-			earlier, again := functions[name]
-			if isFunction && again && earlier != n.key(obj) && name != "init" || typesNow && n.declared[n.key(obj)] != name {
-				return fmt.Errorf("%s is redefined at %s, and a program can define it only once; :save the inputs, remove the old definition, then :reset and :load", name, n.key(obj).Line())
-			}
-			if isFunction {
-				functions[name] = n.key(obj)
-			}
+// nameDeclarations gives each name to the last thing that had it, which is what a reader, or a marker, looks for.
+func (n *names) nameDeclarations(objects []types.Object) (renamedTypes []types.Object) {
+	objects = slices.DeleteFunc(objects, func(obj types.Object) bool { return obj.Name() == "_" || typecheck.Receiver(obj) != nil })
+	families := map[cell.Position]string{}
+	for _, obj := range slices.Backward(objects) {
+		if !n.taken[obj.Name()] {
+			families[n.family(obj)] = n.claim(obj.Name())
 		}
 	}
-	return nil
+	for _, obj := range objects {
+		if families[n.family(obj)] == "" {
+			families[n.family(obj)] = n.unused(obj.Name())
+			if _, isType := obj.(*types.TypeName); isType {
+				renamedTypes = append(renamedTypes, obj)
+			}
+		}
+		n.declared[n.key(obj)] = families[n.family(obj)]
+	}
+	return renamedTypes
 }
 
 // key identifies a declaration by its place in the text, which survives its being checked again.

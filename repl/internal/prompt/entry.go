@@ -118,8 +118,9 @@ func (p *Prompt) Program() (source string, differences []string, err error) {
 			differences = append(differences, "has "+method+" from the start, where earlier inputs did without it")
 		}
 	}
-	p.evaluator.Inspect(func(c *typecheck.Checker) { source, err = export.Program(c, units) })
-	return source, differences, err
+	var more []string
+	p.evaluator.Inspect(func(c *typecheck.Checker) { source, more, err = export.Program(c, units) })
+	return source, append(differences, more...), err
 }
 
 // Plural counts a noun.

@@ -1,0 +1,104 @@
+package grade
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"queenslab/notebooks/internal/ipynb"
+)
+
+// A sheet is a table from a spreadsheet. Each of its rows is as wide as its header.
+type sheet struct {
+	header []string
+	rows   [][]string
+	// decimalComma says that its fields were not separated by commas, so that a number may have one.
+	decimalComma bool
+}
+
+// readSheet reads a table in any of the ways that spreadsheets save one as text.
+func readSheet(path string) (*sheet, error) {
+	data, err := ipynb.ReadFile(path)
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(strings.TrimSuffix(err.Error(), "; name the .ipynb files in it"), "not a notebook: "))
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New("it is not text: have the spreadsheet save it as CSV")
+	}
+	if !utf8.Valid(data) {
+		data, _ = charmap.Windows1252.NewDecoder().Bytes(data) // it takes any byte
+	}
+	text := strings.TrimLeft(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n")
+	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(strings.Trim(first, `"`), "sep=") {
+		text = rest
+	}
+	s := new(sheet)
+	for _, separator := range ",;\t" {
+		r := csv.NewReader(strings.NewReader(text))
+		r.Comma, r.FieldsPerRecord, r.LazyQuotes = separator, -1, true
+		if rows, _ := r.ReadAll(); rows != nil && len(rows[0]) > len(s.header) { // lazy quotes leave no error
+			s = &sheet{rows[0], rows[1:], separator != ','}
+		}
+	}
+	s.rows = slices.DeleteFunc(s.rows, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" })
+	widen := func(row []string) []string { return append(row, make([]string, max(0, len(s.header)-len(row)))...) }
+	for _, row := range s.rows {
+		s.header = append(s.header, make([]string, max(0, len(row)-len(s.header)))...)
+	}
+	for i := range s.rows {
+		s.rows[i] = widen(s.rows[i])
+	}
+	return s, nil
+}
+
+// column returns the first with that heading, or -1.
+func (s *sheet) column(heading string) int {
+	return slices.IndexFunc(s.header, func(h string) bool { return strings.EqualFold(strings.TrimSpace(h), heading) })
+}
+
+// field returns "" if there is no such column.
+func (s *sheet) field(row []string, heading string) string {
+	if i := s.column(heading); i >= 0 && row != nil {
+		return strings.TrimSpace(row[i])
+	}
+	return ""
+}
+
+// parseNumber takes a point or a comma before the fraction.
+func parseNumber(text string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
+}
+
+// number keeps to the two places that gradebooks do.
+func number(marks float64) string {
+	return strconv.FormatFloat(math.Round(100*marks)/100, 'f', -1, 64)
+}
+
+var wholeNumber = pattern(`^0*(\d+)(?:[.,]0+)?$`)
+
+// identity is the same for an id before and after a spreadsheet has taken it for a number.
+func identity(id string) string {
+	return wholeNumber().ReplaceAllString(strings.ToLower(strings.Trim(id, " '")), "$1")
+}
+
+// formulaStarts includes the full-width forms, which some spreadsheets accept.
+const formulaStarts = "=+-@＝＋－＠"
+
+// csvText keeps a spreadsheet from running text as a formula. It always quotes,
+// unlike encoding/csv, for the spreadsheets that also split at semicolons.
+func csvText(text string) string {
+	if start := strings.TrimSpace(text); start != strings.TrimLeft(start, formulaStarts) {
+		text = "'" + text
+	}
+	return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+}
