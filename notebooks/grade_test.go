@@ -24,7 +24,7 @@ func blankWorksheet(t *testing.T) string { return Read(t, "homework.ipynb") }
 
 const homeworkMaster = "teachers/homework-solved.ipynb"
 
-func solvedWorksheet(t *testing.T) string { return Read(t, homeworkMaster) }
+func solvedWorksheet(t testing.TB) string { return Read(t, homeworkMaster) }
 
 type cell = map[string]any
 

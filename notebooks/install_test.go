@@ -39,7 +39,7 @@ for path in sys.argv[1:]: nbformat.validate(json.load(open(path, encoding="utf-8
 		}
 		Must(t, u.Exec(nbconvert, append([]string{"--clear-output"}, names...)...))
 		Must(t, u.Exec(nbconvert, append([]string{"--execute", "--to=notebook", "--inplace", "--ExecutePreprocessor.kernel_name=" + kernel}, names...)...))
-		wantStoredText(t, u, kernel)
+		wantStoredText(t, u, kernel, Lessons(t)...)
 	}
 
 	// Only gopls knows a package that the evaluator lacks, and it takes a moment to start.
@@ -58,9 +58,9 @@ with run_kernel(kernel_name="queenslab") as k:
 }
 
 // wantStoredText compares the user's copies of the lessons with ours.
-func wantStoredText(t *testing.T, u *User, engine string) {
+func wantStoredText(t *testing.T, u *User, engine string, lessons ...string) {
 	t.Helper()
-	for _, path := range Lessons(t) {
+	for _, path := range lessons {
 		stored, executed := Parse(t, Read(t, path)), Parse(t, u.Read(filepath.Base(path)))
 		for i, cell := range stored.Cells {
 			if got, want := Text(executed.Cells[i].Outputs...), Text(cell.Outputs...); got != want {

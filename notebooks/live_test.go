@@ -45,7 +45,7 @@ func (c pageCell) press(label string) {
 	c.Click(labelled(c.element, label))
 }
 
-func (c pageCell) write(text string) { c.Type(c.part("textarea"), text) }
+func (c pageCell) write(text string) { c.Type(c.part(".scroller"), text) }
 
 func (c pageCell) text() string { return evaluate[string](c.t, c.Browser, c.part("textarea")+".value") }
 
@@ -104,9 +104,8 @@ func TestLiveLessonsGiveTheirStoredText(t *testing.T) {
 		r.want(each(".cell.code") + `.every(c => c.dataset.state)`)
 		u.Write(filepath.Base(lesson), Read(t, r.download()))
 		r.want(each(".outputs:not([hidden]) .queenslab-player") + `.every(p => p.shadowRoot.querySelector('#stage').offsetHeight > 50)`)
-		t.Log(filepath.Base(lesson), evaluate[[]string](t, r.Browser, each(".status")+`.map(s => s.textContent.split(' ')[2])`))
 	}
-	wantStoredText(t, u, "a live page")
+	wantStoredText(t, u, "a live page", Lessons(t)...)
 }
 
 func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
@@ -140,7 +139,9 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 	r.want(`document.querySelector('main').innerText.includes('Total: 37/37')`)
 	r.Screenshot("homework")
 	file := r.download()
-	Contains(t, Must(t, u.Queenslab("grade", file)), "37/37", essay)
+	Must(t, u.Queenslab("grade", file))
+	feedback, _ := filepath.Glob(u.Path("feedback/*"))
+	Contains(t, Read(t, feedback[0]), "37/37", essay)
 
 	// On another computer, the file brings it all back.
 	r.Await(`localStorage.clear() ?? true`)
@@ -205,7 +206,6 @@ func TestLivePageSurvivesAccidents(t *testing.T) {
 			accident.press("Stop")
 		}
 		Contains(t, accident.output(), c.want)
-		t.Log(c.code, evaluate[string](t, r.Browser, accident.part(".status")+".textContent"))
 		if sound.press("Run"); sound.output() != "42\n" || accident.text() != "%%\n"+c.code {
 			t.Fatalf("after %s, got %q", c.code, sound.output())
 		}

@@ -68,7 +68,7 @@ func (p player) drive(t *testing.T, steps int) {
 	}
 }
 
-func evaluate[T any](t *testing.T, b *Browser, expression string) T {
+func evaluate[T any](t testing.TB, b *Browser, expression string) T {
 	t.Helper()
 	value, err := chromedp.Run(b.Context, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 	Check(t, err)

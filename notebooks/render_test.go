@@ -116,7 +116,7 @@ func TestRenderRefusesQuickly(t *testing.T) {
 // A reader is a browser that fails the test on any request and any error.
 type reader struct {
 	*Browser
-	t *testing.T
+	t testing.TB
 }
 
 func newReader(t *testing.T) reader {

@@ -152,7 +152,7 @@ func TestYaegiRunsTheLessonsWithoutGo(t *testing.T) {
 		args = append(args, filepath.Base(path))
 	}
 	Must(t, u.Queenslab(args...))
-	wantStoredText(t, u, "yaegi")
+	wantStoredText(t, u, "yaegi", Lessons(t)...)
 	Contains(t, Must(t, u.Queenslab("run", args[4])), "no go command on the PATH, so cells run on yaegi")
 	Contains(t, Fails(t, u.Queenslab("run", "--engine", "gonb", args[4])), "no go command", "--engine yaegi")
 }

@@ -105,6 +105,9 @@ func NewBrowser(t testing.TB) *Browser {
 	return b
 }
 
+// WithContext returns another tab, which chromedp.NewContext has made.
+func (b *Browser) WithContext(tab context.Context) *Browser { return &Browser{tab, b.t} }
+
 // Do performs actions, and ends the test if one fails.
 func (b *Browser) Do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()

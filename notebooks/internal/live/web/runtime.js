@@ -6,9 +6,6 @@
  * @typedef {Reply & {n?: number, event?: OutputEvent, asks?: boolean, ready?: boolean, died?: string}} Message
  */
 
-/** How long a program has to heed Stop, in milliseconds, before its worker is ended. */
-const stopGrace = 350;
-
 /**
  * Undoes live.Runtime's form of Ascii85, in which five digits hold four bytes.
  * @param {string} text
@@ -112,9 +109,10 @@ class Runtime {
    * Asks the worker for something. A failure of any kind is in the reply.
    * @param {object} request as package worker reads it
    * @param {AbortSignal} [signal]
+   * @param {number} [grace] how many milliseconds the worker has to heed the signal, before it is ended
    * @returns {Promise<Reply>}
    */
-  ask(request, signal) {
+  ask(request, signal, grace = 350) {
     const n = ++this.#requests;
     return new Promise(resolve => {
       const answer = (/** @type {Reply} */ reply) => {
@@ -124,7 +122,7 @@ class Runtime {
       signal?.addEventListener('abort', () => {
         if (!this.#waiting.has(n)) return answer({error: 'interrupted'});
         this.tell({n, op: 'stop'});
-        setTimeout(() => this.#waiting.has(n) && this.#end('interrupted'), stopGrace);
+        setTimeout(() => this.#waiting.has(n) && this.#end('interrupted'), grace);
       });
       this.start().then(worker => {
         if (signal?.aborted) return;

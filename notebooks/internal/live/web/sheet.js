@@ -243,7 +243,8 @@ class Sheet {
    */
   async #execute(cell, signal) {
     cell.status('Starting Go…', 'running');
-    const ready = await this.runtime.ask({op: 'colour'}, signal);
+    let ready = await this.runtime.ask({op: 'colour'}, signal);
+    if (ready.error && !signal.aborted) ready = await this.runtime.ask({op: 'colour'}, signal); // a check that was stuck has been ended
     if (ready.error) { // its outputs stay, since nothing ran
       cell.status(signal.aborted ? 'Stopped' : 'Go is not available', 'failed');
       this.stop();
@@ -293,7 +294,7 @@ class Sheet {
     this.#marking?.abort();
     const marking = this.#marking = new AbortController();
     this.#total.dataset.state = 'marking';
-    const reply = await this.runtime.ask({op: 'total', ...this.#state()}, marking.signal);
+    const reply = await this.runtime.ask({op: 'total', ...this.#state()}, marking.signal, 3000);
     if (this.#marking === marking) this.#marking = undefined;
     if (marking.signal.aborted) return;
     this.#total.textContent = reply.error ? 'Total unknown' : `Total: ${reply.text}`;
