@@ -59,7 +59,7 @@ func (w *writer) perform(f *rt.Function, args, results []string, site rt.Site) {
 	for i, result := range results {
 		out[i] = w.share(result)
 	}
-	w.emit("%s", w.op(rt.CallOp(f, in, out, site)))
+	w.emit("%s", w.op(rt.CallOp(f, in, out, site, w.nesting)))
 }
 
 func (w *writer) arguments(call *ssa.CallCommon) (args []string, types []*erase.Type) {

@@ -35,7 +35,7 @@ type writer struct {
 
 	label   string   // begins each label, if fn is being written into another function
 	outputs []string // the variables for fn's results
-	inlined int      // instructions of other functions written into this one
+	nesting int      // how many calls that stands for
 }
 
 func newWriter(b *batch, fn *ssa.Function, body *strings.Builder, variables *pool) *writer {

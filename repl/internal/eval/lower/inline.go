@@ -12,10 +12,14 @@ import (
 
 // A call costs as much as ten other operations. So small functions that call
 // no others, such as abs and safe, are written out where they are called.
+// So is a small recursive function, in itself.
 const (
 	smallLeaf    = 12   // instructions: always worth it
 	largeLeaf    = 100  // worth it in a function with a loop
 	inlineBudget = 3000 // for one caller
+
+	recursionLevels = 2
+	recursionBudget = 60 // for one level; a deep recursion pays for larger frames
 )
 
 // A definition is one version of a function of the user's.
@@ -24,10 +28,11 @@ type definition struct {
 	live bool // it is the version that a call would reach now
 }
 
-// leafSize returns the number of instructions in fn, or -1 if it is not a leaf.
-func leafSize(fn *ssa.Function) (size int) {
+// measure counts fn's instructions, its calls of itself, and its calls of other interpreted functions.
+// The size is too large for any budget if fn cannot be written into another function.
+func measure(fn *ssa.Function) (size, own, others int) {
 	if fn.Blocks == nil || fn.Recover != nil || fn.AnonFuncs != nil || fn.FreeVars != nil {
-		return -1
+		return inlineBudget + 1, 0, 0
 	}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
@@ -35,26 +40,43 @@ func leafSize(fn *ssa.Function) (size int) {
 			if size++; !ok {
 				continue
 			}
-			name, callee := builtinName(call.Common()), call.Common().StaticCallee()
-			if name == "recover" || name == "" && (callee == nil || callee.Blocks != nil || isUsers(callee)) {
-				return -1
+			switch name, callee := builtinName(call.Common()), call.Common().StaticCallee(); {
+			case name == "recover":
+				return inlineBudget + 1, 0, 0
+			case callee == fn:
+				own++
+			case name == "" && (callee == nil || callee.Blocks != nil || isUsers(callee)):
+				others++
 			}
 		}
 	}
-	return size
+	return size, own, others
+}
+
+// worthExpanding decides for a call of callee, and gives its size.
+func (w *writer) worthExpanding(callee *ssa.Function) (size int, worth bool) {
+	size, own, others := measure(callee)
+	if callee == w.fn {
+		copies := own // at the next level
+		for range w.nesting {
+			copies *= own
+		}
+		return size, w.nesting < recursionLevels && copies*size <= recursionBudget
+	}
+	return size, own+others == 0 && size <= largeLeaf && (size <= smallLeaf || w.loops) && w.inlined+size <= inlineBudget
 }
 
 // expand writes the body of callee in place of a call, if that is worth it.
 func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (results []string, ok bool) {
 	var version *definition
-	if obj := w.declaration(callee); obj != nil && !w.whole {
+	if obj := w.declaration(callee); obj != nil && !w.whole && callee != w.fn {
 		if version = w.latest[obj]; version == nil {
 			return nil, false
 		}
 		callee = version.fn
 	}
-	size := leafSize(callee)
-	if f.IsNative() || size < 0 || size > largeLeaf || size > smallLeaf && !w.loops || w.inlined+size > inlineBudget {
+	size, worth := w.worthExpanding(callee)
+	if f.IsNative() || !worth {
 		return nil, false
 	}
 	w.inlined += size
@@ -63,7 +85,8 @@ func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (re
 	}
 
 	inner := newWriter(w.batch, callee, w.body, w.pool)
-	inner.label, inner.outputs, inner.loops = fmt.Sprintf("I%d", w.inlined), results, true
+	inner.label, inner.outputs, inner.loops = fmt.Sprintf("I%d", w.inlined), results, w.loops || callee != w.fn
+	inner.nesting = w.nesting + 1
 	for i, param := range callee.Params {
 		inner.atoms[param] = args[i]
 	}
@@ -74,7 +97,7 @@ func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (re
 	}
 	inner.writeBlocks()
 	w.emit("%sU:", inner.label)
-	w.emit("At(f, %d)\ngoto U", w.site())
+	w.emit("At(f, %d)\ngoto %sU", w.site(), w.label)
 	w.emit("%sE:", inner.label)
 	w.free = slices.Concat(w.free, inner.kept)
 	return results, true

@@ -131,7 +131,7 @@ func (w *writer) panic(v *ssa.Panic) {
 	if boxed, ok := v.X.(*ssa.MakeInterface); ok && !v.Pos().IsValid() {
 		if text, ok := boxed.X.(*ssa.Const); ok {
 			if fault, ok := iteratorFaults[constant.StringVal(text.Value)]; ok {
-				w.emit("Fail(f, %d, %d, 0, 0)\ngoto U", w.site(), fault)
+				w.emit("Fail(f, %d, %d, 0, 0)\ngoto %sU", w.site(), fault, w.label)
 				return
 			}
 		}

@@ -25,6 +25,7 @@ type pool struct {
 	zeros     map[reflect.Type]string
 	shared    []string       // with the run time
 	numbers   map[string]int // their places in shared
+	inlined   int            // instructions of other functions written into this one
 	preamble  string         // gives variables a value for all calls
 }
 

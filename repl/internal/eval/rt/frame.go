@@ -84,7 +84,8 @@ type Operand struct {
 }
 
 // CallOp calls callee or, if that is nil, the function value that is the first argument.
-func CallOp(callee *Function, args []Operand, results []int, site Site) Op {
+// Nesting counts the calls that were written out around it, and so have no frame.
+func CallOp(callee *Function, args []Operand, results []int, site Site, nesting int) Op {
 	return func(f *Frame) {
 		all := f.operands[:0]
 		for i := range args {
@@ -98,7 +99,7 @@ func CallOp(callee *Function, args []Operand, results []int, site Site) Op {
 			all = append(all, f.shared[variable])
 		}
 		f.operands = all
-		c := Call{f.call.G, f.call.Depth, all[:len(args):len(args)], all[len(args):]}
+		c := Call{f.call.G, f.call.Depth + nesting, all[:len(args):len(args)], all[len(args):]}
 		if callee != nil {
 			callee.run(c)
 		} else {
