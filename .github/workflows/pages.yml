@@ -1,4 +1,4 @@
-# Runs the lessons and publishes them. In the repository's settings, set the
+# Runs the lessons and publishes them as live pages. In the repository's settings, set the
 # source of Pages to "GitHub Actions".
 name: Publish the lessons
 
@@ -26,7 +26,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - run: go run . render -o site
+      - run: go run . render --live -o site
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site
