@@ -13,6 +13,8 @@ class Cell {
   outputs;
   /** @type {Editor | undefined} */
   editor;
+  /** @type {Editor | undefined} The one that shows where this cell last failed. */
+  faulty;
   #source = '';
   #status = make('span', {className: 'status'});
   #remark = make('p', {className: 'remark'});

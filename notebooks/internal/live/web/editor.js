@@ -41,7 +41,10 @@ class Editor {
       this.#completion = new Completion(this, assistant.complete);
       this.area.onkeydown = event => { if (!event.isComposing && this.#takes(event)) event.preventDefault(); };
       this.area.onbeforeinput = event => this.#indentAsTyped(event);
-      this.area.onblur = () => this.#typing = false;
+      this.area.onblur = () => {
+        this.#typing = false;
+        if (document.hasFocus()) this.element.querySelector('.scroller')?.scrollTo(0, 0);
+      };
       this.area.onpointerup = () => this.#typing = true;
     }
     this.#number();

@@ -91,6 +91,7 @@ class Outputs {
    */
   async finish(runtime) {
     for (const box of this.element.querySelectorAll(':scope > pre')) {
+      if (box.scrollWidth > box.clientWidth) box.setAttribute('tabindex', '0'); // so that keys can scroll it
       const text = box.textContent;
       if (!['\x1b', '\r', '\b'].some(control => text.includes(control))) continue;
       const reply = await runtime.ask({op: 'terminal', text});

@@ -50,7 +50,7 @@ class Sheet {
       {stored: notebook.cells[i], element: elements[i], locked: plan.locked?.[i], question: plan.questions?.[i]}));
     this.#total.hidden = !plan.marked;
     this.#total.ariaLive = 'polite';
-    this.toolbar = make('div', {className: 'toolbar', role: 'group', ariaLabel: 'The whole notebook'}, this.#runAll, this.#total, this.#progress, this.#announcer);
+    this.toolbar = make('div', {className: 'toolbar', role: 'region', ariaLabel: 'The whole notebook'}, this.#runAll, this.#total, this.#progress, this.#announcer);
     this.#refresh();
     store.watch((id, kept) => {
       if (this.#running?.cell.id !== id || kept?.source !== this.#running.cell.source) this.restore(new Map([[id, kept]]));
@@ -74,7 +74,7 @@ class Sheet {
   changed(cell) {
     this.save(cell);
     this.#refresh();
-    this.#outdateTotal();
+    if (cell.type === 'code') this.#outdateTotal();
   }
 
   /** @param {Map<string, Omit<Kept, 'notebook'> | undefined>} work by cell */
@@ -261,14 +261,14 @@ class Sheet {
     cell.ranSource = cell.source;
     cell.stale = false;
     cell.count = 1 + Math.max(...this.cells.map(other => other.count));
-    for (const other of this.cells) other.editor?.markFault(0);
+    cell.faulty?.markFault(0);
     this.changed(cell);
     this.runtime.listener = ({event, asks}) => asks ? line.ask() : event && outputs.take(event);
     const present = this.present, reply = await this.runtime.ask({op: 'run', ...this.#state(cell)}, signal);
     clearInterval(clock);
     line.element.remove();
     if (reply.error) outputs.add(failure(reply.error));
-    const faulty = present[(reply.cell ?? 0) - 1]?.editor, {line: faultyLine = 0} = reply;
+    const faulty = cell.faulty = present[(reply.cell ?? 0) - 1]?.editor, {line: faultyLine = 0} = reply;
     if (faulty) {
       faulty.markFault(faultyLine);
       outputs.element.append(button(`Go to line ${faultyLine} of cell ${reply.cell}`, () => faulty.goTo(faultyLine)));

@@ -1,0 +1,62 @@
+package worker
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"queenslab/notebooks/internal/assignment"
+)
+
+// A page has a worker run its cells.
+type page struct {
+	worker   *Worker
+	messages chan string
+	cells    []assignment.Cell
+	runs     int
+}
+
+func newPage(sources ...string) *page {
+	p := &page{messages: make(chan string, 100)}
+	p.worker = New(func(text string) { p.messages <- text })
+	for i, source := range sources {
+		p.cells = append(p.cells, assignment.Cell{ID: fmt.Sprint(i), Type: "code", Source: source})
+	}
+	return p
+}
+
+func (p *page) want(t *testing.T, at int, want string) {
+	t.Helper()
+	p.runs++
+	p.cells[at].Count = p.runs
+	text, _ := json.Marshal(request{N: p.runs, Op: "run", Cells: p.cells, At: at})
+	p.worker.Take(string(text))
+	got := ""
+	for m := (message{}); m.N == 0; got += m.Error {
+		if m = (message{}); json.Unmarshal([]byte(<-p.messages), &m) == nil && m.Event != nil {
+			got += m.Event.Text
+		}
+	}
+	if !strings.Contains(got, want) {
+		t.Errorf("cell %d gives %q, want %q", at+1, got, want)
+	}
+}
+
+func TestTheNearestDeclarationAboveCountsUntilAnotherIsRun(t *testing.T) {
+	p := newPage(`const s = "far"`, `const s = "near"`, "%%\nfmt.Println(s)", `const s = "below"`)
+	p.want(t, 2, "near\n")
+	p.want(t, 3, "")
+	p.want(t, 2, "below\n")
+	p.cells = p.cells[:3]
+	p.want(t, 2, "near\n")
+}
+
+func TestValuesLastAndErrorsFollowACellThatMoves(t *testing.T) {
+	p := newPage("func half(n int) int { return 1 / n }", "x := 41", "x++\nfmt.Println(x)", "%%\nhalf(0)")
+	p.want(t, 1, "")
+	p.want(t, 3, "cell 1:1: panic")
+	p.cells = append([]assignment.Cell{{ID: "new", Type: "markdown"}}, p.cells...)
+	p.want(t, 3, "42\n")
+	p.want(t, 4, "cell 2:1: panic")
+}
