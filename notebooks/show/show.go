@@ -58,7 +58,12 @@ func Live() func(Picture) {
 
 // Forms returns a picture as a notebook stores it, by MIME type.
 func Forms(p Picture) map[string]any {
-	return map[string]any{"text/html": p.HTML(), "text/plain": p.String()}
+	markup := p.HTML()
+	forms := map[string]any{"text/html": markup, "text/plain": p.String()}
+	if still := stillImage(markup); still != "" { // for viewers that show no HTML
+		forms["image/svg+xml"] = still
+	}
+	return forms
 }
 
 func deliver(id string, p Picture) {
