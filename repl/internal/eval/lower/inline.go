@@ -61,7 +61,7 @@ func (w *writer) worthExpanding(callee *ssa.Function) (size int, worth bool) {
 		for range w.nesting {
 			copies *= own
 		}
-		return size, w.nesting < recursionLevels && copies*size <= recursionBudget
+		return size, w.nesting < recursionLevels && max(copies, 1)*size <= recursionBudget
 	}
 	return size, own+others == 0 && size <= largeLeaf && (size <= smallLeaf || w.loops) && w.inlined+size <= inlineBudget
 }
