@@ -60,6 +60,18 @@ func (c *Cell) Folded() (input, output bool) {
 	return c.Marked("hide-input") || m.Jupyter.SourceHidden, c.Marked("hide-output") || m.Jupyter.OutputsHidden || m.Collapsed
 }
 
+// withoutRepeats drops each SVG form that only repeats the images in its display's HTML, as
+// those of package show do. They would add a third to a lesson's page. It reports whether there was one.
+func withoutRepeats(outputs []Output) (found bool) {
+	for i, o := range outputs {
+		if html, _ := o.Data.Text("text/html"); o.Data["image/svg+xml"] != nil && strings.Contains(html, `src="data:image/svg+xml`) {
+			outputs[i].Data, found = maps.Clone(o.Data), true
+			delete(outputs[i].Data, "image/svg+xml")
+		}
+	}
+	return found
+}
+
 // Shared returns a copy without what the remove-… tags name, and with "\n" for
 // line ends. It also gives each remaining cell's position in nb, from 1.
 func (nb *Notebook) Shared() (shared *Notebook, positions []int) {
@@ -79,8 +91,9 @@ func (nb *Notebook) Shared() (shared *Notebook, positions []int) {
 		c.Outputs = slices.DeleteFunc(slices.Clone(c.Outputs), func(o Output) bool {
 			return c.Marked("remove-output") || o.Type == "stream" && c.Marked("remove-"+o.Stream)
 		})
-		if len(c.Outputs) < len(original.Outputs) {
-			c.fields["outputs"], removed = encode(c.Outputs, ""), true
+		removed = removed || len(c.Outputs) < len(original.Outputs)
+		if withoutRepeats(c.Outputs) || len(c.Outputs) < len(original.Outputs) {
+			c.fields["outputs"] = encode(c.Outputs, "")
 		}
 		shared.Cells, positions = append(shared.Cells, &c), append(positions, i+1)
 	}

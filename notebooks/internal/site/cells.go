@@ -98,8 +98,7 @@ func (p *page) display(o ipynb.Output) string {
 	if markup, ok := o.Data.Text("text/html"); ok {
 		f := fragment{page: p, fallback: plain}
 		warnings, lost := len(p.warnings), p.lostScripts
-		// A step player's HTML has a fuller still than its image does.
-		if result := f.render(markup); image == "" || strings.Contains(markup, "queenslab-player") || !f.lostScript && !f.lostNetwork {
+		if result := f.render(markup); image == "" || !f.lostScript && !f.lostNetwork {
 			return within("html", result)
 		}
 		p.warnings, p.lostScripts = p.warnings[:warnings], lost // the image stands in for it
