@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"os/exec"
@@ -38,7 +39,7 @@ func eachArchive(t *testing.T, pattern string, test func(t *testing.T, path stri
 
 func write(t *testing.T, path, text string) {
 	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -18,7 +18,7 @@ func Commands(source fs.FS) []kong.Option {
 }
 
 type replCommand struct {
-	File string   `arg:"" optional:"" help:"A complete Go program to run on the prompt's evaluator."`
+	File string   `arg:"" optional:"" help:"A Go program to run on the prompt's evaluator: one or more files, or a folder."`
 	Args []string `arg:"" optional:"" passthrough:"" help:"The program's arguments."`
 
 	source fs.FS

@@ -113,7 +113,7 @@ func (g *gathering) resolve(d *declaration, text string) *declaration {
 	if declared != nil && (!likePackage || declared.keyword != token.FUNC && (imports == nil || declared.cell == d.cell)) {
 		return declared
 	}
-	if i := slices.IndexFunc(imports, func(imp *declaration) bool { return mayHold(imp.path, selected) }); imports != nil {
+	if i := slices.IndexFunc(imports, func(imp *declaration) bool { return MayHold(imp.path, selected) }); imports != nil {
 		return imports[max(i, 0)]
 	}
 	if Guess(text) != nil {

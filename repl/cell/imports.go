@@ -52,8 +52,8 @@ func (g guessable) lacks(members []string) (count int) {
 	return count
 }
 
-// mayHold is false if the package is known to lack one of the members.
-func mayHold(importPath string, members []string) bool {
+// MayHold is false if the package is known to lack one of the members.
+func MayHold(importPath string, members []string) bool {
 	return !slices.ContainsFunc(packagesByName()[packageName(importPath)], func(g guessable) bool {
 		return g.path == importPath && g.lacks(members) > 0
 	})

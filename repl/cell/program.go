@@ -168,7 +168,7 @@ func (w *writer) guess(d *declaration, name string) string {
 		}
 		return ""
 	}
-	return paths[max(0, slices.IndexFunc(paths, func(path string) bool { return mayHold(path, own) }))]
+	return paths[max(0, slices.IndexFunc(paths, func(path string) bool { return MayHold(path, own) }))]
 }
 
 // importUnnamed adds the imports under _, and those under a dot if some name is left for them to explain.

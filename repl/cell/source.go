@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/rivo/uniseg"
 )
@@ -15,6 +16,29 @@ type Source struct {
 	LineShift int // the number of lines before Text in what Name names
 
 	pieces []piece // set if Text was put together from other sources
+}
+
+// A Package is the files of one of a program's packages.
+type Package struct {
+	Path      string // by which it is imported; empty for the program's own
+	GoVersion string // of its language; empty for the newest
+	Files     []*Source
+}
+
+// OneFile returns the package that a whole program in one file is.
+func OneFile(source *Source) Package { return Package{Files: []*Source{source}} }
+
+// Printable replaces the control characters that a terminal would obey, other than tabs and newlines, by pictures of them.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\n' || !unicode.IsControl(r):
+			return r
+		case r < ' ':
+			return '␀' + r
+		}
+		return unicode.ReplacementChar
+	}, text)
 }
 
 // A piece says that the text from start on stands for a chunk of another source.
@@ -74,7 +98,7 @@ func (p Position) excerpt() (before, after string) {
 	if runes := []rune(after); len(runes) > most {
 		after = string(runes[:most]) + "…"
 	}
-	return before, after
+	return Printable(before), Printable(after)
 }
 
 // An Error is a reason why code does not compile.

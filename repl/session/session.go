@@ -66,9 +66,9 @@ func (s *Session) Enter(ctx context.Context, input *cell.Source) error {
 func (s *Session) Run(ctx context.Context, p *cell.Program, args ...string) error {
 	switch {
 	case p.Trial:
-		return s.prompt.RunProgram(ctx, p.Source, nil)
+		return s.prompt.RunProgram(ctx, nil, cell.OneFile(p.Source))
 	case !p.AtPrompt:
-		return s.prompt.RunProgram(ctx, p.Source, append([]string{"cell"}, args...))
+		return s.prompt.RunProgram(ctx, append([]string{"cell"}, args...), cell.OneFile(p.Source))
 	}
 	for _, name := range p.Forget {
 		s.prompt.Forget(name)

@@ -49,6 +49,7 @@ func New(options Options) *Session {
 	s := &Session{options: options, checker: typecheck.New()}
 	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args, Stepper: Stepper{}}
 	s.machine.Locate = s.locate
+	s.machine.ResetFlags()
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
 	s.program = lower.New(s.checker, s.machine, map[*types.Func]*rt.Function{
 		s.checker.Show: rt.Native(nil, s.show),
@@ -98,8 +99,8 @@ func (s *Session) Compile(source *cell.Source) (*Input, error) {
 }
 
 // RunProgram runs a complete program by the compiler's rules alone.
-func (s *Session) RunProgram(ctx context.Context, source *cell.Source) error {
-	input, err := s.compileProgram(source)
+func (s *Session) RunProgram(ctx context.Context, packages ...cell.Package) error {
+	input, err := s.compileProgram(packages)
 	if err != nil {
 		return err
 	}
@@ -108,17 +109,22 @@ func (s *Session) RunProgram(ctx context.Context, source *cell.Source) error {
 }
 
 // CompileProgram says why RunProgram would refuse a program, if it would.
-func (s *Session) CompileProgram(source *cell.Source) error {
-	_, err := s.compileProgram(source)
+func (s *Session) CompileProgram(packages ...cell.Package) error {
+	_, err := s.compileProgram(packages)
 	return err
 }
 
-func (s *Session) compileProgram(source *cell.Source) (*Input, error) {
-	return s.compile(func() ([]*typecheck.Unit, error) {
-		unit, err := s.checker.Program(source)
-		return []*typecheck.Unit{unit}, err
-	})
+func (s *Session) compileProgram(packages []cell.Package) (*Input, error) {
+	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Program(packages...) })
 }
+
+// CompilePackages is Compile, for a program whose last package's names are to stay in the session.
+func (s *Session) CompilePackages(packages []cell.Package) (*Input, error) {
+	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Load(packages...) })
+}
+
+// ResetFlags forgets the flags that were defined with package flag, so that a program can be run again.
+func (s *Session) ResetFlags() { s.machine.ResetFlags() }
 
 func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input *Input, err error) {
 	s.program.Lock()

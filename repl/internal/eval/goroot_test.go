@@ -78,7 +78,7 @@ func runProgram(t *testing.T, name, text string) (string, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	defer cancel()
 	s := newSession(t)
-	err := s.RunProgram(ctx, &cell.Source{Name: name, Text: text})
+	err := s.RunProgram(ctx, cell.OneFile(&cell.Source{Name: name, Text: text}))
 	if errors.Is(err, eval.Exit(0)) {
 		err = nil
 	}

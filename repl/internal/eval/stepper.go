@@ -24,7 +24,7 @@ type Stepper struct{}
 
 // Check implements [probe.Runner].
 func (Stepper) Check(_ context.Context, code string) ([]probe.Problem, error) {
-	_, err := typecheck.New().Program(&cell.Source{Name: probe.FileName, Text: code})
+	_, err := typecheck.New().Program(cell.OneFile(&cell.Source{Name: probe.FileName, Text: code}))
 	return refusals(code, err), nil
 }
 
@@ -55,7 +55,7 @@ func (Stepper) Run(ctx context.Context, code string) (probe.Outcome, error) {
 
 	limited, cancel := context.WithTimeout(ctx, probe.MaxRunTime)
 	defer cancel()
-	err = s.RunProgram(limited, &cell.Source{Name: probe.FileName, Text: code})
+	err = s.RunProgram(limited, cell.OneFile(&cell.Source{Name: probe.FileName, Text: code}))
 	run.mu.Lock()
 	defer run.mu.Unlock()
 	o := probe.Outcome{Steps: slices.Clip(run.steps), Output: run.output.String()}

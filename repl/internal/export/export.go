@@ -55,7 +55,7 @@ func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, []string, e
 	}
 	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n\n%s", e.imports(), &e.top, &e.main, &e.earlier))
 	if err == nil {
-		_, err = typecheck.New().Program(&cell.Source{Name: "the program", Text: string(source)})
+		_, err = typecheck.New().Program(cell.OneFile(&cell.Source{Name: "the program", Text: string(source)}))
 	}
 	if err != nil {
 		return "", nil, fmt.Errorf("the inputs do not make one valid program:\n%w", err)

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/constant"
@@ -73,6 +74,8 @@ func (p *Prompt) command(ctx context.Context, text string, source *cell.Source) 
 	name, argument := SplitCommand(text)
 	c := p.FindCommand(name)
 	switch {
+	case c == nil && name == "import":
+		return fmt.Errorf("there is no command :import; common packages need none, and for the rest type Go: import %q", cmp.Or(strings.Trim(argument, `"`), "math/rand"))
 	case c == nil:
 		near := typecheck.Nearest(name, p.commandNames())
 		if i := slices.IndexFunc(p.commandNames(), func(full string) bool { return name != "" && strings.HasPrefix(full, name) }); i >= 0 {

@@ -100,6 +100,9 @@ func (p *Prompt) Program() (source string, differences []string, err error) {
 	var units []*typecheck.Unit
 	failed := 0
 	for _, e := range p.Entries {
+		if IsCommand(e.Text) {
+			return "", nil, fmt.Errorf("the inputs cannot be one file, since %s ran a program of several; go run compiles that", e.Text)
+		}
 		if e.Err != nil {
 			failed++
 		}

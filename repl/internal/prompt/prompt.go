@@ -129,7 +129,20 @@ func (p *Prompt) compile(source *cell.Source) (*eval.Input, error) {
 		return nil, nil
 	}
 	p.Last = source.Text
+	if startsFile(source) {
+		p.evaluator.ResetFlags()
+	}
 	return p.evaluator.Compile(source)
+}
+
+// LoadPackages runs a program of several files, and keeps the names of its last package. Command is how to do so again.
+func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []cell.Package) error {
+	input, err := p.evaluator.CompilePackages(packages)
+	if err != nil {
+		return err
+	}
+	p.evaluator.ResetFlags()
+	return p.run(ctx, &cell.Source{Text: command}, input)
 }
 
 func (p *Prompt) run(ctx context.Context, source *cell.Source, input *eval.Input) error {
@@ -155,8 +168,8 @@ func (p *Prompt) takePictures() {
 
 // RunProgram runs a complete program by the compiler's rules alone, apart from
 // what was entered. With no arguments, not even its name, it is only compiled.
-func (p *Prompt) RunProgram(ctx context.Context, source *cell.Source, args []string) error {
-	if len(source.Text) > MaxSource {
+func (p *Prompt) RunProgram(ctx context.Context, args []string, packages ...cell.Package) error {
+	if len(packages[0].Files[0].Text) > MaxSource {
 		return ErrTooLarge
 	}
 	program := eval.New(eval.Options{
@@ -164,10 +177,10 @@ func (p *Prompt) RunProgram(ctx context.Context, source *cell.Source, args []str
 		Report: func(error) {}, // the program is over
 	})
 	if args == nil {
-		return program.CompileProgram(source)
+		return program.CompileProgram(packages...)
 	}
 	p.takePictures()
-	err := program.RunProgram(ctx, source)
+	err := program.RunProgram(ctx, packages...)
 	if exit, ok := errors.AsType[eval.Exit](err); ok && exit == 0 {
 		return nil
 	}

@@ -35,11 +35,11 @@ func (p *terminal) advanceDemo(ctx context.Context) error {
 		return nil
 	}
 	step := p.demo[0]
-	p.screen.say("\n" + p.screen.paint(styleStrong, step.words) + "\n")
-	p.screen.say("\n    " + strings.ReplaceAll(p.highlight(step.code), "\n", "\n    ") + "\n\n")
+	p.screen.sayStyled("\n" + p.screen.paint(styleStrong, step.words) + "\n")
+	p.screen.sayStyled("\n    " + strings.ReplaceAll(p.highlight(step.code), "\n", "\n    ") + "\n\n")
 	err := p.Evaluate(ctx, &cell.Source{Name: "demo", Text: step.code})
 	if p.demo = p.demo[1:]; len(p.demo) > 0 {
-		p.screen.say("\n" + p.screen.paint(styleComment, "(Enter goes on)"))
+		p.screen.sayStyled("\n" + p.screen.paint(styleComment, "(Enter goes on)"))
 		return err
 	}
 	p.demo = nil

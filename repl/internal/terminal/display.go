@@ -32,7 +32,7 @@ func (p *terminal) show(values []any, line string) {
 		line = "a function: " + signature
 	}
 	if picture, ok := values[0].(draw.Picture); ok && len(values) == 1 && abbreviate(line) == line {
-		p.screen.say(p.screen.picture(picture))
+		p.screen.sayStyled(p.screen.picture(picture))
 		return
 	}
 	short := abbreviate(line)
@@ -45,13 +45,13 @@ func (p *terminal) show(values []any, line string) {
 	}
 	for _, value := range values {
 		if board, ok := value.(queens.Board); ok && prompt.Drawable(board) {
-			p.screen.say(p.screen.picture(draw.Board(board)))
+			p.screen.sayStyled(p.screen.picture(draw.Board(board)))
 			if len(values) == 1 {
 				return // the caption has its rows
 			}
 		}
 	}
-	p.screen.say(short)
+	p.screen.sayStyled(short)
 }
 
 func (s *screen) picture(picture draw.Picture) string {

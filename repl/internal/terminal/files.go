@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/project"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
 )
@@ -35,9 +37,28 @@ func filePath(argument string) string {
 const maxLoadDepth = 10
 
 func (p *terminal) load(ctx context.Context, argument *cell.Source) error {
-	path := filePath(argument.Text)
+	paths := filePaths(argument.Text)
+	path := paths[0]
 	if strings.HasSuffix(path, ".ipynb") {
 		return fmt.Errorf("%s is a notebook: open it with queenslab lab, or run it with queenslab run", path)
+	}
+	settle := func(err error) error {
+		problem, ok := errors.AsType[*cell.Error](err)
+		if errors.Is(err, eval.ErrInterrupted) {
+			return err
+		}
+		if err = p.settle(err); ok && problem.Missing && len(paths) == 1 {
+			p.mentionNeighbours(path, ":load")
+		}
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && (info.IsDir() || strings.HasSuffix(path, ".go")) {
+		switch packages, err := readProject(paths); {
+		case err != nil:
+			return err
+		case info.IsDir() || len(paths) > 1 || len(packages) > 1:
+			return settle(p.LoadPackages(ctx, ":load "+argument.Text, packages))
+		}
 	}
 	text, err := readSource(path)
 	if err != nil {
@@ -51,7 +72,48 @@ func (p *terminal) load(ctx context.Context, argument *cell.Source) error {
 	}
 	p.loading++
 	defer func() { p.loading-- }()
-	return p.Load(ctx, path, text, p.settle)
+	return p.Load(ctx, path, text, settle)
+}
+
+// filePaths reads the name of one file or folder, or else of several Go files, perhaps as a pattern.
+func filePaths(argument string) (paths []string) {
+	whole := filePath(argument)
+	if _, err := os.Stat(whole); err == nil {
+		return []string{whole}
+	}
+	for _, word := range regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`).FindAllString(argument, -1) {
+		if word = filePath(word); !strings.HasSuffix(word, ".go") {
+			return []string{whole}
+		}
+		matches, _ := filepath.Glob(word)
+		if matches = slices.DeleteFunc(matches, func(name string) bool { return strings.HasSuffix(name, "_test.go") }); len(matches) == 0 {
+			matches = []string{word}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func readProject(paths []string) ([]cell.Package, error) {
+	program, err := project.Read(paths, readSource)
+	if err != nil {
+		return nil, err
+	}
+	if program.OldSeed {
+		err = os.Setenv("GODEBUG", "randseednop=0,"+os.Getenv("GODEBUG"))
+	}
+	return program.Packages, err
+}
+
+// mentionNeighbours follows an undefined name in a Go file, which another in its folder may declare.
+func (p *terminal) mentionNeighbours(path, command string) {
+	dir := filepath.Dir(path)
+	entries, _ := os.ReadDir(dir)
+	if strings.HasSuffix(path, ".go") && slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return strings.HasSuffix(entry.Name(), ".go") && entry.Name() != filepath.Base(path)
+	}) {
+		p.screen.note(fmt.Sprintf("if the program has several files, name them all, or their folder: %s %s", command, dir))
+	}
 }
 
 func (p *terminal) save(ctx context.Context, argument *cell.Source) error {
@@ -110,7 +172,7 @@ func (p *terminal) confirm(ctx context.Context, question string) bool {
 	if !p.interactive {
 		return false
 	}
-	fmt.Fprint(p.screen.stdout, question+" [y/N] ")
+	fmt.Fprint(p.screen.stdout, cell.Printable(question)+" [y/N] ")
 	answer, err := p.stdin.readLine(ctx)
 	if err != nil {
 		fmt.Fprintln(p.screen.stdout)
@@ -148,7 +210,7 @@ func (p *terminal) edit(ctx context.Context, argument *cell.Source) error {
 		p.screen.say("Nothing was changed, so nothing was run.")
 		return nil
 	}
-	p.screen.say(p.highlight(after))
+	p.screen.sayStyled(p.highlight(cell.Printable(after)))
 	p.remember(after)
 	return p.Evaluate(ctx, &cell.Source{Name: argument.Name, Text: after})
 }
@@ -187,7 +249,7 @@ func (p *terminal) replay(ctx context.Context, _ *cell.Source) error {
 		return errors.New("no prompt has crashed or been killed, so there is nothing to replay")
 	}
 	for i, input := range lost.Inputs {
-		p.screen.say(p.screen.paint(styleComment, "replay> ") + p.highlight(input.Text))
+		p.screen.sayStyled(p.screen.paint(styleComment, "replay> ") + p.highlight(cell.Printable(input.Text)))
 		if input.Lingers && !p.confirm(ctx, "This left goroutines running, and they may have caused the crash. Run it?") {
 			if ctx.Err() != nil {
 				return eval.ErrInterrupted
@@ -195,14 +257,14 @@ func (p *terminal) replay(ctx context.Context, _ *cell.Source) error {
 			p.screen.say("Skipped. It is in your history.")
 			continue
 		}
-		err := p.Evaluate(ctx, &cell.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
+		err := p.Enter(ctx, &cell.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
 		_ = p.settle(err)
 	}
 	if lost.Running != "" {
-		p.screen.say("This input was running at the end, so it was not replayed. It is in your history:\n" + p.highlight(lost.Running))
+		p.screen.sayStyled("This input was running at the end, so it was not replayed. It is in your history:\n" + p.highlight(cell.Printable(lost.Running)))
 	}
 	if p.journal == nil {
 		return nil // the old journal is still the only copy

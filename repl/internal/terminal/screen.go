@@ -1,9 +1,13 @@
 package terminal
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
+
+	"queenslab/repl/cell"
 )
 
 // A style is the parameters of an ANSI colour sequence. The basic colours
@@ -70,6 +74,27 @@ func (s *screen) afterEcho() {
 	s.midLine = true
 }
 
+// A checkedWriter remembers a failure to write, which programs seldom look for.
+type checkedWriter struct {
+	to  io.Writer
+	err atomic.Pointer[error]
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	if err != nil {
+		w.err.CompareAndSwap(nil, &err)
+	}
+	return n, err
+}
+
+func (w *checkedWriter) failure() error {
+	if err := w.err.Load(); err != nil {
+		return fmt.Errorf("output was lost: %w", *err)
+	}
+	return nil
+}
+
 type writerFunc func(text string) (int, error)
 
 func (w writerFunc) Write(p []byte) (int, error) { return w(string(p)) }
@@ -92,20 +117,23 @@ func (s *screen) paint(how style, text string) string {
 }
 
 // say prints lines of the prompt's own, which are results and not remarks.
-func (s *screen) say(text string) {
+func (s *screen) say(text string) { s.sayStyled(cell.Printable(text)) }
+
+// sayStyled lets control characters through.
+func (s *screen) sayStyled(text string) {
 	s.endLine()
 	_, _ = s.write(s.stdout, strings.TrimSuffix(text, "\n")+"\n")
 }
 
 func (s *screen) note(text string) {
 	s.endLine()
-	_, _ = s.write(s.stderr, s.paint(styleNote, "note:")+" "+text+"\n")
+	_, _ = s.write(s.stderr, s.paint(styleNote, "note:")+" "+cell.Printable(text)+"\n")
 }
 
 // error colours the lines that say what is wrong, and leaves quoted code plain.
 func (s *screen) error(err error) {
 	var out strings.Builder
-	for line := range strings.SplitSeq(err.Error(), "\n") {
+	for line := range strings.SplitSeq(cell.Printable(err.Error()), "\n") {
 		if !strings.HasPrefix(line, "    ") {
 			line = s.paint(styleError, line)
 		}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"queenslab/repl/cell"
@@ -36,6 +37,7 @@ const (
 type terminal struct {
 	*prompt.Prompt
 	stdin      *stdin
+	stdout     *checkedWriter
 	screen     *screen
 	source     fs.FS // of this module, for :verify
 	interrupts <-chan os.Signal
@@ -50,7 +52,7 @@ type terminal struct {
 	failed      atomic.Bool
 }
 
-// Run runs the program in the file that args starts with, or else the prompt.
+// Run runs the program in the files or the folder that args starts with, or else the prompt.
 // Source holds this module's files, which :verify compiles.
 func Run(source fs.FS, args []string) error {
 	interactive := args == nil && isTerminal(os.Stdin) && isTerminal(os.Stdout)
@@ -58,10 +60,12 @@ func Run(source fs.FS, args []string) error {
 	if worker == nil {
 		return ExitStatus(status)
 	}
+	out := &checkedWriter{to: os.Stdout}
+	p := &terminal{screen: &screen{stdout: out, stderr: worker.Stderr}, stdout: out, source: source, interrupts: worker.Interrupts}
 	if args != nil {
-		return runProgram(worker, args)
+		return p.runProgram(args)
 	}
-	p := &terminal{stdin: newStdin(os.Stdin), screen: &screen{stdout: os.Stdout, stderr: worker.Stderr}, source: source, interrupts: worker.Interrupts}
+	p.stdin = newStdin(os.Stdin)
 	p.Prompt = prompt.New(prompt.Front{
 		Stdin: p.stdin, Stdout: p.screen.programOutput(), Stderr: p.screen.programErrors(),
 		Value: p.show, Say: p.screen.say, Note: p.screen.note, Fail: p.fail, Blank: p.advanceDemo,
@@ -74,19 +78,30 @@ func Run(source fs.FS, args []string) error {
 	return p.readPiped()
 }
 
-func runProgram(worker *guard.Worker, args []string) error {
-	text, err := readSource(args[0])
-	if err != nil {
-		return err
+// runProgram takes the arguments as go run does: the first, and all that directly follow it and end in .go, name the program.
+func (p *terminal) runProgram(args []string) error {
+	n := 1
+	for n < len(args) && strings.HasSuffix(args[0], ".go") && strings.HasSuffix(args[n], ".go") {
+		n++
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	go func() { <-worker.Interrupts; cancel() }()
-	err = prompt.New(prompt.Front{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: worker.Stderr}).RunProgram(ctx, &cell.Source{Name: args[0], Text: text}, args)
-	if exit, ok := errors.AsType[eval.Exit](err); ok || err == nil {
+	packages, err := readProject(args[:n])
+	if err == nil {
+		err = p.interruptible(func(ctx context.Context) error {
+			front := prompt.Front{Stdin: os.Stdin, Stdout: p.stdout, Stderr: p.screen.stderr}
+			return prompt.New(front).RunProgram(ctx, slices.Concat(args[:1], args[n:]), packages...)
+		})
+	}
+	exit, exited := errors.AsType[eval.Exit](err)
+	if err == nil {
+		err = p.stdout.failure()
+	}
+	if exited || err == nil {
 		return ExitStatus(exit)
 	}
-	fmt.Fprintln(worker.Stderr, err)
+	p.screen.error(err)
+	if problem, ok := errors.AsType[*cell.Error](err); ok && problem.Missing && n == 1 {
+		p.mentionNeighbours(args[0], "queenslab repl")
+	}
 	if _, ok := errors.AsType[*cell.Crash](err); ok {
 		return statusPanicked
 	} else if errors.Is(err, eval.ErrInterrupted) {
@@ -102,7 +117,7 @@ func (p *terminal) commands() []prompt.Command {
 		{Name: "demo", Help: "tour the three homework problems", Run: p.startDemo},
 	}, p.CodeCommands(), []prompt.Command{
 		{Name: "edit", Argument: "[NAME]", Help: "change a function, or the last input, in your editor", Run: p.edit},
-		{Name: "load", Argument: "FILE", Help: "run a transcript or a Go file", Complete: completeFile, Run: p.load},
+		{Name: "load", Argument: "FILE", Help: "run a transcript, Go files or a folder", Complete: completeFile, Run: p.load},
 		{Name: "save", Argument: "FILE", Help: "write your inputs as a transcript", Complete: completeFile, Run: p.save},
 		{Name: "export", Argument: "FILE", Help: "write your inputs as a Go program", Complete: completeFile, Run: p.export},
 		{Name: "verify", Help: "compare the output so far with the Go compiler's", Run: p.verify},
@@ -191,7 +206,12 @@ func (p *terminal) readPiped() error {
 			}
 			return p.Step(ctx, s, source)
 		})
-		if q, ok := errors.AsType[quit](p.settle(err)); ok {
+		q, ends := errors.AsType[quit](p.settle(err))
+		if err := p.stdout.failure(); err != nil {
+			p.fail(err)
+			q, ends = quit{}, true
+		}
+		if ends {
 			if p.StopAll(); q.status != nil {
 				return *q.status
 			} else if p.failed.Load() {

@@ -52,7 +52,7 @@ type Field struct {
 // Unsupported is the panic with which the front end refuses a construct.
 type Unsupported string
 
-func (u Unsupported) Error() string { return string(u) + " is not supported at the prompt" }
+func (u Unsupported) Error() string { return string(u) + " is not supported by the interpreter" }
 
 // Reps of the kinds that erasure makes uniform.
 var (
@@ -64,7 +64,10 @@ var (
 
 // A Table interns Types. The zero Table is ready; it is not safe for concurrent use.
 type Table struct {
+	Lowering Instance
+
 	types, reps, cyclic typeutil.Map
+	outer               map[*types.TypeName][]types.Type
 }
 
 // Of returns the description of t.
@@ -73,7 +76,7 @@ func (tb *Table) Of(t types.Type) *Type {
 	if known := tb.types.At(t); known != nil {
 		return known.(*Type)
 	}
-	d := &Type{Go: t, Name: name(t, (*types.Package).Name), Rep: tb.rep(t), View: tb.view(t), Exact: exact(t)}
+	d := &Type{Go: t, Name: tb.name(t, (*types.Package).Name), Rep: tb.rep(t), View: tb.view(t), Exact: exact(t)}
 	d.Kind, d.Comparable = d.View.Kind(), types.Comparable(t)
 	if d.Exact != nil {
 		d.Plain = Plain(d.Exact)
@@ -172,7 +175,7 @@ func (tb *Table) view(t types.Type) reflect.Type {
 		r = reflect.ChanOf(reflect.BothDir, elem)
 	case *types.Struct:
 		if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs().Len() > 0 && isCompiled(named.Obj().Pkg()) {
-			panic(Unsupported("the generic type " + name(named, (*types.Package).Name)))
+			panic(Unsupported("the generic type " + tb.name(named, (*types.Package).Name)))
 		}
 		if r = compiledStruct(u); r == nil {
 			fields := make([]reflect.StructField, u.NumFields())
@@ -212,7 +215,7 @@ func (tb *Table) leadsToCycle(t types.Type) bool {
 	return found
 }
 
-func isCompiled(pkg *types.Package) bool { return pkg != nil && pkg.Path() != "main" }
+func isCompiled(pkg *types.Package) bool { return pkg != nil && !host.IsUsers(pkg) }
 
 // compiledStruct returns the compiled type that declares s, if there is one.
 func compiledStruct(s *types.Struct) reflect.Type {

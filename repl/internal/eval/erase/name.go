@@ -2,15 +2,19 @@ package erase
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
+
+	"queenslab/repl/internal/eval/host"
 )
 
 // name spells t as the Go run time does, which differs from the type checker
 // in its spaces and in having no byte, rune or any.
-func name(t types.Type, qualify types.Qualifier) string {
-	of := func(t types.Type) string { return name(t, qualify) }
+func (tb *Table) name(t types.Type, qualify types.Qualifier) string {
+	of := func(t types.Type) string { return tb.name(t, qualify) }
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		return types.Typ[t.Kind()].String()
@@ -19,12 +23,18 @@ func name(t types.Type, qualify types.Qualifier) string {
 		if pkg := t.Obj().Pkg(); pkg != nil {
 			text = qualify(pkg) + "." + text
 		}
-		var args []string
-		for arg := range t.TypeArgs().Types() {
-			args = append(args, name(arg, (*types.Package).Path))
+		var lists []string
+		for _, args := range [][]types.Type{tb.outerArguments(t.Obj()), slices.Collect(t.TypeArgs().Types())} {
+			var names []string
+			for _, arg := range args {
+				names = append(names, tb.name(arg, host.ImportPath))
+			}
+			if names != nil {
+				lists = append(lists, strings.Join(names, ","))
+			}
 		}
-		if args != nil {
-			text += "[" + strings.Join(args, ",") + "]"
+		if lists != nil {
+			text += "[" + strings.Join(lists, ";") + "]"
 		}
 		return text
 	case *types.Pointer:
@@ -68,6 +78,23 @@ func name(t types.Type, qualify types.Qualifier) string {
 		return braces("interface", methods)
 	}
 	return t.String()
+}
+
+// An Instance is a generic function with its type arguments, which are part of the names of the types declared in it.
+type Instance struct {
+	Start, End token.Pos
+	Arguments  []types.Type
+}
+
+// outerArguments relies on such a type being described first while its own instance is lowered.
+func (tb *Table) outerArguments(obj *types.TypeName) []types.Type {
+	if _, known := tb.outer[obj]; !known && tb.Lowering.Start <= obj.Pos() && obj.Pos() < tb.Lowering.End {
+		if tb.outer == nil {
+			tb.outer = map[*types.TypeName][]types.Type{}
+		}
+		tb.outer[obj] = tb.Lowering.Arguments
+	}
+	return tb.outer[obj]
 }
 
 func braces(keyword string, parts []string) string {

@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 
@@ -75,3 +76,14 @@ func NewInfo() *types.Info {
 		FileVersions: map[*ast.File]string{},
 	}
 }
+
+// OwnPrefix begins the path under which a package of the user's module is checked. No compiled package has it.
+const OwnPrefix = "main/"
+
+// IsUsers reports whether a package is the user's own.
+func IsUsers(pkg *types.Package) bool {
+	return pkg != nil && (pkg.Path() == "main" || strings.HasPrefix(pkg.Path(), OwnPrefix))
+}
+
+// ImportPath returns the path by which code imports a package.
+func ImportPath(pkg *types.Package) string { return strings.TrimPrefix(pkg.Path(), OwnPrefix) }

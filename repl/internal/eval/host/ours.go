@@ -9,8 +9,8 @@ import (
 	"queenslab/repl/scope"
 )
 
-func ours(path string) members {
-	switch path {
+func ours(importPath string) members {
+	switch importPath {
 	case "queenslab/notebooks/show":
 		return members{
 			"Bars":                reflect.ValueOf(show.Bars),
@@ -19,6 +19,7 @@ func ours(path string) members {
 			"Comparison":          reflect.ValueOf(show.Comparison),
 			"Crossfill":           reflect.ValueOf(show.Crossfill),
 			"Display":             reflect.ValueOf(show.Display),
+			"Forms":               reflect.ValueOf(show.Forms),
 			"Gallery":             reflect.ValueOf(show.Gallery),
 			"Genes":               reflect.ValueOf(show.Genes),
 			"Live":                reflect.ValueOf(show.Live),

@@ -11,10 +11,14 @@ import (
 	"container/list"
 	"container/ring"
 	"context"
+	"encoding/csv"
+	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"math"
 	"math/big"
 	"math/bits"
@@ -22,6 +26,8 @@ import (
 	"math/rand"
 	randv2 "math/rand/v2"
 	"os"
+	"path"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"sort"
@@ -35,8 +41,8 @@ import (
 	"unicode/utf8"
 )
 
-func standard(path string) members {
-	switch path {
+func standard(importPath string) members {
+	switch importPath {
 	case "bufio":
 		return members{
 			"ErrAdvanceTooFar":     reflect.ValueOf(&bufio.ErrAdvanceTooFar).Elem(),
@@ -170,6 +176,46 @@ func standard(path string) members {
 			"WithValue":         reflect.ValueOf(context.WithValue),
 			"WithoutCancel":     reflect.ValueOf(context.WithoutCancel),
 		}
+	case "encoding/csv":
+		return members{
+			"ErrBareQuote":     reflect.ValueOf(&csv.ErrBareQuote).Elem(),
+			"ErrFieldCount":    reflect.ValueOf(&csv.ErrFieldCount).Elem(),
+			"ErrQuote":         reflect.ValueOf(&csv.ErrQuote).Elem(),
+			"ErrTrailingComma": reflect.ValueOf(&csv.ErrTrailingComma).Elem(),
+			"NewReader":        reflect.ValueOf(csv.NewReader),
+			"NewWriter":        reflect.ValueOf(csv.NewWriter),
+			"ParseError":       reflect.ValueOf((*csv.ParseError)(nil)),
+			"Reader":           reflect.ValueOf((*csv.Reader)(nil)),
+			"Writer":           reflect.ValueOf((*csv.Writer)(nil)),
+		}
+	case "encoding/json":
+		return members{
+			"Compact":               reflect.ValueOf(json.Compact),
+			"Decoder":               reflect.ValueOf((*json.Decoder)(nil)),
+			"Delim":                 reflect.ValueOf((*json.Delim)(nil)),
+			"Encoder":               reflect.ValueOf((*json.Encoder)(nil)),
+			"HTMLEscape":            reflect.ValueOf(json.HTMLEscape),
+			"Indent":                reflect.ValueOf(json.Indent),
+			"InvalidUTF8Error":      reflect.ValueOf((*json.InvalidUTF8Error)(nil)),
+			"InvalidUnmarshalError": reflect.ValueOf((*json.InvalidUnmarshalError)(nil)),
+			"Marshal":               reflect.ValueOf(json.Marshal),
+			"MarshalIndent":         reflect.ValueOf(json.MarshalIndent),
+			"Marshaler":             reflect.ValueOf((*json.Marshaler)(nil)),
+			"MarshalerError":        reflect.ValueOf((*json.MarshalerError)(nil)),
+			"NewDecoder":            reflect.ValueOf(json.NewDecoder),
+			"NewEncoder":            reflect.ValueOf(json.NewEncoder),
+			"Number":                reflect.ValueOf((*json.Number)(nil)),
+			"RawMessage":            reflect.ValueOf((*json.RawMessage)(nil)),
+			"SyntaxError":           reflect.ValueOf((*json.SyntaxError)(nil)),
+			"Token":                 reflect.ValueOf((*json.Token)(nil)),
+			"Unmarshal":             reflect.ValueOf(json.Unmarshal),
+			"UnmarshalFieldError":   reflect.ValueOf((*json.UnmarshalFieldError)(nil)),
+			"UnmarshalTypeError":    reflect.ValueOf((*json.UnmarshalTypeError)(nil)),
+			"Unmarshaler":           reflect.ValueOf((*json.Unmarshaler)(nil)),
+			"UnsupportedTypeError":  reflect.ValueOf((*json.UnsupportedTypeError)(nil)),
+			"UnsupportedValueError": reflect.ValueOf((*json.UnsupportedValueError)(nil)),
+			"Valid":                 reflect.ValueOf(json.Valid),
+		}
 	case "errors":
 		return members{
 			"As":             reflect.ValueOf(errors.As),
@@ -178,6 +224,50 @@ func standard(path string) members {
 			"Join":           reflect.ValueOf(errors.Join),
 			"New":            reflect.ValueOf(errors.New),
 			"Unwrap":         reflect.ValueOf(errors.Unwrap),
+		}
+	case "flag":
+		return members{
+			"Arg":           reflect.ValueOf(flag.Arg),
+			"Args":          reflect.ValueOf(flag.Args),
+			"Bool":          reflect.ValueOf(flag.Bool),
+			"BoolFunc":      reflect.ValueOf(flag.BoolFunc),
+			"BoolVar":       reflect.ValueOf(flag.BoolVar),
+			"CommandLine":   reflect.ValueOf(&flag.CommandLine).Elem(),
+			"Duration":      reflect.ValueOf(flag.Duration),
+			"DurationVar":   reflect.ValueOf(flag.DurationVar),
+			"ErrHelp":       reflect.ValueOf(&flag.ErrHelp).Elem(),
+			"ErrorHandling": reflect.ValueOf((*flag.ErrorHandling)(nil)),
+			"Flag":          reflect.ValueOf((*flag.Flag)(nil)),
+			"FlagSet":       reflect.ValueOf((*flag.FlagSet)(nil)),
+			"Float64":       reflect.ValueOf(flag.Float64),
+			"Float64Var":    reflect.ValueOf(flag.Float64Var),
+			"Func":          reflect.ValueOf(flag.Func),
+			"Getter":        reflect.ValueOf((*flag.Getter)(nil)),
+			"Int":           reflect.ValueOf(flag.Int),
+			"Int64":         reflect.ValueOf(flag.Int64),
+			"Int64Var":      reflect.ValueOf(flag.Int64Var),
+			"IntVar":        reflect.ValueOf(flag.IntVar),
+			"Lookup":        reflect.ValueOf(flag.Lookup),
+			"NArg":          reflect.ValueOf(flag.NArg),
+			"NFlag":         reflect.ValueOf(flag.NFlag),
+			"NewFlagSet":    reflect.ValueOf(flag.NewFlagSet),
+			"Parse":         reflect.ValueOf(flag.Parse),
+			"Parsed":        reflect.ValueOf(flag.Parsed),
+			"PrintDefaults": reflect.ValueOf(flag.PrintDefaults),
+			"Set":           reflect.ValueOf(flag.Set),
+			"String":        reflect.ValueOf(flag.String),
+			"StringVar":     reflect.ValueOf(flag.StringVar),
+			"TextVar":       reflect.ValueOf(flag.TextVar),
+			"Uint":          reflect.ValueOf(flag.Uint),
+			"Uint64":        reflect.ValueOf(flag.Uint64),
+			"Uint64Var":     reflect.ValueOf(flag.Uint64Var),
+			"UintVar":       reflect.ValueOf(flag.UintVar),
+			"UnquoteUsage":  reflect.ValueOf(flag.UnquoteUsage),
+			"Usage":         reflect.ValueOf(&flag.Usage).Elem(),
+			"Value":         reflect.ValueOf((*flag.Value)(nil)),
+			"Var":           reflect.ValueOf(flag.Var),
+			"Visit":         reflect.ValueOf(flag.Visit),
+			"VisitAll":      reflect.ValueOf(flag.VisitAll),
 		}
 	case "fmt":
 		return members{
@@ -298,6 +388,28 @@ func standard(path string) members {
 			"ValidPath":          reflect.ValueOf(fs.ValidPath),
 			"WalkDir":            reflect.ValueOf(fs.WalkDir),
 			"WalkDirFunc":        reflect.ValueOf((*fs.WalkDirFunc)(nil)),
+		}
+	case "log":
+		return members{
+			"Default":   reflect.ValueOf(log.Default),
+			"Fatal":     reflect.ValueOf(log.Fatal),
+			"Fatalf":    reflect.ValueOf(log.Fatalf),
+			"Fatalln":   reflect.ValueOf(log.Fatalln),
+			"Flags":     reflect.ValueOf(log.Flags),
+			"Logger":    reflect.ValueOf((*log.Logger)(nil)),
+			"New":       reflect.ValueOf(log.New),
+			"Output":    reflect.ValueOf(log.Output),
+			"Panic":     reflect.ValueOf(log.Panic),
+			"Panicf":    reflect.ValueOf(log.Panicf),
+			"Panicln":   reflect.ValueOf(log.Panicln),
+			"Prefix":    reflect.ValueOf(log.Prefix),
+			"Print":     reflect.ValueOf(log.Print),
+			"Printf":    reflect.ValueOf(log.Printf),
+			"Println":   reflect.ValueOf(log.Println),
+			"SetFlags":  reflect.ValueOf(log.SetFlags),
+			"SetOutput": reflect.ValueOf(log.SetOutput),
+			"SetPrefix": reflect.ValueOf(log.SetPrefix),
+			"Writer":    reflect.ValueOf(log.Writer),
 		}
 	case "math":
 		return members{
@@ -614,6 +726,63 @@ func standard(path string) members {
 			"UserConfigDir":       reflect.ValueOf(os.UserConfigDir),
 			"UserHomeDir":         reflect.ValueOf(os.UserHomeDir),
 			"WriteFile":           reflect.ValueOf(os.WriteFile),
+		}
+	case "path":
+		return members{
+			"Base":          reflect.ValueOf(path.Base),
+			"Clean":         reflect.ValueOf(path.Clean),
+			"Dir":           reflect.ValueOf(path.Dir),
+			"ErrBadPattern": reflect.ValueOf(&path.ErrBadPattern).Elem(),
+			"Ext":           reflect.ValueOf(path.Ext),
+			"IsAbs":         reflect.ValueOf(path.IsAbs),
+			"Join":          reflect.ValueOf(path.Join),
+			"Match":         reflect.ValueOf(path.Match),
+			"Split":         reflect.ValueOf(path.Split),
+		}
+	case "path/filepath":
+		return members{
+			"Abs":           reflect.ValueOf(filepath.Abs),
+			"Base":          reflect.ValueOf(filepath.Base),
+			"Clean":         reflect.ValueOf(filepath.Clean),
+			"Dir":           reflect.ValueOf(filepath.Dir),
+			"ErrBadPattern": reflect.ValueOf(&filepath.ErrBadPattern).Elem(),
+			"EvalSymlinks":  reflect.ValueOf(filepath.EvalSymlinks),
+			"Ext":           reflect.ValueOf(filepath.Ext),
+			"FromSlash":     reflect.ValueOf(filepath.FromSlash),
+			"Glob":          reflect.ValueOf(filepath.Glob),
+			"HasPrefix":     reflect.ValueOf(filepath.HasPrefix),
+			"IsAbs":         reflect.ValueOf(filepath.IsAbs),
+			"IsLocal":       reflect.ValueOf(filepath.IsLocal),
+			"Join":          reflect.ValueOf(filepath.Join),
+			"Localize":      reflect.ValueOf(filepath.Localize),
+			"Match":         reflect.ValueOf(filepath.Match),
+			"Rel":           reflect.ValueOf(filepath.Rel),
+			"SkipAll":       reflect.ValueOf(&filepath.SkipAll).Elem(),
+			"SkipDir":       reflect.ValueOf(&filepath.SkipDir).Elem(),
+			"Split":         reflect.ValueOf(filepath.Split),
+			"SplitList":     reflect.ValueOf(filepath.SplitList),
+			"ToSlash":       reflect.ValueOf(filepath.ToSlash),
+			"VolumeName":    reflect.ValueOf(filepath.VolumeName),
+			"Walk":          reflect.ValueOf(filepath.Walk),
+			"WalkDir":       reflect.ValueOf(filepath.WalkDir),
+			"WalkFunc":      reflect.ValueOf((*filepath.WalkFunc)(nil)),
+		}
+	case "reflect":
+		return members{
+			"ChanDir":      reflect.ValueOf((*reflect.ChanDir)(nil)),
+			"DeepEqual":    reflect.ValueOf(reflect.DeepEqual),
+			"Kind":         reflect.ValueOf((*reflect.Kind)(nil)),
+			"MapIter":      reflect.ValueOf((*reflect.MapIter)(nil)),
+			"Method":       reflect.ValueOf((*reflect.Method)(nil)),
+			"SelectCase":   reflect.ValueOf((*reflect.SelectCase)(nil)),
+			"SelectDir":    reflect.ValueOf((*reflect.SelectDir)(nil)),
+			"SliceHeader":  reflect.ValueOf((*reflect.SliceHeader)(nil)),
+			"StringHeader": reflect.ValueOf((*reflect.StringHeader)(nil)),
+			"StructField":  reflect.ValueOf((*reflect.StructField)(nil)),
+			"StructTag":    reflect.ValueOf((*reflect.StructTag)(nil)),
+			"Type":         reflect.ValueOf((*reflect.Type)(nil)),
+			"Value":        reflect.ValueOf((*reflect.Value)(nil)),
+			"ValueError":   reflect.ValueOf((*reflect.ValueError)(nil)),
 		}
 	case "regexp":
 		return members{

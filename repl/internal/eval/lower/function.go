@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/rt"
 )
 
@@ -102,14 +103,18 @@ func tidyLabels(body string, used map[string]bool) string {
 	return out.String()
 }
 
-func isUsers(fn *ssa.Function) bool {
+func outermost(fn *ssa.Function) *ssa.Function {
 	for fn.Parent() != nil {
 		fn = fn.Parent()
 	}
-	if obj := fn.Object(); obj != nil {
-		return obj.Pkg() != nil && obj.Pkg().Path() == "main" && !isWrapper(fn)
+	return fn
+}
+
+func isUsers(fn *ssa.Function) bool {
+	if fn = outermost(fn); fn.Object() != nil {
+		return host.IsUsers(fn.Object().Pkg()) && !isWrapper(fn)
 	}
-	return fn.Pkg != nil && fn.Pkg.Pkg.Path() == "main"
+	return fn.Pkg != nil && host.IsUsers(fn.Pkg.Pkg)
 }
 
 func (w *writer) emit(format string, args ...any) { fmt.Fprintf(w.body, format+"\n", args...) }
@@ -170,7 +175,17 @@ func (w *writer) sortBlocks() []*ssa.BasicBlock {
 	return blocks
 }
 
+// nameLocalTypes tells the table of types which instance of a generic function is being written, until done is called.
+func (w *writer) nameLocalTypes() (done func()) {
+	before, top := w.types.Lowering, outermost(w.fn)
+	if syntax := top.Syntax(); syntax != nil && top.TypeArgs() != nil {
+		w.types.Lowering = erase.Instance{Start: syntax.Pos(), End: syntax.End(), Arguments: top.TypeArgs()}
+	}
+	return func() { w.types.Lowering = before }
+}
+
 func (w *writer) writeBlocks() {
+	defer w.nameLocalTypes()()
 	blocks := w.sortBlocks()
 	instrs := make([][]ssa.Instruction, len(blocks))
 	for i, block := range blocks {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/rt"
 )
 
@@ -100,7 +101,7 @@ func (w *writer) checkOnce(f fact, check func()) {
 func (w *writer) global(obj types.Object, t *erase.Type) place {
 	var v reflect.Value
 	p := place{pointer: true}
-	if obj.Pkg().Path() == "main" {
+	if host.IsUsers(obj.Pkg()) {
 		v, _ = w.Variable(obj)
 	} else if v = w.machine.Variable(obj); erase.Plain(v.Type()) {
 		v = erase.Cast(v, t.Rep)

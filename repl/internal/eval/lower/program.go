@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/rt"
 	"queenslab/repl/internal/eval/typecheck"
 )
@@ -57,6 +58,11 @@ func New(checker *typecheck.Checker, machine *rt.Machine, hooks map[*types.Func]
 	}
 	p.ssa.CreatePackage(checker.Hooks, nil, nil, false)
 	machine.FindMethod = p.findMethod
+	machine.Describe = func(t types.Type) *erase.Type {
+		p.Lock()
+		defer p.Unlock()
+		return p.types.Of(t)
+	}
 	return p
 }
 
@@ -164,7 +170,7 @@ func isMethodOfQueens(fn *ssa.Function) bool {
 // declaration returns the user's function or method that fn is, if it can be redefined.
 func (p *Program) declaration(fn *ssa.Function) *types.Func {
 	obj, ok := fn.Object().(*types.Func)
-	if !ok || fn.Origin() != nil || isWrapper(fn) || obj.Pkg().Path() != "main" {
+	if !ok || fn.Origin() != nil || isWrapper(fn) || !host.IsUsers(obj.Pkg()) {
 		return nil
 	}
 	return p.checker.Original(obj)
@@ -210,7 +216,7 @@ func runtimeName(fn *ssa.Function) string {
 	} else if fn.Origin() != nil {
 		name += "[...]"
 	}
-	return obj.Pkg().Path() + "." + name
+	return host.ImportPath(obj.Pkg()) + "." + name
 }
 
 // libraryFunction returns nil if fn is to run from source.
@@ -220,7 +226,7 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 		sig := p.signature(fn.Signature)
 		return p.machine.Method(sig.Params[0].Exact, obj.Name(), sig)
 	}
-	if !ok || isWrapper(fn) || obj.Pkg().Path() == "main" {
+	if !ok || isWrapper(fn) || host.IsUsers(obj.Pkg()) {
 		return nil
 	}
 	sig := p.signature(fn.Signature)
@@ -257,7 +263,11 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 }
 
 func (p *Program) methodSpec(m *types.Func) rt.MethodSpec {
-	return rt.MethodSpec{Name: m.Name(), Type: p.types.Of(m.Type())}
+	spec := rt.MethodSpec{Name: m.Name(), Type: p.types.Of(m.Type())}
+	if !m.Exported() && host.IsUsers(m.Pkg()) && m.Pkg().Path() != "main" {
+		spec.Name = m.Id() // another package's method of that name is not the same
+	}
+	return spec
 }
 
 // methodSpecs lists the methods of t if it is an interface.
@@ -275,8 +285,12 @@ func (p *Program) methodSpecs(t types.Type) (specs []rt.MethodSpec) {
 func (p *Program) findMethod(t *erase.Type, name string) (method *rt.Method, err error) {
 	p.Lock()
 	defer p.Unlock()
+	pkg := p.checker.Package
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		pkg, name = types.NewPackage(name[:dot], ""), name[dot+1:]
+	}
 	p.checker.LookedUp(t.Go, name)
-	sel, ok := types.LookupSelection(t.Go, false, p.checker.Package, name)
+	sel, ok := types.LookupSelection(t.Go, false, pkg, name)
 	if !ok || sel.Kind() != types.MethodVal {
 		return nil, nil
 	}
@@ -303,7 +317,7 @@ func (p *Program) findMethod(t *erase.Type, name string) (method *rt.Method, err
 		pointer := p.types.Of(types.NewPointer(t.Go))
 		step(rt.TakeAddress(pointer), pointer)
 	}
-	if obj.Origin() == obj && obj.Pkg().Path() == "main" {
+	if obj.Origin() == obj && host.IsUsers(obj.Pkg()) {
 		method.Function = p.declared[p.checker.Original(obj)]
 		return method, nil
 	}

@@ -100,7 +100,7 @@ func CallOp(callee *Function, args []Operand, results []int, site Site, nesting 
 		}
 		f.operands = all
 		c := Call{f.call.G, f.call.Depth + nesting, all[:len(args):len(args)], all[len(args):]}
-		if callee != nil {
+		if c.G.site = &site; callee != nil {
 			callee.run(c)
 		} else {
 			c.Args = c.Args[1:]

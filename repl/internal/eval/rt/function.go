@@ -72,7 +72,7 @@ func (f *Function) runNative(c Call) {
 type InternalError struct{ Cause any }
 
 func (e InternalError) Error() string {
-	return fmt.Sprintf("the prompt could not run this (%v); the fault is in Queens Lab, not in your code", e.Cause)
+	return fmt.Sprintf("the interpreter could not run this (%v); the fault is in Queens Lab, not in your code", e.Cause)
 }
 
 // run calls the closure. If G.Halt is then set, the results mean nothing.

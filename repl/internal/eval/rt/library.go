@@ -17,8 +17,13 @@ import (
 // Function returns a function of a compiled package.
 func (m *Machine) Function(obj *types.Func, sig Signature) *Function {
 	fn, ok := host.Value(obj)
-	if !ok {
+	if obj.FullName() == "reflect.TypeOf" {
+		panic(erase.Unsupported("%T prints a type, but reflect.TypeOf"))
+	} else if !ok {
 		panic(erase.Unsupported(obj.Pkg().Name() + "." + obj.Name()))
+	}
+	if f := m.asMethod(obj.Pkg().Path(), obj.Name(), sig); f != nil {
+		return f
 	}
 	var twin reflect.Value
 	if other := obj.Pkg().Scope().Lookup(obj.Name() + "Context"); other != nil {
@@ -135,7 +140,8 @@ func startsTimer(name string) bool {
 // misread a box, use the wrong stream, end the process or ignore an interrupt.
 // It takes the Call, then the function's own parameters.
 func replacement(name string) any {
-	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement, stepperReplacement} {
+	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, reflectingReplacement, stepperReplacement,
+		logReplacement, flagReplacement, jsonReplacement} {
 		if f := find(name); f != nil {
 			return f
 		}
@@ -185,10 +191,15 @@ func fmtReplacement(name string) any {
 	return nil
 }
 
+func (c Call) exit(status int) {
+	c.G.job.current().stop(Exit(status))
+	panic(unwinding{})
+}
+
 func osReplacement(name string) any {
 	switch name {
 	case "os.Exit":
-		return func(c Call, status int) { c.G.job.current().stop(Exit(status)); panic(unwinding{}) }
+		return Call.exit
 	case "os.File.Write":
 		return func(c Call, f *os.File, p []byte) (int, error) { return c.stream(f).Write(p) }
 	case "os.File.WriteString":
@@ -206,8 +217,10 @@ func osReplacement(name string) any {
 	return nil
 }
 
-func sortReplacement(name string) any {
+func reflectingReplacement(name string) any {
 	switch name {
+	case "reflect.DeepEqual":
+		return func(c Call, x, y any) bool { return comparison{}.interfaces(c, x, y) }
 	case "sort.Slice":
 		return func(c Call, x any, _ func(i, j int) bool) { sort.Slice(raw(x), c.less()) }
 	case "sort.SliceStable":
@@ -230,8 +243,8 @@ func (c Call) less() func(i, j int) bool {
 
 // Variable returns a variable of a compiled package.
 func (m *Machine) Variable(obj types.Object) reflect.Value {
-	if obj.Pkg().Path() == "os" && obj.Name() == "Args" {
-		return reflect.ValueOf(&m.Args).Elem()
+	if own, ok := map[string]any{"os.Args": &m.Args, "flag.CommandLine": &m.flags, "flag.Usage": &m.usage}[obj.Pkg().Path()+"."+obj.Name()]; ok {
+		return reflect.ValueOf(own).Elem()
 	}
 	v, ok := host.Value(obj)
 	if !ok {

@@ -10,9 +10,12 @@ package rt
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"go/token"
+	"go/types"
 	"io"
+	"log"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -33,6 +36,8 @@ type Machine struct {
 	Locate func(token.Pos) string
 	// FindMethod returns a method of a boxed type, or nil if it has none of that name.
 	FindMethod func(t *erase.Type, name string) (*Method, error)
+	// Describe gives a type that only the run time has need of.
+	Describe func(types.Type) *erase.Type
 	// Provide, if it is set, may implement a function of a package from outside the catalog.
 	Provide func(name string, sig Signature) *Function
 	// Stepper runs the programs that are given to package scope.
@@ -41,6 +46,12 @@ type Machine struct {
 	methods       sync.Map // methodKey → *Method
 	methodEdition atomic.Int64
 	keeping       sync.Map // each *Code that keeps frames
+
+	pointers, objects sync.Map // *erase.Type → that of a pointer to it, and its []jsonField
+	decoders          sync.Map // *json.Decoder → *jsonOptions
+	logger            atomic.Pointer[log.Logger]
+	flags             *flag.FlagSet
+	usage             func()
 
 	mu         sync.Mutex
 	goroutines []*G
@@ -207,14 +218,17 @@ type G struct {
 	Halt bool
 
 	job       *Job
+	site      *Site       // of the last call that lowered code made
 	place     int         // in the machine's list, from 1
 	aside     bool        // it is not the goroutine that the input began on
 	panic     *Panic      // what is unwinding; nil if it is an interrupt
 	deferring *deferFrame // the deferred calls in progress, innermost first
 }
 
+var nowhere Site
+
 func (j *Job) newG() *G {
-	g := new(G)
+	g := &G{site: &nowhere}
 	j.adopt(g)
 	return g
 }

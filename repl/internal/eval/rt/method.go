@@ -110,11 +110,15 @@ func (m *Machine) compiledMethod(t reflect.Type, spec MethodSpec) *Method {
 	if !ok || reflect.Zero(t).Method(found.Index).Type() != spec.Type.Exact {
 		return nil
 	}
-	receiver := &erase.Type{Kind: t.Kind(), Rep: t, View: t, Exact: t}
-	sig := Signature{append([]*erase.Type{receiver}, spec.Type.Params...), spec.Type.Results}
+	sig := Signature{append(compiledTypes(t), spec.Type.Params...), spec.Type.Results}
 	method := &Method{Type: spec.Type, Function: m.Method(t, spec.Name, sig)}
 	m.methods.Store(key, method)
 	return method
+}
+
+// compiledTypes begins a list of parameters with a receiver that is held as itself.
+func compiledTypes(t reflect.Type) []*erase.Type {
+	return []*erase.Type{{Kind: t.Kind(), Rep: t, View: t, Exact: t}}
 }
 
 // method returns the method of x that meets spec, or nil.
@@ -132,7 +136,7 @@ func (m *Machine) method(x any, spec MethodSpec) *Method {
 func (m *Machine) missingMethod(x any, specs []MethodSpec) string {
 	for _, spec := range specs {
 		if m.method(x, spec) == nil {
-			return spec.Name
+			return spec.Name[strings.LastIndexByte(spec.Name, '.')+1:]
 		}
 	}
 	return ""

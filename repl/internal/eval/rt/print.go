@@ -34,7 +34,9 @@ func (p *printer) argument(x any) {
 	}
 	box, ok := x.(Box)
 	if !ok {
-		p.delegate(x)
+		if p.is("Tp") || !p.unhide(x, 0, true) {
+			p.delegate(x)
+		}
 		return
 	}
 	v := reflect.ValueOf(box.Value)
@@ -107,9 +109,11 @@ func (p *printer) compiled(x any, exported bool) {
 }
 
 func (p *printer) inInterface(x any, t *erase.Type, depth int, exported bool) {
+	x = p.machine().unwrap(x)
 	switch box, ok := x.(Box); {
 	case ok:
 		p.value(reflect.ValueOf(box.Value), box.Type, depth+1, exported)
+	case p.unhide(x, depth+1, exported):
 	case x != nil:
 		p.compiled(x, exported)
 	case p.goSyntax():
@@ -117,6 +121,67 @@ func (p *printer) inInterface(x any, t *erase.Type, depth int, exported bool) {
 	default:
 		p.write("<nil>")
 	}
+}
+
+// unhide prints a compiled value if fmt would come upon one of our stand-ins inside it, and show how that is made.
+func (p *printer) unhide(x any, depth int, exported bool) bool {
+	v := reflect.ValueOf(x)
+	if !hidesStandIn(v, depth == 0) {
+		return false
+	}
+	_, formats := x.(fmt.Formatter)
+	_, goStrings := x.(fmt.GoStringer)
+	_, stringer := x.(fmt.Stringer)
+	if exported && (formats || p.goSyntax() && goStrings || !p.goSyntax() && p.is("vsxXq") && (stringer || isError(x))) {
+		return false
+	}
+	if v.Kind() == reflect.Pointer {
+		p.write("&")
+		v = v.Elem()
+	}
+	part := func(t reflect.Type) *erase.Type {
+		return &erase.Type{Kind: reflect.Interface, Name: t.String(), View: t}
+	}
+	t := &erase.Type{Kind: v.Kind(), Name: v.Type().String(), Compiled: true}
+	switch v.Kind() {
+	case reflect.Struct:
+		p.fields(v, t, depth+1, exported)
+	case reflect.Map:
+		t.Key, t.Elem = part(v.Type().Key()), part(v.Type().Elem())
+		p.entries(v, t, depth+1, exported)
+	default:
+		t.Elem = part(v.Type().Elem())
+		p.elements(v, t, depth+1, exported)
+	}
+	return true
+}
+
+// hidesStandIn looks where fmt does, which follows a pointer only at the top.
+func hidesStandIn(v reflect.Value, top bool) bool {
+	switch v.Kind() {
+	case reflect.Pointer:
+		return top && v.Elem().Kind() != reflect.Interface && hidesStandIn(v.Elem(), false)
+	case reflect.Interface:
+		inner := v.Elem()
+		return inner.IsValid() && (inner.Type() == boxType || inner.Type() == reflect.TypeFor[stream]() ||
+			inner.Type().Implements(reflect.TypeFor[anyProxy]()) || hidesStandIn(inner, false))
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if hidesStandIn(field, false) {
+				return true
+			}
+		}
+	case reflect.Array, reflect.Slice, reflect.Map:
+		if !erase.Holds(v.Type().Elem(), reflect.Interface) {
+			return false
+		}
+		for _, elem := range v.Seq2() {
+			if hidesStandIn(elem, false) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // list prints n items between the brackets that the verb calls for.

@@ -17,7 +17,9 @@ import (
 // would not know a boxed string for a string. So calls that involve a box are
 // taken apart here, and fmt is given one basic value at a time.
 
-func hasBox(args []any) bool { return slices.ContainsFunc(args, hasOtherName) }
+func hasBox(args []any) bool {
+	return slices.ContainsFunc(args, func(x any) bool { return hasOtherName(x) || hidesStandIn(reflect.ValueOf(x), true) })
+}
 
 // hasOtherName reports whether x stands for a value of a type that is not its own.
 func hasOtherName(x any) bool {

@@ -32,7 +32,7 @@ func (p proxy) unbox() Box { return p.box }
 
 func proxies(box Box) []any {
 	p := proxy{box}
-	return []any{errorProxy{p}, heapProxy{p}, streamProxy{p}, lockerProxy{p}, pictureProxy{p}, sourceProxy{p}, source64Proxy{sourceProxy{p}}}
+	return []any{errorProxy{p}, heapProxy{p}, streamProxy{p}, lockerProxy{p}, pictureProxy{p}, flagProxy{p}, sourceProxy{p}, source64Proxy{sourceProxy{p}}}
 }
 
 // CanImplement reports whether a type of the user's can be given to compiled code as the interface t.
@@ -113,6 +113,8 @@ type proxied interface {
 	Unwrap() error
 	Timeout() bool
 	HTML() string
+	Set(string) error
+	IsBoolFlag() bool
 }
 
 var proxiedTypes = sync.OnceValue(func() map[string]reflect.Type {

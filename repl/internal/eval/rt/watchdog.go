@@ -104,5 +104,5 @@ func (c Call) reserve(bytes uint64) {
 }
 
 func outOfMemory() *Panic {
-	return fatal(fmt.Sprintf("out of memory: the prompt allows %d GB", MaxMemory>>30))
+	return fatal(fmt.Sprintf("out of memory: the interpreter allows %d GB", MaxMemory>>30))
 }

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"container/list"
 	"errors"
 	"fmt"
 	"math/big"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -55,7 +57,30 @@ func (c Custom) Format(s fmt.State, verb rune) {
 }
 func (f *Failure) Error() string { return fmt.Sprint("code ", f.Code) }
 
+type coded struct{ Code int }
+
+func (coded) Error() string { return "coded" }
+
+func local[T, U any](x T) []any {
+	type box struct{ v T }
+	type pair[V any] struct{ v V }
+	return []any{box{x}, pair[bool]{}, func() any { type inner int; return []inner{} }()}
+}
+
+func standIns() {
+	var held atomic.Value
+	held.Store(coded{3})
+	wrapped := fmt.Errorf("w: %w", coded{1})
+	for _, x := range []any{wrapped, errors.Join(coded{1}, coded{2}), fmt.Errorf("%w %w", coded{}, coded{4}), &held, list.Element{Value: coded{5}}} {
+		fmt.Printf("%#v %[1]v %+[1]v %[1]T\n", x)
+	}
+	for _, x := range append(local[int, string](1), local[coded, int](coded{})...) {
+		fmt.Printf("%T\n", x)
+	}
+}
+
 func main() {
+	standIns()
 	outer := Outer{Inner{1, 1}, hidden{1}, "n", time.Second, time.Second, nil, Row(3), errors.New("e"), map[Square][]Row{{2, 1}: {1}, {1, 5}: nil}, nil, Bytes("hi")}
 	values := []any{
 		Row(65), Name("é\n"), Bytes("ab"), Colour(1), Colour(7), []Colour{0, 1}, Square{1, -2}, &Square{3, 4}, (*Square)(nil),

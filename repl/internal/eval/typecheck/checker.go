@@ -10,6 +10,7 @@
 package typecheck
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -37,6 +38,7 @@ type Checker struct {
 	Show, Reached *types.Func
 
 	names     map[string]types.Object
+	own       map[string]*types.Package // of the user's module, by import path
 	result    *types.Var
 	origins   map[*token.File]origin
 	originals map[*types.Func]*types.Func
@@ -46,7 +48,7 @@ type Checker struct {
 
 	lookups       map[string]map[lookup]bool // by the name looked for
 	typeArguments map[types.Type]bool
-	preferOlder   bool // of two packages with one name
+	rand          string // the path of the package that the session has called so, if any
 }
 
 // New returns a checker with nothing declared.
@@ -84,6 +86,8 @@ type Unit struct {
 	Late      []string // its methods that earlier inputs would have called, had they existed
 	// Marks[k] is for Rollback if the unit fails after calling Reached(k); k starts at 0.
 	Marks []Mark
+
+	library string // the name in its package clause, if that is not main
 }
 
 // UpTo returns what is left of a unit that failed after calling Reached(k).
@@ -178,12 +182,14 @@ func (c *Checker) Input(source *cell.Source) ([]*Unit, error) {
 	units, err := c.input(source)
 	// Both rand packages have a Rand, and only checking tells whose methods the input calls.
 	if err != nil && strings.Contains(err.Error(), "rand.Rand") {
-		c.preferOlder = true
-		defer func() { c.preferOlder = false }()
-		if units, err := c.input(source); err == nil {
-			return units, nil
+		usual := c.rand
+		c.rand = cmp.Or(otherRand[usual], "math/rand")
+		if other, otherErr := c.input(source); otherErr == nil {
+			units, err = other, nil
 		}
+		c.rand = usual
 	}
+	c.keepRand(units)
 	return units, err
 }
 
@@ -290,7 +296,7 @@ func (c *Checker) importAll(decl *ast.GenDecl) error {
 	for _, spec := range decl.Specs {
 		spec := spec.(*ast.ImportSpec)
 		path, _ := strconv.Unquote(spec.Path.Value)
-		pkg, err := c.Importer.Import(path)
+		pkg, err := c.Import(path)
 		if err != nil {
 			return c.Errorf(spec.Path.Pos(), "%v", err)
 		}
@@ -341,26 +347,4 @@ func (c *Checker) standaloneVariable(u *Unit, item *Item, t types.Type) *types.V
 	item.Result = types.NewVar(item.Node.Pos(), u.Package, ResultName, t)
 	u.declareGlobal(item.Result)
 	return item.Result
-}
-
-// Program checks a complete program by the compiler's rules alone.
-func (c *Checker) Program(source *cell.Source) (*Unit, error) {
-	file, err := c.parse(cell.Chunk{Source: source, End: len(source.Text), Kind: cell.PackageClause})
-	if err != nil {
-		return nil, err
-	}
-	if file.Name.Name != "main" {
-		return nil, c.Errorf(file.Name.Pos(), "package %s is not a main package", file.Name.Name)
-	}
-	u := &Unit{Files: []*ast.File{file}, Whole: true, Marks: []Mark{0}}
-	for _, decl := range file.Decls {
-		u.Items = append(u.Items, &Item{Node: decl})
-	}
-	if errs := c.typeCheck(u, types.NewScope(types.Universe, token.NoPos, token.NoPos, ""), false); len(errs) > 0 {
-		return nil, c.explain(u, errs)
-	}
-	if u.Body, _ = c.Package.Scope().Lookup("main").(*types.Func); u.Body == nil {
-		return nil, c.Errorf(file.Name.Pos(), "function main is undeclared in the main package")
-	}
-	return u, c.adopt(u)
 }

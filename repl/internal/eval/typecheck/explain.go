@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"queenslab/repl/cell"
+	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/host/catalog"
 )
 
@@ -23,6 +24,7 @@ const maxErrors = 5
 func (c *Checker) explain(u *Unit, errs []types.Error) error {
 	reword := strings.NewReplacer(
 		" in argument to "+c.Show.Name(), "", "in call to "+c.Show.Name()+", ", "",
+		`"`+host.OwnPrefix, `"`,
 		// The compiler finds these two before it checks types, and in other words.
 		"break not in for, switch, or select statement", "break is not in a loop, switch, or select",
 		"continue not in for statement", "continue is not in a loop",
@@ -45,7 +47,15 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		}
 		list = append(list, problem)
 	}
-	slices.SortStableFunc(list, func(a, b *cell.Error) int { return cmp.Compare(a.Offset, b.Offset) })
+	var sources []*cell.Source
+	for _, item := range u.Items {
+		if u.Whole {
+			sources = append(sources, item.Source)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b *cell.Error) int {
+		return cmp.Or(cmp.Compare(slices.Index(sources, a.Source), slices.Index(sources, b.Source)), cmp.Compare(a.Offset, b.Offset))
+	})
 	var joined []error
 	for _, problem := range list[:min(len(list), maxErrors)] {
 		joined = append(joined, problem)

@@ -1,6 +1,7 @@
 package typecheck
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -48,14 +49,29 @@ func (c *Checker) Implicit(name string, members ...string) (found *types.Package
 	if _, declared := c.names[name]; declared {
 		return nil
 	}
-	if c.preferOlder && name == "rand" {
-		members = append(members, "Intn")
+	paths := cell.Guess(name, members...)
+	if name == "rand" && c.rand != "" && cell.MayHold(c.rand, members) {
+		paths = []string{c.rand}
 	}
-	if paths := cell.Guess(name, members...); paths != nil {
+	if paths != nil {
 		found, _ = c.Importer.Import(paths[0]) // one that is not on offer is refused where it is used
 	}
 	return found
 }
+
+// keepRand makes later inputs mean the package rand that the units use. Once one is
+// chosen, only an input that makes or takes a generator of the other changes that.
+func (c *Checker) keepRand(units []*Unit) {
+	for _, u := range units {
+		for _, obj := range u.Info.Uses {
+			if pkg := obj.Pkg(); pkg != nil && otherRand[pkg.Path()] != "" && (c.rand == "" || obj.Name() == "New" || obj.Name() == "Rand") {
+				c.rand = pkg.Path()
+			}
+		}
+	}
+}
+
+var otherRand = map[string]string{"math/rand": "math/rand/v2", "math/rand/v2": "math/rand"}
 
 func (c *Checker) resetScope(around *types.Scope) {
 	*c.Package.Scope() = *types.NewScope(around, token.NoPos, token.NoPos, "package")
@@ -69,11 +85,17 @@ func (u *Unit) nodes() (nodes []ast.Node) {
 }
 
 // typeCheck fills in u.Info. It can be repeated.
-func (c *Checker) typeCheck(u *Unit, around *types.Scope, signaturesOnly bool) (errs []types.Error) {
+func (c *Checker) typeCheck(u *Unit, around *types.Scope, signaturesOnly bool) []types.Error {
 	c.resetScope(around)
+	return c.checkAs(c.Package, language, u, signaturesOnly)
+}
+
+const language = "go1.26"
+
+func (c *Checker) checkAs(pkg *types.Package, goVersion string, u *Unit, signaturesOnly bool) (errs []types.Error) {
 	u.Info = host.NewInfo()
 	config := &types.Config{
-		GoVersion: "go1.26", Importer: c.Importer, Sizes: types.SizesFor("gc", runtime.GOARCH), IgnoreFuncBodies: signaturesOnly,
+		GoVersion: goVersion, Importer: c, Sizes: types.SizesFor("gc", runtime.GOARCH), IgnoreFuncBodies: signaturesOnly,
 		Error: func(err error) {
 			var typeError types.Error
 			if errors.As(err, &typeError) {
@@ -81,13 +103,13 @@ func (c *Checker) typeCheck(u *Unit, around *types.Scope, signaturesOnly bool) (
 			}
 		},
 	}
-	_ = types.NewChecker(config, c.Fset, c.Package, u.Info).Files(u.Files) // its error is errs[0]
+	_ = types.NewChecker(config, c.Fset, pkg, u.Info).Files(u.Files) // its error is errs[0]
 	return errs
 }
 
 // adopt lists what the unit's items declare, and moves its variables and functions to a package of its own.
 func (c *Checker) adopt(u *Unit) error {
-	u.Package = types.NewPackage("main", "main")
+	u.Package = cmp.Or(u.Package, types.NewPackage("main", "main"))
 	for _, item := range u.Items {
 		if decl, ok := item.Node.(*ast.FuncDecl); ok && decl.Body == nil {
 			return c.Errorf(decl.Name.Pos(), "missing function body")

@@ -29,11 +29,15 @@ var Packages = []Entry{
 	{Path: "container/list"},
 	{Path: "container/ring"},
 	{Path: "context"},
+	{Path: "encoding/csv"},
+	{Path: "encoding/json"},
 	{Path: "errors"},
+	{Path: "flag"},
 	{Path: "fmt"},
 	{Path: "io"},
 	{Path: "io/fs"},
 	{Path: "iter"},
+	{Path: "log"},
 	{Path: "maps"},
 	{Path: "math"},
 	{Path: "math/big"},
@@ -42,6 +46,9 @@ var Packages = []Entry{
 	{Path: "math/rand/v2"},
 	{Path: "math/rand"},
 	{Path: "os"},
+	{Path: "path"},
+	{Path: "path/filepath"},
+	{Path: "reflect", Only: []string{"DeepEqual"}},
 	{Path: "regexp"},
 	{Path: "runtime", Only: []string{"GC", "GOMAXPROCS", "Gosched", "NumCPU", "Version"}},
 	{Path: "slices"},
@@ -84,11 +91,9 @@ func ByName(name string) []Entry {
 
 // Refusal explains that a package is not on offer.
 func Refusal(importPath string) error {
-	advice := "a notebook or go run can import it"
+	advice := "go run, or a notebook on GoNB, can import it"
 	if same := ByName(path.Base(importPath)); len(same) > 0 {
 		advice = fmt.Sprintf("did you mean %q?", same[0].Path)
-	} else if importPath == "reflect" {
-		advice = "slices.Equal and maps.Equal compare values, and %T prints a type"
 	}
-	return fmt.Errorf("package %s is not supported at the prompt; %s", importPath, advice)
+	return fmt.Errorf("package %s is not supported by the interpreter; %s", importPath, advice)
 }

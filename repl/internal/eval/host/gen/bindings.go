@@ -86,7 +86,7 @@ func plugin(ours []bound) ([]byte, error) {
 // bindings leaves constants out: the evaluator has them from the types.
 func bindings(function string, packages []bound) ([]byte, error) {
 	var body bytes.Buffer
-	body.WriteString("func " + function + "(path string) members {\nswitch path {\n")
+	body.WriteString("func " + function + "(importPath string) members {\nswitch importPath {\n")
 	for _, b := range packages {
 		if members := b.members(false); members != "" {
 			fmt.Fprintf(&body, "case %q:\nreturn members{\n%s}\n", b.Path, members)
@@ -105,7 +105,7 @@ func source(name string, uses []bound, body string) ([]byte, error) {
 	out.WriteString("\n")
 	for _, b := range uses {
 		switch {
-		case b.members(false) == "":
+		case b.members(false) == "", b.Path == "reflect":
 		case b.alias() != b.Name():
 			fmt.Fprintf(&out, "%s %q\n", b.alias(), b.Path)
 		default:

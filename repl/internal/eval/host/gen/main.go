@@ -11,7 +11,10 @@ import (
 	"fmt"
 	"go/types"
 	"log"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
@@ -71,8 +74,30 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 	if files["ours.go"], err = bindings("ours", ours); err != nil || len(standard) == 0 {
 		return files, err
 	}
+	if files["../../project/inits.txt"], err = initGraph(loaded); err != nil {
+		return nil, err
+	}
 	files["standard.go"], err = bindings("standard", standard)
 	return files, err
+}
+
+// initGraph lists the standard packages, and ours, for which the compiler made an initialisation task, each with its imports.
+func initGraph(loaded map[string]*packages.Package) ([]byte, error) {
+	var lines []string
+	for pkg := range packages.Postorder(slices.Collect(maps.Values(loaded))) {
+		if first, _, _ := strings.Cut(pkg.PkgPath, "/"); pkg.ExportFile == "" || strings.Contains(first, ".") {
+			continue
+		}
+		archive, err := os.ReadFile(pkg.ExportFile)
+		if err != nil {
+			return nil, err
+		}
+		if bytes.Contains(archive, []byte(pkg.PkgPath+"..inittask")) {
+			lines = append(lines, strings.Join(append([]string{pkg.PkgPath}, slices.Sorted(maps.Keys(pkg.Imports))...), " ")+"\n")
+		}
+	}
+	slices.Sort(lines)
+	return []byte(strings.Join(lines, "")), nil
 }
 
 func documentation(pkg *packages.Package) ([]byte, error) {
@@ -93,7 +118,7 @@ func load(entries []catalog.Entry) (map[string]*packages.Package, error) {
 	}
 	// One platform for all, so that the output is the same on every machine.
 	config := &packages.Config{
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile,
 		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64"),
 	}
 	typed, err := packages.Load(config, paths...)
