@@ -89,7 +89,7 @@ func explain(err error) string {
 	const most = 5
 	var texts []string
 	for _, problem := range cell.Errors(err) {
-		if strings.HasPrefix(problem.Message, "could not import") || strings.Contains(problem.Message, "is not supported at the prompt;") {
+		if strings.HasPrefix(problem.Message, "could not import") || strings.Contains(problem.Message, "is not supported by the interpreter;") {
 			problem.Message = "the yaegi engine does not have this package"
 		} else if strings.Contains(problem.Message, " is not in std") {
 			problem.Message = "this package is in neither Go's standard library nor queenslab"
