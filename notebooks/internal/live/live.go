@@ -4,9 +4,10 @@ package live
 
 import (
 	"embed"
-	"encoding/ascii85"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"queenslab/queens/draw/figure"
@@ -54,9 +55,27 @@ func PlayerScript() string {
 // A page on disk can load a script beside it, but fetch nothing.
 func Runtime(program []byte, support string) []byte {
 	worker, _ := json.Marshal(support + read("worker.js")) // which escapes "<"
-	// Ascii85 is half a megabyte shorter than base64. Its digits that a string in a script cannot
-	// hold become letters that it does not use, and its short form of zero is written out.
-	digits := make([]byte, ascii85.MaxEncodedLen(len(program)))
-	text := strings.NewReplacer(`"`, "v", "<", "w", `\`, "x", "z", "!!!!!").Replace(string(digits[:ascii85.Encode(digits, program)]))
-	return fmt.Appendf(nil, `self.queenslabRuntime={worker:%s,program:"%s"}`, worker, text)
+	return fmt.Appendf(nil, `self.queenslabRuntime={worker:%s,size:%d,digits:"%s",program:"%s"}`, worker, len(program), digits, pack(program))
+}
+
+// digits are the 116 one-byte characters that a string in a page's script holds as they are.
+var digits = func() (list []byte) {
+	for c := range byte(127) {
+		if !strings.ContainsRune("\x00\t\n\v\f\r\x1a\x1b\"<\\", rune(c)) {
+			list = append(list, c)
+		}
+	}
+	return list
+}()
+
+// pack writes every six bytes as seven digits, the lowest first. That makes a page a megabyte smaller than base64 would.
+func pack(data []byte) (text []byte) {
+	for group := range slices.Chunk(data, 6) {
+		var padded [8]byte
+		copy(padded[:], group)
+		for value, i := binary.LittleEndian.Uint64(padded[:]), 0; i < 7; value, i = value/uint64(len(digits)), i+1 {
+			text = append(text, digits[value%uint64(len(digits))])
+		}
+	}
+	return text
 }

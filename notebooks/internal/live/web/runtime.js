@@ -7,18 +7,19 @@
  */
 
 /**
- * Undoes live.Runtime's form of Ascii85, in which five digits hold four bytes.
- * @param {string} text
+ * Undoes pack in live.go.
+ * @param {{size: number, digits: string, program: string}} packed
  */
-function unpack(text) {
-  const digitOf = Uint8Array.from({length: 128}, (_, code) => ('"<\\'.charCodeAt(code - 118) || code) - 33), groups = Math.ceil(text.length / 5);
-  const letters = new TextEncoder().encode(text.padEnd(5 * groups, 'u')), bytes = new DataView(new ArrayBuffer(4 * groups));
-  for (let group = 0; group < groups; group++) {
+function unpack({size, digits, program}) {
+  const digitOf = Uint8Array.from({length: 128}, (_, code) => digits.indexOf(String.fromCharCode(code)));
+  const text = new TextEncoder().encode(program), bytes = new DataView(new ArrayBuffer(size + 6));
+  for (let from = 0, to = 0; to < size; from += 7, to += 6) {
     let value = 0;
-    for (let i = 5 * group; i < 5 * group + 5; i++) value = 85 * value + digitOf[letters[i]];
-    bytes.setUint32(4 * group, value);
+    for (let i = from + 6; i >= from; i--) value = value * digits.length + digitOf[text[i]];
+    bytes.setUint32(to, value, true); // which keeps the low bits
+    bytes.setUint16(to + 4, value / 2 ** 32, true);
   }
-  return new Uint8Array(bytes.buffer, 0, text.length - groups);
+  return new Uint8Array(bytes.buffer, 0, size);
 }
 
 class Runtime {
@@ -54,7 +55,7 @@ class Runtime {
     const packed = self.queenslabRuntime;
     if (typeof packed?.program !== 'string') throw new Error('This page cannot run its cells: its copy of Go is cut short. Get the page again.');
     this.progress('Starting Go…');
-    const unpacked = new Blob([unpack(packed.program)]).stream().pipeThrough(new DecompressionStream('gzip'));
+    const unpacked = new Blob([unpack(packed)]).stream().pipeThrough(new DecompressionStream('gzip'));
     const program = await WebAssembly.compileStreaming(new Response(unpacked, {headers: {'Content-Type': 'application/wasm'}}));
     self.queenslabRuntime = undefined;
     return {program, url: URL.createObjectURL(new Blob([packed.worker], {type: 'text/javascript'}))};

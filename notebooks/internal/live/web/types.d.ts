@@ -8,4 +8,4 @@ declare class Go {
 declare const fs: {writeSync(file: number, bytes: Uint8Array): number};
 
 // From live.Runtime.
-declare var queenslabRuntime: {worker: string, program: string} | undefined;
+declare var queenslabRuntime: {worker: string, size: number, digits: string, program: string} | undefined;
