@@ -138,10 +138,12 @@ class Cell {
 
   /** @param {number} number its place in the notebook */
   refresh(number) {
-    this.#name.textContent = `cell ${number}`;
-    this.#controls.ariaLabel = `Cell ${number}`;
-    if (this.editor) this.editor.area.ariaLabel = `${this.type === 'code' ? 'Code' : 'Text'} of cell ${number}`;
-    this.#reset.disabled = !this.isEdited && !this.outputs;
+    if (this.editor && this.#name.textContent !== `cell ${number}`) { // this runs for every cell at every key
+      this.#name.textContent = `cell ${number}`;
+      this.#controls.ariaLabel = `Cell ${number}`;
+      this.editor.area.ariaLabel = `${this.type === 'code' ? 'Code' : 'Text'} of cell ${number}`;
+    }
+    this.#reset.toggleAttribute('disabled', !this.isEdited && !this.outputs);
     this.element.classList.toggle('removed', this.removed);
     this.element.classList.toggle('stale', this.stale);
   }

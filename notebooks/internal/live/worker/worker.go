@@ -135,7 +135,7 @@ func (w *Worker) mark(ctx context.Context, r request) (assignment.Result, error)
 }
 
 func source(r request, i int) *cell.Source {
-	return &cell.Source{Name: fmt.Sprint("cell ", i+1), Text: r.Cells[i].Source}
+	return &cell.Source{Name: fmt.Sprint("cell ", i+1), Text: cell.Clean(r.Cells[i].Source)}
 }
 
 // arrange orders the cells as the marker does: by when they last ran, after those that never did.
