@@ -150,7 +150,7 @@ func TestCommandsAndSnippets(t *testing.T) {
 	for name, text := range pages(t) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			r := &reader{T: t, root: root, dir: t.TempDir(), env: env}
-			r.run(r.dir, "", "sh", "-c", `mkdir notebooks && cp "$0"/notebooks/*.ipynb notebooks`, root)
+			r.run(r.dir, "", "sh", "-c", `mkdir notebooks && cp -r "$0"/notebooks/*.ipynb "$0"/notebooks/teachers notebooks`, root)
 			for _, m := range block.FindAllStringSubmatch(text, -1) {
 				got := ""
 				if m[1] == "go" {

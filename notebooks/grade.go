@@ -142,7 +142,7 @@ func (c *gradeCommand) mark(ctx context.Context, a *assignment.Assignment, class
 			fmt.Fprintf(os.Stderr, "Marked %d of %d\r", done, len(class))
 		}
 	}
-	err = c.withRunner(ctx, func(r contain.Runner) (err error) {
+	err = c.withRunner(ctx, func(r *contain.Runner) (err error) {
 		note("%s", contain.Account())
 		rows, err = grade.Mark(ctx, r, a, class, write)
 		return err

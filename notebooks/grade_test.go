@@ -136,6 +136,12 @@ func TestGradeAClass(t *testing.T) {
 			"crossover", "import \"example.com/x\"\n"+crossoverHead+"{ return x.Cross(a, b) }",
 			"later", fitnessHead+"{ return nothing }",
 		), "5,0,0,5,2,12,,24", []string{"cell 8:2:9: undefined: h", "cell 24:2:5: ", "neither Go's standard library", "an earlier version"}},
+		"imports.ipynb": {solvedBut(t,
+			"genotype", "import w \"queenslab/queens/internal/watch\"\n"+genotypeHead+"{ w.Goroutine(); return nil }",
+			"mutate", "import b \"builtin\"\n"+mutateHead+"{ return b.X }",
+			"crossover", "import s \"std\"\n"+crossoverHead+"{ return s.X() }",
+			"fitness", "import n \"nosuch\"\n"+fitnessHead+"{ return n.X }",
+		), "0,0,0,0,2,15,,17", []string{"does not compile: RandomGenotype, Mutate, Crossover, MeasureFitness"}},
 		"untidy.ipynb": {edited(t, func(cells []cell) []cell {
 			cells = slices.DeleteFunc(cells, func(c cell) bool { return c["id"] == "imports" })
 			slices.Reverse(cells)
@@ -270,7 +276,7 @@ func TestWorksheetsRun(t *testing.T) {
 		text string
 		want []string
 	}{
-		"blank": {blankWorksheet(t), []string{"RandomGenotype: 0/5", "Mutate: 0/5", "Crossover: 0/5", "MeasureFitness: 0/5", "Scope: 0/2", "Total: 0/37", "Finish part A first"}},
+		"blank": {blankWorksheet(t), []string{"RandomGenotype: 0/5", "Mutate: 0/5", "Crossover: 0/5", "MeasureFitness: 0/5", "Scope: 0/2", "Total: 0/37\nYour teacher adds up to 3 for your explanation.\n\nWarning: your name is missing", "hand in homework.ipynb", "Finish part A first"}},
 		"solved": {solvedWorksheet(t), []string{"RandomGenotype: 5/5", "Mutate: 5/5", "Crossover: 5/5", "MeasureFitness: 5/5", "Scope: 2/2", "Solve: 12/12", "Diagram: 3/3",
 			"1 0 0 0 0 0 0 0\n0 0 0 0 0 0 1 0\n0 0 0 0 1 0 0 0\n", "evaluations"}},
 	} {

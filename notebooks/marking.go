@@ -54,7 +54,7 @@ func (m marking) master() (master *assignment.Master, err error) {
 }
 
 // withRunner sets up the chosen engine for the length of work.
-func (m marking) withRunner(ctx context.Context, work func(contain.Runner) error) error {
+func (m marking) withRunner(ctx context.Context, work func(*contain.Runner) error) error {
 	k, err := m.userKernel(ctx, m.files)
 	if err != nil {
 		return err
@@ -63,14 +63,14 @@ func (m marking) withRunner(ctx context.Context, work func(contain.Runner) error
 		if err := k.PrepareSource(ctx); err != nil {
 			return err
 		}
-		return k.Workspace(func(dir string) error { return work(contain.Runner{Dir: dir, Go: k.Go, Timeout: m.Timeout}) })
+		return k.Workspace(func(dir string) error { return work(&contain.Runner{Dir: dir, Go: k.Go, Timeout: m.Timeout}) })
 	}
 	folder, err := process.TempFolder("")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = folder.Remove() }() // or else the next one sweeps it up
-	return work(contain.Runner{Dir: folder.Dir, Timeout: m.Timeout})
+	return work(&contain.Runner{Dir: folder.Dir, Timeout: m.Timeout})
 }
 
 type containedCommand struct {

@@ -2,8 +2,10 @@ package notebooks
 
 import (
 	"cmp"
+	"encoding/base64"
 	"flag"
 	"fmt"
+	"html"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -206,4 +208,37 @@ check.MeasureFitness(MeasureFitness)
 	if rows["transcript.go"]["total"] != "7" || rows["exported.go"]["total"] != "7" || strings.Contains(rows["hw.go"]["notes"], "missing") {
 		t.Errorf("got:\n%s\n%s", u.Read("marks.csv"), u.Read("exported.go"))
 	}
+}
+
+func TestNothingSecretReachesStudents(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Write("master.ipynb", `{"nbformat": 4, "nbformat_minor": 5, "metadata": {"title": "secret", "widgets": {"state": "secret"}}, "cells": [
+{"cell_type": "code", "id": "a", "metadata": {"backup": "secret"}, "outputs": [{"output_type": "stream", "name": "stdout", "text": "secret"}],
+ "source": "func F() int {\n// BEGIN SOLUTION\nreturn secretAnswer\n// END SOLUTION\n}\n// BEGIN SOLUTION\nconst secretAnswer = 1\n// END SOLUTION"},
+{"cell_type": "code", "id": "b", "source": "// BEGIN HIDDEN TESTS\nfunc secretWant() int { return 1 }\n// END HIDDEN TESTS"},
+{"cell_type": "code", "id": "c", "source": "// CHECK f 1\n%%\nfmt.Println(\"public\", F())\n// BEGIN HIDDEN TESTS\nif F() != secretWant() { panic(\"secret\") }\n// END HIDDEN TESTS"},
+{"cell_type": "markdown", "id": "d", "attachments": {"a.png": {"image/png": "secretAA"}},
+ "source": "<!-- ESSAY why 1 -->\nWhy?\n<!-- BEGIN SOLUTION -->\nsecret ![](attachment:a.png)\n<!-- END SOLUTION -->"}]}`)
+	Must(t, u.Queenslab("worksheet", "--engine", "yaegi", "--assignment", "master.ipynb", "a.ipynb"))
+	Must(t, u.Queenslab("worksheet", "--engine", "yaegi", "--assignment", "master.ipynb", "a.go"))
+	Must(t, u.Queenslab("render", "master.ipynb", "--engine", "yaegi", "-o", "run"))
+	Must(t, u.Queenslab("render", "master.ipynb", "--no-run", "-o", "stored"))
+	for _, name := range []string{"a.ipynb", "a.go", "run/master.html", "stored/master.html"} {
+		text := u.Read(name)
+		for _, download := range regexp.MustCompile(`base64,([^"]+)`).FindAllStringSubmatch(text, -1) {
+			decoded, _ := base64.StdEncoding.DecodeString(html.UnescapeString(download[1]))
+			text += string(decoded)
+		}
+		if strings.Contains(text, "secret") || !strings.Contains(text, "public") {
+			t.Errorf("%s holds:\n%s", name, text)
+		}
+	}
+	Must(t, u.Queenslab("render", "master.ipynb", "--no-run", "--solutions", "-o", "whole"))
+	Contains(t, u.Read("whole/master.html"), "secretAnswer")
+
+	// Only the master's checks are believed.
+	u.Write("a.ipynb", strings.ReplaceAll(u.Read("a.ipynb"), `return 0\n`, `return 2\n`))
+	Must(t, u.Queenslab("grade", "a.ipynb", "--engine", "yaegi", "--assignment", "master.ipynb", "--gradescope", "results.json"))
+	Contains(t, u.Read("results.json"), `"score": 0`, "The check stopped", "after_published")
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/live"
@@ -31,6 +32,7 @@ type renderCommand struct {
 	Live        bool          `help:"Let readers edit and run every cell in their browser. This adds about 7 MB."`
 	NoRun       bool          `help:"Use the stored outputs, with no kernel. Their HTML is sanitised."`
 	Trust       bool          `help:"With --no-run, keep the notebooks' scripts and styles."`
+	Solutions   bool          `help:"Show a master notebook whole, with its solutions and hidden tests."`
 	AllowErrors bool          `help:"Show a failing cell's error in the page, and go on."`
 	Timeout     time.Duration `default:"2m" help:"The time allowed for each cell, such as 30s or 10m."`
 }
@@ -121,6 +123,10 @@ func (c *renderCommand) site() (*site.Site, error) {
 		if err == nil {
 			nb, err = ipynb.Parse(data)
 		}
+		if err == nil && !c.Solutions && assignment.IsMaster(nb) {
+			note("%s is a master, so its page is the students' copy. --solutions shows all of it.", name)
+			nb, err = assignment.ForStudents(nb)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -201,7 +207,7 @@ func (c *renderCommand) execute(ctx context.Context, sources []site.Source) erro
 			options.Dir = scratch.Dir
 		}
 		note("Running %s", source.Path)
-		err := client.Run(ctx, k.Command, source.Notebook, options)
+		err := client.Run(ctx, kernelFor(k, source.Path), source.Notebook, options)
 		if failed := new(client.CellError); errors.As(err, &failed) && !c.AllowErrors {
 			err = fmt.Errorf("%w\nNo page was written. To show a cell's error in its page, add --allow-errors", err)
 		}

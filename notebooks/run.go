@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -41,7 +42,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		}
 		start := time.Now()
 		if err == nil {
-			err = client.Run(ctx, k.Command, nb, client.Options{Dir: filepath.Dir(path), CellTimeout: c.Timeout})
+			err = client.Run(ctx, kernelFor(k, path), nb, client.Options{Dir: filepath.Dir(path), CellTimeout: c.Timeout})
 		}
 		if err == nil && c.Write {
 			err = store(path, original, nb.Marshal())
@@ -57,6 +58,16 @@ func (c *runCommand) Run(ctx context.Context) error {
 		}
 	}
 	return failure
+}
+
+// kernelFor names the notebook to its kernel as Jupyter does, for the hand-in step.
+func kernelFor(k *setup.Kernel, path string) client.Launcher {
+	return func(connectionFile string) *exec.Cmd {
+		cmd := k.Command(connectionFile)
+		absolute, _ := filepath.Abs(path) // it has just been read
+		cmd.Env = append(cmd.Environ(), "JPY_SESSION_NAME="+absolute)
+		return cmd
+	}
 }
 
 // load returns a Go notebook, and the bytes it was read from.

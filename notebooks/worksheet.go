@@ -73,7 +73,7 @@ func (c *worksheetCommand) worksheet(ctx context.Context) (*ipynb.Notebook, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := c.withRunner(ctx, func(r contain.Runner) error { return master.Prove(ctx, r.Marker()) }); err != nil {
+	if err := c.withRunner(ctx, func(r *contain.Runner) error { return master.Prove(ctx, r.Marker()) }); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Assignment, err)
 	}
 	note("Your solutions earn all %v automatic marks, and the stubs none.", master.Assignment.Blank("").OutOf())

@@ -251,8 +251,9 @@ func (k *marking) check(ctx context.Context, c Check) error {
 			return nil
 		}
 	}
-	v, err := k.unwritten(c), error(nil)
+	v := k.unwritten(c)
 	if len(k.homes(c.Parts...)) > 0 {
+		var err error
 		if v, err = k.attempt(ctx, c); err != nil {
 			return err
 		}
@@ -262,6 +263,7 @@ func (k *marking) check(ctx context.Context, c Check) error {
 		v.feedback = strings.TrimSpace(k.title(c) + heading + "\n\n" + v.feedback)
 	}
 	q.Marks, q.Feedback, q.checks = round(q.Marks+marks), strings.TrimSpace(q.Feedback+"\n\n"+v.feedback), q.checks+1
+	q.troubled = q.troubled || v.problems != nil
 	q.uncompiled = q.uncompiled || slices.Contains(v.problems, doesNotCompile)
 	for _, problem := range v.problems {
 		k.Note(problem, strings.Join(c.Parts, ", "))

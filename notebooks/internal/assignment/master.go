@@ -32,6 +32,8 @@ var (
 	validName = pattern(`^\pL[\pL\pN_-]*$`)
 )
 
+var errNoMaster = errors.New("it is not a master notebook: no code cell has a line // BEGIN SOLUTION")
+
 // ownColumns are in the table of marks already.
 var ownColumns = []string{"file", "student", "total", "adjustment", "final", "id", "late", "notes"}
 
@@ -63,21 +65,20 @@ func heading(c Cell) (name string, marks float64, err error) {
 	return name, marks, nil
 }
 
-// IsMaster reports whether a notebook holds solutions or hidden tests.
+// IsMaster reports whether a notebook's Go holds solutions or hidden tests.
 func IsMaster(nb *ipynb.Notebook) bool {
 	return slices.ContainsFunc(nb.Cells, func(c *ipynb.Cell) bool {
-		return c.Type == "code" && slices.ContainsFunc(strings.Split(c.Source, "\n"), marker().MatchString)
+		return c.Type == "code" && slices.ContainsFunc(strings.Split(c.Source, "\n"), func(line string) bool {
+			return strings.Contains(line, "/") && (marker().MatchString(line) || strayMarker().MatchString(line)) // Python has no slash
+		})
 	})
 }
 
-// ForStudents returns the students' copy of a master, and any other notebook as it is.
+// ForStudents returns the students' copy of a master.
 func ForStudents(nb *ipynb.Notebook) (*ipynb.Notebook, error) {
-	if !IsMaster(nb) {
-		return nb, nil
-	}
 	m, err := ReadMaster(nb)
 	if err != nil {
-		return nil, fmt.Errorf("it holds solutions, and they cannot be cut out: %w", err)
+		return nil, fmt.Errorf("it holds solutions, and they cannot be cut out: %w\nTo show them, add --solutions", err)
 	}
 	return m.Worksheet(), nil
 }
@@ -86,7 +87,7 @@ func ForStudents(nb *ipynb.Notebook) (*ipynb.Notebook, error) {
 func OfWorksheet(nb *ipynb.Notebook) (*Assignment, error) {
 	a, err := readSheet(WorkOf(nb).Sheet)
 	if err == nil && a.Checks == nil {
-		err = errors.New("it is not a master notebook: no code cell has a line // BEGIN SOLUTION")
+		err = errNoMaster
 	}
 	return a, err
 }
@@ -96,6 +97,9 @@ func ReadMaster(nb *ipynb.Notebook) (*Master, error) {
 	work := WorkOf(nb)
 	if _, err := readSheet(work.Sheet); err != nil {
 		return nil, err
+	}
+	if !IsMaster(nb) {
+		return nil, errNoMaster
 	}
 	m := &Master{notebook: nb}
 	var visible, marking []Cell

@@ -32,8 +32,8 @@ type Question struct {
 	Feedback     string
 	Secret       bool // hidden tests had a say in it
 
-	checks     int
-	uncompiled bool
+	checks               int
+	uncompiled, troubled bool
 }
 
 // An Answer is an essay, for the teacher to mark.
@@ -94,7 +94,7 @@ func (r Result) Summary() string {
 	if strings.ContainsAny(file, " ()") {
 		file = `"` + file + `"`
 	}
-	return fmt.Sprintf("%s\nSave, and hand in the .ipynb file. For a paper copy, print the page that this makes:\n    queenslab render --no-run %s\n", r.Marks(), file)
+	return fmt.Sprintf("%s\nSave, and hand in %s. For a paper copy, print the page that this makes:\n    queenslab render --no-run %[2]s\n", r.Marks(), file)
 }
 
 // Marks lists the marks, and warns of whatever may cost some.
@@ -131,7 +131,7 @@ func (r Result) Marks() string {
 	}
 	// A check cell would not show these, or not in full.
 	for _, q := range r.Questions {
-		if q.Marks < q.OutOf-q.Unseen && slices.ContainsFunc(r.Notes, func(n Note) bool { return n.Problem != declaredTwice && n.Problem != "no answer" }) && !strings.HasSuffix(q.Feedback, "not written yet.") {
+		if q.Marks < q.OutOf-q.Unseen && q.troubled {
 			text.WriteString("\n" + q.Feedback + "\n")
 		}
 	}

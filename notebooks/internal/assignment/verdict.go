@@ -91,8 +91,6 @@ func explain(err error) string {
 	for _, problem := range cell.Errors(err) {
 		if strings.HasPrefix(problem.Message, "could not import") || strings.Contains(problem.Message, "is not supported by the interpreter;") {
 			problem.Message = "the yaegi engine does not have this package"
-		} else if strings.Contains(problem.Message, " is not in std") {
-			problem.Message = "this package is in neither Go's standard library nor queenslab"
 		}
 		if text := fmt.Sprintf("%.700s", problem); !slices.Contains(texts, text) && len(texts) < most {
 			texts = append(texts, text)

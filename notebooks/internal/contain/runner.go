@@ -7,13 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"queenslab/notebooks/internal/assignment"
@@ -36,28 +35,6 @@ const (
 	crashedLine = "[crashed]\n"
 )
 
-// prelude is initialised before any of the student's code. Its limit on memory is
-// well above that of package check, which has more to say about a runaway. The evaluator has its own.
-var prelude = fmt.Sprintf(`package main
-
-import (osʹ "os"; debugʹ "runtime/debug"; metricsʹ "runtime/metrics"; timeʹ "time")
-
-var _ = func() struct{} {
-	const most = 1 << 30
-	osʹ.Stderr.WriteString(%q)
-	debugʹ.SetMemoryLimit(most / 2) // so that garbage is not held against the student
-	go func() {
-		heap := []metricsʹ.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		for range timeʹ.Tick(5 * timeʹ.Millisecond) {
-			if metricsʹ.Read(heap); heap[0].Value.Uint64() > most {
-				panic("out of memory")
-			}
-		}
-	}()
-	return struct{}{}
-}()
-`, startedLine)
-
 // A Runner may be used by several goroutines at once.
 type Runner struct {
 	// Dir holds each program's folder. With Go, it is in a module that can import what cells can.
@@ -65,17 +42,17 @@ type Runner struct {
 	// Go returns the go command, to run in a folder. If it is nil, programs run on yaegi.
 	Go      func(dir string, args ...string) *exec.Cmd
 	Timeout time.Duration
+
+	mu       sync.Mutex
+	archives map[string]string // the compiled form of each package so far
 }
 
 // Marker returns a marker that runs its programs here.
-func (r Runner) Marker() *assignment.Marker {
+func (r *Runner) Marker() *assignment.Marker {
 	return &assignment.Marker{Run: r.run, Timeout: compileLimit + r.Timeout}
 }
 
-func (r Runner) run(ctx context.Context, p *cell.Program, stdout io.Writer) error {
-	if err := foreignImport(p); err != nil {
-		return err
-	}
+func (r *Runner) run(ctx context.Context, p *cell.Program, stdout io.Writer) error {
 	dir, err := os.MkdirTemp(r.Dir, "check")
 	if err != nil {
 		return assignment.NewFault(err)
@@ -129,52 +106,6 @@ func (r Runner) run(ctx context.Context, p *cell.Program, stdout io.Writer) erro
 	return errors.New(running.Status())
 }
 
-// foreignImport refuses other modules, which one machine may have and another not.
-func foreignImport(p *cell.Program) error {
-	files := token.NewFileSet()
-	file, _ := parser.ParseFile(files, "", p.Source.Text, parser.ImportsOnly) // the engine reports bad syntax
-	for _, spec := range file.Imports {
-		if root, _, _ := strings.Cut(spec.Path.Value, "/"); strings.Contains(root, ".") {
-			at := files.Position(spec.Path.Pos())
-			return &cell.Error{Position: p.Locate(at.Filename, at.Line, at.Column), Message: "this package is in neither Go's standard library nor queenslab"}
-		}
-	}
-	return nil
-}
-
 func compileFailure(p *cell.Program, said string) error {
 	return cmp.Or[error](p.CompilerErrors(said), &cell.Error{Message: strings.TrimSpace(said)})
-}
-
-func (r Runner) build(ctx context.Context, p *cell.Program, dir string) error {
-	said, err := r.compile(ctx, dir, p.Source.Text, p.Trial)
-	if err == nil || ctx.Err() != nil {
-		return err
-	}
-	if problems := p.CompilerErrors(said); problems != nil {
-		return problems
-	}
-	// A fault of this machine, such as a full disk, is never put down to a student.
-	if said, err := r.compile(ctx, dir, "package main\nimport _ \"queenslab/queens/check\"\nfunc main() {}", false); err != nil {
-		return assignment.NewFault(fmt.Errorf("cannot compile on this machine: %w\n%s", err, said))
-	}
-	return compileFailure(p, strings.ReplaceAll(said, dir, ""))
-}
-
-func (r Runner) compile(ctx context.Context, dir, text string, trial bool) (said string, err error) {
-	files, args := map[string]string{"a.go": prelude, "main.go": text}, []string{"build", "-o", "program"}
-	if trial { // with no main, nothing is linked
-		files, args = map[string]string{"main.go": strings.Replace(text, "package main", "package trial", 1)}, args[:1]
-	}
-	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			return "", err
-		}
-	}
-	var log assignment.Tail
-	cmd := r.Go(dir, args...)
-	cmd.Env = append(cmd.Environ(), "GOPROXY=off") // a submission downloads nothing
-	cmd.Stdout, cmd.Stderr = &log, &log
-	err = process.Run(ctx, cmd)
-	return log.String(), err
 }

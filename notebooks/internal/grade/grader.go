@@ -30,7 +30,7 @@ const maxWorkers = 8
 // Mark returns a row for each submission, in order. Each goes to done as it is finished, one
 // call at a time, and only then has its feedback, so that a large class takes no more memory.
 // A bad submission is a row: an error means that this machine could not mark.
-func Mark(ctx context.Context, runner contain.Runner, a *assignment.Assignment, class []*Submission, done func(int, Row)) ([]Row, error) {
+func Mark(ctx context.Context, runner *contain.Runner, a *assignment.Assignment, class []*Submission, done func(int, Row)) ([]Row, error) {
 	rows := make([]Row, len(class))
 	var oneAtATime sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)

@@ -46,10 +46,26 @@ func (k *kernel) handIn(ctx context.Context) error {
 	}
 	defer func() { _ = folder.Remove() }() // or else the next one sweeps it up
 	r.Dir = folder.Dir
-	// Jupyter names the notebook when it starts the kernel.
-	result, err := r.Marker().HandIn(ctx, assignment.InKernel(os.Getenv("JPY_SESSION_NAME"), k.ran))
+	result, err := r.Marker().HandIn(ctx, assignment.InKernel(savedFile(), k.ran))
 	if err == nil {
 		k.runner.Output.Print("stdout", result.Summary())
 	}
 	return err
+}
+
+// savedFile is the notebook that Jupyter named when it started the kernel. If that has been
+// renamed, or the client names none, it is the worksheet in this folder that was saved last.
+func savedFile() (path string) {
+	path = os.Getenv("JPY_SESSION_NAME")
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	var latest time.Time
+	names, _ := filepath.Glob("*.ipynb")
+	for _, name := range names {
+		if info, err := os.Stat(name); err == nil && info.ModTime().After(latest) && assignment.InKernel(name, nil).Sheet != "" {
+			path, latest = name, info.ModTime()
+		}
+	}
+	return path
 }
