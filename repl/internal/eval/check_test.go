@@ -88,6 +88,16 @@ func TestTheLibraryMayBeCheckedButNotCalled(t *testing.T) {
 	}
 }
 
+func TestABusyFunctionCannotHideACallOfTheLibrary(t *testing.T) {
+	s := newSession(t)
+	s.must("own := " + homework["MeasureFitness"] + `
+		calls := 0
+		func inner(g queens.Board) int { if calls++; calls > 100 { return queens.MeasureFitness(g) }; return own(g) }`)
+	if got := s.must("check.MeasureFitness(func(g queens.Board) int { return inner(g) })"); !strings.Contains(got, ": 0/5") {
+		t.Error(got)
+	}
+}
+
 func TestCheckStopsWhatItGivesUpOn(t *testing.T) {
 	s := newSession(t)
 	s.must("func deep(n int) int { return deep(n + 1) }")

@@ -69,14 +69,16 @@ func (m *Machine) link(path, name string, sig Signature, fn, twin reflect.Value,
 	case startsTimer(name):
 		return around(sig, f, func(c Call, call func(Call)) { m.hasTimers.Store(true); call(c) })
 	case Cooperative && strings.HasPrefix(path, "queenslab/") && strings.HasSuffix(name, "Context"):
-		return around(sig, f, func(c Call, call func(Call)) {
+		return around(sig, atHome(sig, f, path == "queenslab/queens/check"), func(c Call, call func(Call)) {
 			if ctx, ok := c.Args[contextAt].Interface().(context.Context); ok {
 				c.Args[contextAt] = iface(politeContext{ctx})
 			}
 			call(c)
 		})
 	case path == "queenslab/queens/check":
-		return around(sig, f, inOwnJob)
+		return atHome(sig, around(sig, f, inOwnJob), true)
+	case path == "queenslab/queens":
+		f = atHome(sig, f, false)
 	}
 	f.compiled = fn
 	return f
@@ -111,11 +113,24 @@ func around(sig Signature, f *Function, wrapper func(c Call, call func(Call))) *
 	})
 }
 
+// atHome serves package check, which goes by the goroutine to tell its own calls from those of the function that it marks.
+func atHome(sig Signature, f *Function, always bool) *Function {
+	return sig.Native(func(c Call) []reflect.Value {
+		if !always && !c.G.job.marked {
+			return f.native(c)
+		}
+		call := c
+		c.G.atHome(func() { f.runNative(call) })
+		return nil
+	})
+}
+
 // inOwnJob makes a call of package check. A check gives up on a function that
 // hangs; with a job of its own, that function is then stopped too.
 func inOwnJob(c Call, call func(Call)) {
 	m := c.machine()
 	job := m.newJob(c.G.job.ctx)
+	job.marked = true
 	g := job.newG()
 	m.live.Add(1) // the check's own clock will end a deadlock
 	defer func() {

@@ -80,6 +80,7 @@ type Job struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	ended  atomic.Bool
+	marked bool       // package check is running it
 	ending sync.Mutex // so that a failure is either End's or reported
 }
 
@@ -220,6 +221,8 @@ type G struct {
 	job       *Job
 	site      *Site       // of the last call that lowered code made
 	place     int         // in the machine's list, from 1
+	kept      *Frame      // the innermost kept frame that is serving it
+	errand    func()      // what that frame has paused to ask for
 	aside     bool        // it is not the goroutine that the input began on
 	panic     *Panic      // what is unwinding; nil if it is an interrupt
 	deferring *deferFrame // the deferred calls in progress, innermost first
