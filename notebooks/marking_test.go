@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/contain"
 	"queenslab/notebooks/internal/ipynb"
@@ -241,4 +243,30 @@ func TestNothingSecretReachesStudents(t *testing.T) {
 	u.Write("a.ipynb", strings.ReplaceAll(u.Read("a.ipynb"), `return 0\n`, `return 2\n`))
 	Must(t, u.Queenslab("grade", "a.ipynb", "--engine", "yaegi", "--assignment", "master.ipynb", "--gradescope", "results.json"))
 	Contains(t, u.Read("results.json"), `"score": 0`, "The check stopped", "after_published")
+}
+
+func TestHandInInJupyterLab(t *testing.T) {
+	t.Parallel()
+	Need(t, "jupyter-lab")
+	b, u := NewBrowser(t), NewUser(t)
+	// Few cells, so that they are all on the screen.
+	nb := Parse(t, blankWorksheet(t))
+	nb.Cells = slices.DeleteFunc(nb.Cells, func(c *ipynb.Cell) bool { return c.ID != "scope" && c.ID != "hand-in" })
+	u.Write("lessons/week 3/mine.ipynb", string(nb.Marshal()))
+	b.Open(u.StartLab("--no-browser", "--engine", "yaegi").NotebookURL("week%203/mine.ipynb"))
+	part := func(i int, selector string) string {
+		return fmt.Sprintf(`document.querySelectorAll('.jp-Notebook .jp-Cell')[%d].querySelector(%q)`, i, selector)
+	}
+	handIn := func(condition string) {
+		b.Click(part(1, ".jp-InputPrompt"))
+		b.Press(kb.Enter, kb.ModifierCtrl)
+		b.Await(fmt.Sprintf(`(text => text.includes('Total: 2/37') && text.includes('hand in mine.ipynb') && %s)(%s.textContent)`, condition, part(1, ".jp-OutputArea")))
+	}
+	b.Type(part(0, ".cm-content"), `var Predictions = []string{"test spam", "nonlocal spam", "nonlocal spam", "global spam"}`)
+	b.Press(kb.Enter, kb.ModifierCtrl)
+	handIn(`text.includes('does not have your latest code')`)
+	b.Screenshot("unsaved")
+	b.Menu("File", "docmanager:save")
+	Eventually(t, "the save", func() bool { return strings.Contains(u.Read("lessons/week 3/mine.ipynb"), `\"test spam\"`) })
+	handIn(`!text.includes('latest code')`)
 }
