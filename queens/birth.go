@@ -20,7 +20,8 @@ type Birth struct {
 	Cuts    []int // how many genes lie left of each cut; empty if the crossover does not say
 	// Children holds two, or one if the run or the generation ended with it.
 	Children    []Child
-	Evaluations int // spent so far
+	Evaluations int        // spent so far
+	Objective   *Objective `json:"-"` // nil for the queens
 }
 
 // A Child is what became of one child of a [Birth].
@@ -36,7 +37,7 @@ type Child struct {
 func (b Birth) String() string {
 	var text strings.Builder
 	for i, p := range b.Parents {
-		fmt.Fprintf(&text, "Parent %d is %v, fitness %d.\n", i+1, p.Board, p.Fitness)
+		fmt.Fprintf(&text, "Parent %d is %v, %v %d.\n", i+1, p.Board, b.Objective, p.Fitness)
 	}
 	switch {
 	case !b.Crossed:
@@ -53,12 +54,12 @@ func (b Birth) String() string {
 		if !slices.Equal(c.Unmutated, c.Board) {
 			fmt.Fprintf(&text, " and mutates to %v", c.Board)
 		}
-		fmt.Fprintf(&text, ", fitness %d.\n", c.Fitness)
+		fmt.Fprintf(&text, ", %v %d.\n", b.Objective, c.Fitness)
 		switch {
 		case c.Rejected:
 			text.WriteString("It is rejected as a duplicate.")
 		case c.Replaced != nil:
-			fmt.Fprintf(&text, "It replaces %v, fitness %d.", c.Replaced.Board, c.Replaced.Fitness)
+			fmt.Fprintf(&text, "It replaces %v, %v %d.", c.Replaced.Board, b.Objective, c.Replaced.Fitness)
 		default:
 			text.WriteString("It joins the next generation.")
 		}
@@ -66,10 +67,13 @@ func (b Birth) String() string {
 	return text.String()
 }
 
-func (p population) member(i int) Member { return Member{i, slices.Clone(p.boards[i]), p.fitness[i]} }
+func (b *Birth) member(p population, i int) Member {
+	return Member{i, slices.Clone(p.boards[i]), b.Objective.oriented(p.fitness[i])}
+}
 
-func newBirth(r *Rand, p population, i, j int) *Birth {
-	b := &Birth{Parents: [2]Member{p.member(i), p.member(j)}}
+func newBirth(r *Rand, o *Objective, p population, i, j int) *Birth {
+	b := &Birth{Objective: o}
+	b.Parents = [2]Member{b.member(p, i), b.member(p, j)}
 	r.onCut = func(cut int) { b.Cuts = append(b.Cuts, cut) }
 	return b
 }
@@ -91,7 +95,7 @@ func (b *Birth) begin(child Board) {
 
 func (b *Birth) finish(child Board, fitness, evaluations int) {
 	if b != nil {
-		b.latest().Board, b.latest().Fitness, b.Evaluations = slices.Clone(child), fitness, evaluations
+		b.latest().Board, b.latest().Fitness, b.Evaluations = slices.Clone(child), b.Objective.oriented(fitness), evaluations
 	}
 }
 
@@ -103,7 +107,7 @@ func (b *Birth) reject() {
 
 func (b *Birth) replace(p population, i int) {
 	if b != nil {
-		loser := p.member(i)
+		loser := b.member(p, i)
 		b.latest().Replaced = &loser
 	}
 }

@@ -37,6 +37,10 @@ type Evolution struct {
 	Mutation  Mutation                         // SwapMutation if nil
 	Replace   func(r *Rand, fitness []int) int // whose place a steady-state child takes; the worst's if nil
 
+	// Objective, if set, is pursued in place of the queens. Select and Replace always
+	// see more as better, so they get its values negated if it is to be minimised.
+	Objective *Objective
+
 	// Own plugs in functions that have the homework's signatures.
 	Own Operators
 
@@ -48,7 +52,8 @@ type Evolution struct {
 // Operators adapts the homework's four functions to [Evolution]. Any may be nil.
 // An [Experiment] calls them from one goroutine, in order of seed. They bring
 // their own randomness, so a run repeats only if they draw from a [Rand] that
-// you seeded. Whatever MeasureFitness says, only a true solution solves a run.
+// you seeded. Whatever MeasureFitness says, only a true solution solves a run;
+// for a problem other than queens, set an [Objective].
 type Operators struct {
 	RandomGenotype func(n int) Board
 	Mutate         func(g Board, p float64) Board // called for every child, with the MutationRate
@@ -137,6 +142,8 @@ func (e Evolution) withDefaults(n int) (Evolution, error) {
 		err = errors.New("set Crossover or Own.Crossover, not both")
 	case e.Mutation != nil && e.Own.Mutate != nil:
 		err = errors.New("set Mutation or Own.Mutate, not both")
+	case e.Objective != nil && e.Own.MeasureFitness != nil:
+		err = errors.New("set Objective or Own.MeasureFitness, not both")
 	}
 	return e, err
 }
@@ -144,5 +151,5 @@ func (e Evolution) withDefaults(n int) (Evolution, error) {
 // needsOneWorker reports whether the run calls functions that may share state.
 func (e Evolution) needsOneWorker() bool {
 	o := e.Own
-	return o.RandomGenotype != nil || o.Mutate != nil || o.Crossover != nil || o.MeasureFitness != nil || e.Progress != nil
+	return o.RandomGenotype != nil || o.Mutate != nil || o.Crossover != nil || o.MeasureFitness != nil || e.Progress != nil || e.Objective != nil
 }

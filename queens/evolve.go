@@ -68,6 +68,7 @@ func (e Evolution) evolve(ctx context.Context, n int, seed uint64, generations f
 		tally: t, settings: e, n: n, births: births, scratch: newScratch(n),
 		now: newPopulation(e.Population), children: [2]Board{make(Board, n), make(Board, n)},
 	}
+	r.pursue(e.Objective)
 	advance := r.steadyState
 	if e.Model == Generational {
 		advance, r.next = r.generational, newPopulation(e.Population)
@@ -138,7 +139,7 @@ func (r *run) breed(room int, admit func(child Board, fitness int)) (born int) {
 		return 0
 	}
 	if r.births != nil {
-		r.birth = newBirth(r.rand, r.now, i, j)
+		r.birth = newBirth(r.rand, r.settings.Objective, r.now, i, j)
 	}
 	if rate := *r.settings.CrossoverRate; rate == 1 || r.rand.Float64() < rate {
 		r.birth.cross()

@@ -29,10 +29,33 @@ type Summary struct {
 	// Quartiles are those of the evaluations that the solved runs took, so the
 	// median is Quartiles[1]. They flatter a method that often fails.
 	Quartiles [3]float64
+	// Values has the quartiles of each run's best value, if they pursued an [Objective].
+	Values [3]float64 `json:",omitzero"`
+}
+
+// Objective returns what the runs pursued, or nil for the queens.
+func (s Summary) Objective() *Objective {
+	if len(s.Results) == 0 {
+		return nil
+	}
+	return s.Results[0].Objective
 }
 
 // String gives the figures in a line.
 func (s Summary) String() string {
+	o := s.Objective()
+	if o == nil {
+		return s.successes()
+	}
+	best := slices.MaxFunc(s.Results, func(a, b Result) int { return cmp.Compare(o.oriented(a.Fitness), o.oriented(b.Fitness)) })
+	text := fmt.Sprintf("%v in %s: best %d, median %.0f, quartiles %.0f and %.0f", o, counted(len(s.Results), "run"), best.Fitness, s.Values[1], s.Values[0], s.Values[2])
+	if o.Target != nil {
+		text += fmt.Sprintf("; with a target of %d, %s", *o.Target, s.successes())
+	}
+	return text
+}
+
+func (s Summary) successes() string {
 	percent := 100 * s.Rate
 	if s.Rate > 0 && s.Rate < 1 { // rounding must not turn nearly all into all, or a few into none
 		percent = min(max(percent, 0.1), 99.9)
@@ -81,22 +104,30 @@ func (x Experiment) RunContext(ctx context.Context, n int, method Method) (Summa
 }
 
 func summarize(results []Result) Summary {
-	var costs []int
+	var costs, values []int
 	for _, r := range results {
+		if r.Objective != nil {
+			values = append(values, r.Fitness)
+		}
 		if r.Solved {
 			costs = append(costs, r.Evaluations)
 		}
 	}
 	s := Summary{Results: results, Solved: len(costs), Rate: float64(len(costs)) / float64(len(results))}
 	s.Low, s.High = wilsonLow(s.Solved, len(results)), 1-wilsonLow(len(results)-s.Solved, len(results))
-	slices.Sort(costs)
-	for q := 0; q < 3 && len(costs) > 0; q++ {
-		// Interpolate between neighbours, as R, NumPy and spreadsheets do.
-		quarters := (q + 1) * (len(costs) - 1)
-		below, above := costs[quarters/4], costs[(quarters+3)/4]
-		s.Quartiles[q] = float64(below) + float64((above-below)*(quarters%4))/4
-	}
+	s.Quartiles, s.Values = quartiles(costs), quartiles(values)
 	return s
+}
+
+// quartiles sorts the numbers, and interpolates between neighbours as R, NumPy and spreadsheets do.
+func quartiles(numbers []int) (three [3]float64) {
+	slices.Sort(numbers)
+	for q := 0; q < 3 && len(numbers) > 0; q++ {
+		quarters := (q + 1) * (len(numbers) - 1)
+		below, above := numbers[quarters/4], numbers[(quarters+3)/4]
+		three[q] = float64(below) + float64((above-below)*(quarters%4))/4
+	}
+	return three
 }
 
 // wilsonLow is the lower end of Wilson's interval, which unlike the simpler

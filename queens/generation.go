@@ -18,6 +18,7 @@ type Generation struct {
 	Solved     bool
 	Board      Board // the solution, or else the fittest member
 	Population []Board
+	Objective  *Objective `json:"-"` // nil for the queens
 }
 
 // String gives the figures in a line.
@@ -40,6 +41,9 @@ func (r *run) describe(number int) Generation {
 	g.Board = slices.Clone(boards[slices.Index(fitness, g.Best)])
 	if g.Solved {
 		copy(g.Board, r.result.Board)
+	}
+	if g.Objective = r.result.Objective; g.Objective != nil && g.Objective.Minimise {
+		g.Best, g.Worst, g.Mean = -g.Best, -g.Worst, 0-g.Mean
 	}
 	return g
 }

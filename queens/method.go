@@ -26,15 +26,24 @@ type Result struct {
 	Evaluations int    `json:"evaluations"`
 	Fitness     int    `json:"fitness"` // of Board
 	Board       Board  `json:"board"`   // the best that the run saw
+
+	Objective *Objective `json:"-"` // nil for the queens
 }
 
 // String sums up the run in a line.
 func (r Result) String() string {
 	outcome := "not solved"
-	if r.Solved {
+	switch {
+	case r.Objective != nil && r.Solved:
+		outcome = "reached the target"
+	case r.Objective != nil && r.Objective.Target != nil:
+		outcome = "short of the target"
+	case r.Objective != nil:
+		outcome = "the best"
+	case r.Solved:
 		outcome = "solved"
 	}
-	return fmt.Sprintf("%s after %s: %v, fitness %d", outcome, counted(r.Evaluations, "evaluation"), r.Board, r.Fitness)
+	return fmt.Sprintf("%s after %s: %v, %v %d", outcome, counted(r.Evaluations, "evaluation"), r.Board, r.Objective, r.Fitness)
 }
 
 func counted(count int, noun string) string {
@@ -64,7 +73,7 @@ func (f MethodFunc) RunContext(ctx context.Context, n int, seed uint64) (Result,
 		return Result{}, fmt.Errorf("the method returned %s and %d evaluations for n = %d; it needs a row from 1 to n in each of n columns, and a count from 0 up",
 			best.brief(), evaluations, n)
 	}
-	return Result{seed, best.IsSolution(), evaluations, MeasureFitness(best), append(Board{}, best...)}, nil
+	return Result{seed, best.IsSolution(), evaluations, MeasureFitness(best), append(Board{}, best...), nil}, nil
 }
 
 // A tally is the book-keeping that all methods share: it spends evaluations,
@@ -74,6 +83,7 @@ type tally struct {
 	rand    *Rand
 	limit   int // of evaluations
 	perfect int // a solution's fitness
+	best    int // the fitness of result.Board
 	result  Result
 	err     error
 	over    bool
@@ -95,8 +105,8 @@ func newTally(ctx context.Context, n int, seed uint64, evaluations int) (*tally,
 // record spends one evaluation on b.
 func (t *tally) record(b Board, fitness int, solved bool) {
 	r := &t.result
-	if r.Evaluations == 0 || fitness > r.Fitness || solved {
-		r.Fitness, r.Solved = fitness, solved
+	if r.Evaluations == 0 || fitness > t.best || solved {
+		t.best, r.Fitness, r.Solved = fitness, r.Objective.oriented(fitness), solved
 		copy(r.Board, b)
 	}
 	r.Evaluations++

@@ -97,6 +97,9 @@ func (r *run) mutate(g Board) bool {
 }
 
 func (r *run) evaluate(g Board) int {
+	if r.settings.Objective != nil {
+		return r.measure(g)
+	}
 	attacks := r.scratch.attacks(g)
 	fitness := r.perfect - attacks
 	if own := r.settings.Own.MeasureFitness; own != nil {

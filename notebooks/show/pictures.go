@@ -38,6 +38,11 @@ func Comparison(entries ...draw.Entry) { Display(draw.Comparison(entries...)) }
 // Bars charts named values.
 func Bars(title string, names []string, values []float64) { Display(draw.Bars(title, names, values)) }
 
+// Tour shows [draw.Tour].
+func Tour(cities []draw.Point, order queens.Board, parents ...queens.Board) {
+	Display(draw.Tour(cities, order, parents...))
+}
+
 // Source shows functions and types of package queens as they are written.
 func Source(names ...string) { Display(draw.Source(names...)) }
 

@@ -47,6 +47,7 @@ type plot struct {
 	series        []Series
 	width, height int
 	x, y          axis
+	title         []string
 	legend        string
 	gaps          int
 }
@@ -76,17 +77,19 @@ func newPlot(c Chart, series []Series, width, height int) *plot {
 			}
 		}
 	}
-	x, top := 14, 42
+	p.title = figure.Wrap(c.Title, 14, width-20)
+	x, top := 14, 42+linePitch*(len(p.title)-1)
 	for i, s := range series {
 		if s.Name == "" {
 			continue
 		}
-		room := 48 + 6*len([]rune(s.Name))
+		name := figure.Wrap(s.Name, 12, width-52)
+		room := 48 + max(6*len([]rune(s.Name)), figure.TextWidth(s.Name, 12)-8)
 		if x > 14 && x+room > width {
 			x, top = 14, top+18
 		}
-		p.legend += seriesLine(i, "M%d %dh26", x, top-4) + label(x+32, top, s.Name, ` font-size="12"`)
-		x += room
+		p.legend += seriesLine(i, "M%d %dh26", x, top-4) + labels(x+32, top, name, ` font-size="12"`)
+		x, top = x+room, top+linePitch*(len(name)-1)
 	}
 	if p.legend == "" {
 		top -= 18
@@ -110,7 +113,7 @@ func (p *plot) warning() string {
 
 func (p *plot) shapes() string {
 	var out strings.Builder
-	out.WriteString(label(14, 22, p.Title, bold) + p.legend)
+	out.WriteString(labels(14, 22, p.title, bold) + p.legend)
 	for _, tick := range p.y.ticks {
 		out.WriteString(stroke("currentColor", 1, ` opacity=".13"`, "M%d %dH%d", p.x.from, p.y.at(tick), p.x.to) +
 			label(p.x.from-7, p.y.at(tick)+4, number(tick), small+flush))
@@ -231,21 +234,24 @@ func Bars(title string, names []string, values []float64) Picture {
 	if len(names) > maxBars {
 		return notice("A chart holds at most %d bars, not %d.", maxBars, len(names))
 	}
-	longest, most := 0, math.SmallestNonzeroFloat64
+	longest, widest, most := 0, 0, math.SmallestNonzeroFloat64
 	for i, v := range values {
 		if !(v >= 0) || math.IsInf(v, 0) {
 			panic(fmt.Sprintf("draw.Bars: a bar cannot have the length %v", v))
 		}
-		longest, most = max(longest, len([]rune(names[i]))), max(most, v)
+		longest, widest, most = max(longest, len([]rune(names[i]))), max(widest, figure.TextWidth(names[i], 13)), max(most, v)
 	}
-	left := 22 + 7*longest
-	shapes, told := label(14, 22, title, bold), []string{title}
+	const widestName = 240
+	left := 22 + min(widestName, max(7*longest, widest))
+	shapes, told, y := label(14, 22, title, bold), []string{title}, 36
 	for i, v := range values {
-		y, length := 36+22*i, int(v/most*220)
-		shapes += label(left-8, y+13, names[i], flush) + label(left+length+6, y+13, number(v), ` font-size="12"`) +
-			fmt.Sprintf(`<rect x="%d" y="%d" width="%d" height="17" rx="2" fill="%s"/>`, left, y, max(length, 1), figure.Blue)
+		name, length := figure.Wrap(names[i], 13, widestName), int(v/most*220)
+		extra := linePitch * (len(name) - 1)
+		shapes += labels(left-8, y+13, name, flush) + label(left+length+6, y+extra/2+13, number(v), ` font-size="12"`) +
+			fmt.Sprintf(`<rect x="%d" y="%d" width="%d" height="17" rx="2" fill="%s"/>`, left, y+extra/2, max(length, 1), figure.Blue)
 		told = append(told, fmt.Sprintf("%*s %s %s", longest, names[i], strings.Repeat("#", length/8), number(v)))
+		y += 22 + extra
 	}
 	text := lines(told...)
-	return Picture{text: text, body: fixed(figure.Image("Bar chart. "+text, max(left+290, 28+7*len([]rune(title))), 46+22*len(values), shapes))}
+	return Picture{text: text, body: fixed(figure.Image("Bar chart. "+text, max(left+290, 28+figure.TextWidth(title, 14)), y+10, shapes))}
 }

@@ -15,6 +15,8 @@ package draw
 import (
 	"fmt"
 	"html"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -48,6 +50,15 @@ func (p Picture) ANSI() string {
 		return p.String()
 	}
 	return lines(p.title, p.coloured)
+}
+
+// SaveSVG writes a picture of this package or of package scope to a file, for a
+// report. The name must end in .svg, and a file that has it is replaced.
+func SaveSVG(name string, picture interface{ HTML() string }) error {
+	if !strings.EqualFold(filepath.Ext(name), ".svg") {
+		return fmt.Errorf("draw.SaveSVG: the name %q does not end in .svg", name)
+	}
+	return os.WriteFile(name, []byte(figure.SVG(picture.HTML())), 0o666)
 }
 
 // Titled returns the picture under a title, in place of any that it had.
@@ -124,6 +135,16 @@ const (
 func label(x, y int, text any, attributes string) string {
 	return fmt.Sprintf(`<text x="%d" y="%d"%s>%s</text>`, x, y, attributes, html.EscapeString(fmt.Sprint(text)))
 }
+
+// labels is label for several lines, the first of which is at y.
+func labels(x, y int, lines []string, attributes string) (text string) {
+	for i, line := range lines {
+		text += label(x, y+linePitch*i, line, attributes)
+	}
+	return text
+}
+
+const linePitch = 15
 
 // stroke returns an SVG line along a path.
 func stroke(colour string, width float64, attributes, path string, args ...any) string {

@@ -181,10 +181,10 @@ func Birth(b queens.Birth) Picture {
 			return origin(col)
 		}, fmt.Sprint(child.Fitness))
 	}
-	pieces = append(pieces, label(geneMiddle(n+1)+6, 17, "fitness", small+centred))
+	pieces = append(pieces, label(geneMiddle(n+1)+6, 17, b.Objective, small+centred))
 	for _, cut := range b.Cuts {
 		pieces = append(pieces, cutLine(cut, 22, y))
 	}
 	story := b.String()
-	return Picture{caption: story, text: story, body: fixed(figure.Image(story, genesWidth(n)+48, y+10, strings.Join(pieces, "")))}
+	return Picture{caption: story, text: story, body: fixed(figure.Image(story, genesWidth(n)+max(48, figure.TextWidth(b.Objective.String(), 11)/2+24), y+10, strings.Join(pieces, "")))}
 }

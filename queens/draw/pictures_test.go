@@ -65,7 +65,7 @@ func TestLimitsAreStated(t *testing.T) {
 		"the limit is 20":           {draw.PlayBacktracking(21), draw.PlayMoves(queens.Annealing{}.Moves(21, 1)), draw.PlayEvolution(stuck.Generations(21, 1))},
 		"the limit is 30":           {draw.Genes(big), draw.Mutation(big, big), draw.Crossfill(big, big, 1), draw.PlayCrossfill(big, big, 1)},
 		"at most 6":                 {draw.Chart{}.Lines(make([]draw.Series, 7)...), draw.Comparison(make([]draw.Entry, 7)...)},
-		"with 0 solutions":          {draw.PlayBacktracking(3)},
+		"there is no solution":      {draw.PlayBacktracking(3)},
 		"Left out: 3 points":        {draw.Chart{LogY: true}.Lines(draw.Series{X: []float64{1, 2, 3, 4}, Y: []float64{0, math.NaN(), math.Inf(1), 5}})},
 	} {
 		for _, p := range pictures {

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"queenslab/queens"
 	"queenslab/queens/draw/figure"
@@ -17,23 +19,36 @@ const (
 )
 
 // A history holds the figures of a run, without its populations.
-type history struct{ number, best, mean, worst, diversity []float64 }
+type history struct {
+	number, best, mean, worst, diversity []float64
+	objective                            *queens.Objective
+}
 
 func (h *history) add(g queens.Generation) {
+	h.objective = g.Objective
 	h.number, h.diversity = append(h.number, float64(g.Number)), append(h.diversity, g.Diversity)
 	h.best, h.mean, h.worst = append(h.best, float64(g.Best)), append(h.mean, g.Mean), append(h.worst, float64(g.Worst))
 }
 
 func (h *history) fitness() (Chart, []Series) {
-	return Chart{Title: "Fitness of the population", X: "generation", Y: "fitness"},
+	return Chart{Title: capitalised(h.objective.String()) + " of the population", X: "generation", Y: h.objective.String()},
 		[]Series{{"best", h.number, h.best}, {"mean", h.number, h.mean}, {"worst", h.number, h.worst}}
 }
 
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
 func tellGeneration(g queens.Generation) string {
-	sentence := fmt.Sprintf("Generation %d, after %s: the best fitness is %d of %d, the mean is %.1f, and diversity is %.2f.",
-		g.Number, counted(g.Evaluations, "evaluation"), g.Best, queens.MaxFitness(len(g.Board)), g.Mean, g.Diversity)
+	best, ending := fmt.Sprint(g.Best, " of ", queens.MaxFitness(len(g.Board))), " Solved."
+	if g.Objective != nil {
+		best, ending = fmt.Sprint(g.Best), " The target is reached."
+	}
+	sentence := fmt.Sprintf("Generation %d, after %s: the best %v is %s, the mean is %.1f, and diversity is %.2f.",
+		g.Number, counted(g.Evaluations, "evaluation"), g.Objective, best, g.Mean, g.Diversity)
 	if g.Solved {
-		sentence += " Solved."
+		sentence += ending
 	}
 	return sentence
 }
@@ -89,7 +104,8 @@ func PlayEvolution(generations iter.Seq[queens.Generation]) Picture {
 	var sentences []string
 	var boards, crowds [][]string
 	var g grid
-	player := &figure.Player{Note: "The first board is the fittest member. On the second, a disc's area is the share of the population with a queen on that square."}
+	const key = "The first board is the fittest member. On the second, a disc's area is the share of the population with a queen on that square."
+	player := &figure.Player{Note: key}
 	for generation := range generations {
 		n := len(generation.Board)
 		if n > maxPlayed {
@@ -102,12 +118,20 @@ func PlayEvolution(generations iter.Seq[queens.Generation]) Picture {
 		g = grid{n: n, cell: min(40, max(12, 220/max(n, 1))), margin: 24}
 		h.add(generation)
 		sentences = append(sentences, tellGeneration(generation))
-		boards = append(boards, append([]string{g.squares()}, g.position(generation.Board)...))
+		if generation.Objective == nil {
+			boards = append(boards, append([]string{g.squares()}, g.position(generation.Board)...))
+		} else { // it has no queens to attack each other
+			boards = append(boards, append([]string{g.squares()}, g.crowd([]queens.Board{generation.Board})...))
+		}
 		crowds = append(crowds, append([]string{g.squares()}, g.crowd(generation.Population)...))
 	}
 	chart, series := h.fitness()
 	plot := newPlot(chart, series, 300, max(g.size(), 200))
 	player.Panels = []figure.Panel{g.panel("The fittest board"), g.panel("Where the population has its queens"), plot.panel()}
+	if h.objective != nil {
+		player.Panels[0].Label, player.Panels[1].Label = "The best order", "Where the population has its genes"
+		player.Note = strings.Replace(player.Note, key, "A column is a place in the order, and a row is a gene. The first grid is the best member. On the second, a disc's area is the share of the population with that gene there.", 1)
+	}
 	shapes := plot.shapes()
 	for i, sentence := range sentences {
 		player.Add(sentence, boards[i], crowds[i], []string{shapes, plot.cursor(h.number[i], h.best[i])})
@@ -164,64 +188,4 @@ func PlayMoves(moves iter.Seq[queens.Move]) Picture {
 		player.Add(m.String(), append(board, g.position(m.Board)...), []string{shapes, plot.cursor(fitness.X[i], fitness.Y[i])})
 	}
 	return played("One board, a move at a time", player)
-}
-
-// An Entry is the outcome of an experiment, with a name for the legend.
-type Entry struct {
-	Name    string
-	Summary queens.Summary
-}
-
-// Comparison charts up to six experiments: the share of runs solved within each
-// number of evaluations, and each success rate with its 95% interval.
-func Comparison(entries ...Entry) Picture {
-	if len(entries) > maxSeries {
-		return notice("A comparison holds at most %d experiments, not %d.", maxSeries, len(entries))
-	}
-	var series []Series
-	var told []string
-	const width, left, span, pitch = 340, 16, 300, 46
-	rates := label(14, 22, "Runs solved, with 95% intervals", bold)
-	for i, e := range entries {
-		s := e.Summary
-		series = append(series, solvedWithin(e))
-		figures := fmt.Sprintf("%s of %s", grouped(s.Solved), grouped(len(s.Results)))
-		told = append(told, fmt.Sprintf("%s: %v", e.Name, s))
-		if s.Solved > 0 {
-			figures += ", median " + number(math.RoundToEven(s.Quartiles[1])) // as Summary.String rounds
-		}
-		y, x := 48+pitch*i, func(share float64) int { return left + int(share*span) }
-		rates += label(left, y, e.Name, ` font-size="12"`) + label(left+span, y, figures, small+flush) +
-			fmt.Sprintf(`<path d="M%d %dh%dv14H%[1]dz" opacity=".08"/><path d="M%[1]d %[2]dH%[4]dv14H%[1]dz" fill="%[5]s"/>`, left, y+6, span, x(s.Rate), seriesColour(i)) +
-			stroke("currentColor", 1.4, "", "M%d %dv8m0-4H%dm0-4v8", x(s.Low), y+9, x(s.High))
-	}
-	bottom := 34 + pitch*len(entries)
-	rates += label(left, bottom+4, "0%", small) + label(left+span/2, bottom+4, "50%", small+centred) + label(left+span, bottom+4, "100%", small+flush) +
-		label(left, bottom+22, "The median is of the evaluations of solved runs.", small)
-	plot := newPlot(Chart{Title: "Runs solved within a budget", X: "evaluations (log scale)", Y: "% of runs solved", LogX: true}, series, 440, 290).upTo(100)
-	text := lines(told...)
-	return Picture{text: text, body: fixed(
-		figure.Image(plot.text(), plot.width, plot.height, plot.shapes()),
-		figure.Image("Success rates. "+text, width, max(bottom+34, plot.height), rates))}
-}
-
-// solvedWithin samples the staircase of solved runs at evenly growing budgets.
-func solvedWithin(e Entry) Series {
-	var costs []int
-	least, most := math.MaxInt, 1
-	for _, r := range e.Summary.Results {
-		if least, most = min(least, max(1, r.Evaluations)), max(most, r.Evaluations); r.Solved {
-			costs = append(costs, r.Evaluations)
-		}
-	}
-	slices.Sort(costs)
-	s := Series{Name: e.Name}
-	for budget := min(least, 10); len(e.Summary.Results) > 0; budget = min(most, budget+1+budget/20) {
-		solved, _ := slices.BinarySearch(costs, budget+1)
-		s.X, s.Y = append(s.X, float64(budget)), append(s.Y, float64(100*solved)/float64(len(e.Summary.Results)))
-		if budget >= most {
-			break
-		}
-	}
-	return s
 }

@@ -36,9 +36,11 @@ func Tint(colour string, opacity float64) string {
 	return fmt.Sprintf("rgba(%d,%d,%d,%g)", r, g, b, opacity)
 }
 
+const lightInk = "#1c2430"
+
 // An image cannot inherit the page's ink, and some browsers tell it the wrong
 // theme. With a background of its own it is legible either way.
-const imageTheme = `<style>svg{color:#1c2430;background:#f7f7f8}@media(prefers-color-scheme:dark){svg{color:#e2e5ea;background:#1c1d20}}</style>`
+const imageTheme = `<style>svg{color:` + lightInk + `;background:#f7f7f8}@media(prefers-color-scheme:dark){svg{color:#e2e5ea;background:#1c1d20}}</style>`
 
 func openSVG(width, height int) string {
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="Helvetica,Arial,sans-serif" font-size="13" fill="currentColor">`, width, height)

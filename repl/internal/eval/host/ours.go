@@ -34,6 +34,7 @@ func ours(importPath string) members {
 			"Redirect":            reflect.ValueOf(show.Redirect),
 			"Row":                 reflect.ValueOf(show.Row),
 			"Source":              reflect.ValueOf(show.Source),
+			"Tour":                reflect.ValueOf(show.Tour),
 		}
 	case "queenslab/repl/scope":
 		return members{
