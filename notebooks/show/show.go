@@ -12,7 +12,10 @@ package show
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"sync/atomic"
+
+	"queenslab/queens/draw/figure"
 )
 
 // A Picture can draw itself for a browser and for a terminal.
@@ -60,8 +63,12 @@ func Live() func(Picture) {
 func Forms(p Picture) map[string]any {
 	markup := p.HTML()
 	forms := map[string]any{"text/html": markup, "text/plain": p.String()}
-	if still := stillImage(markup); still != "" { // for viewers that show no HTML
-		forms["image/svg+xml"] = still
+	// Some viewers show no HTML. A large drawing would swell the notebook too much for their sake.
+	const largestStill = 100_000
+	if strings.Contains(markup, "mathjax_ignore") && strings.Contains(markup, `src="data:image/svg+xml`) { // package figure drew it
+		if still := figure.SVG(markup); len(still) <= largestStill {
+			forms["image/svg+xml"] = still
+		}
 	}
 	return forms
 }
