@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,21 +62,21 @@ func ReadGradebook(path, column string, a *assignment.Assignment, class []*Submi
 func (g *Gradebook) recognise(column, title string) (err error) {
 	most := ""
 	switch {
-	case g.rows == nil:
+	case len(g.rows) == 0:
 		return errors.New("it lists no students")
 	case slices.ContainsFunc(g.header, blackboardColumn().MatchString) && len(g.header) > 3:
-		g.platform, g.id, g.names = blackboard, max(g.column("Username"), 0), []int{1, 0}
-		if g.column("Username") < 0 {
+		g.platform, g.id, g.names = blackboard, g.column("Username"), []int{1, 0}
+		if g.id < 0 {
 			g.id = 2 // in any language
 		}
-		if g.marks, err = g.choose(column, title, func(h string) []string { return blackboardColumn().FindStringSubmatch(h) }); err == nil {
+		if g.marks, err = g.choose(column, title, blackboardColumn()); err == nil {
 			most = blackboardColumn().FindStringSubmatch(g.header[g.marks])[2]
 		}
-	case g.column("ID") > 0 && g.column("Section") > 0:
+	case g.column("ID") >= 0 && g.column("Section") >= 0:
 		g.platform, g.id, g.names = canvas, g.column("ID"), []int{0, 1}[:min(g.column("ID"), 2)]
-		g.marks, err = g.choose(column, title, func(h string) []string { return canvasColumn().FindStringSubmatch(h) })
+		g.marks, err = g.choose(column, title, canvasColumn())
 		for _, row := range g.rows {
-			if err == nil && strings.TrimSpace(row[0]) == "Points Possible" {
+			if err == nil && row[g.id] == "" && strings.Contains(strings.Join(row, ""), "Points Possible") {
 				most = row[g.marks]
 			}
 		}
@@ -89,22 +90,23 @@ func (g *Gradebook) recognise(column, title string) (err error) {
 		} else if g.column("Scale") >= 0 {
 			return errors.New("the assignment is graded on a scale: have Moodle grade it in points")
 		}
-		most = g.rows[0][g.marks+1]
+		most = cmp.Or(g.field(g.rows[0], "Maximum Grade"), g.rows[0][g.marks+1])
 	default:
 		return errors.New("it is not Canvas's gradebook, Moodle's grading worksheet or Blackboard's Grade Center, as those export them")
 	}
-	if g.max, _ = parseNumber(most); g.max <= 0 {
-		g.max = g.outOf
+	var isNumber bool
+	if g.max, isNumber = parseNumber(most); err == nil && !isNumber && (most != "" || g.platform == moodle) {
+		return fmt.Errorf("the column's maximum is %q, which is not a number", most)
 	}
 	return err
 }
 
 // choose returns the column that was asked for, or else the only one or the one with the assignment's title.
-func (g *Gradebook) choose(column, title string, read func(heading string) []string) (int, error) {
+func (g *Gradebook) choose(column, title string, form *regexp.Regexp) (int, error) {
 	var all, matching []int
 	list := ""
 	for i, heading := range g.header {
-		if m := read(heading); m != nil {
+		if m := form.FindStringSubmatch(heading); m != nil {
 			all, list = append(all, i), list+"\n    "+oneLine(heading)
 			if strings.EqualFold(m[1], cmp.Or(column, title)) || heading == column {
 				matching = append(matching, i)
@@ -191,7 +193,9 @@ func (g *Gradebook) Fill(rows []Row) (filled []byte, remarks []string) {
 			lists[strangers] = append(lists[strangers], oneLine(s.Path))
 		}
 	}
-	if g.max != g.outOf {
+	if g.max <= 0 {
+		remarks = append(remarks, fmt.Sprintf("The column has no maximum, so the marks are out of %v.", g.outOf))
+	} else if g.max != g.outOf {
 		remarks = append(remarks, fmt.Sprintf("The column is out of %v, so the marks out of %v are scaled to that.", g.max, g.outOf))
 	}
 	for _, heading := range []string{missing, unread, excused, twice, replaced, strangers} {
@@ -205,7 +209,7 @@ func (g *Gradebook) Fill(rows []Row) (filled []byte, remarks []string) {
 }
 
 func (g *Gradebook) put(row []string, r Row) {
-	row[g.marks] = number(r.final * g.max / g.outOf)
+	row[g.marks] = number(r.final * cmp.Or(max(g.max, 0), g.outOf) / g.outOf)
 	if g.platform != moodle && !strings.EqualFold(row[g.id], r.ID) {
 		row[g.id] = r.ID // as it was before a spreadsheet took it for a number
 	}

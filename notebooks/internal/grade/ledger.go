@@ -31,7 +31,7 @@ func ReadLedger(path string, a *assignment.Assignment) (*Ledger, error) {
 	var err error
 	if l.old, err = readSheet(path); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
-	} else if l.old.rows != nil && l.old.column("file") < 0 {
+	} else if len(l.old.rows) > 0 && l.old.column("file") < 0 {
 		return nil, fmt.Errorf(`will not write over %s: it has no column "file", so it is not a table of marks from grade`, path)
 	}
 	for i, heading := range l.old.header {

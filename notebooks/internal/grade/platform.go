@@ -91,7 +91,7 @@ func isFromCanvas(files []file) bool {
 			}
 			uploads[l.upload] = l.student + l.file
 			labelled++
-		} else if notWork(f.name, nil) == "" {
+		} else if notWork(f.name, nil) == "" && !f.named {
 			others++
 		}
 	}

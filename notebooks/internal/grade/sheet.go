@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -50,19 +51,21 @@ func readSheet(path string) (*sheet, error) {
 		}
 	}
 	s.rows = slices.DeleteFunc(s.rows, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" })
-	widen := func(row []string) []string { return append(row, make([]string, max(0, len(s.header)-len(row)))...) }
-	for _, row := range s.rows {
-		s.header = append(s.header, make([]string, max(0, len(row)-len(s.header)))...)
+	for i, heading := range s.header {
+		s.header[i] = strings.TrimSpace(heading)
 	}
-	for i := range s.rows {
-		s.rows[i] = widen(s.rows[i])
+	for i, row := range s.rows {
+		row = append(row, make([]string, max(0, len(s.header)-len(row)))...)
+		if s.rows[i] = row; len(row) > len(s.header) { // a spreadsheet would have made the headings as wide
+			return nil, fmt.Errorf("the row of %.60q has more fields than the headings: put any value with a comma in quotes", row[0])
+		}
 	}
 	return s, nil
 }
 
 // column returns the first with that heading, or -1.
 func (s *sheet) column(heading string) int {
-	return slices.IndexFunc(s.header, func(h string) bool { return strings.EqualFold(strings.TrimSpace(h), heading) })
+	return slices.IndexFunc(s.header, func(h string) bool { return strings.EqualFold(h, heading) })
 }
 
 // field returns "" if there is no such column.
