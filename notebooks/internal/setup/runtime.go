@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"queenslab/notebooks/internal/process"
 )
@@ -24,7 +26,7 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 	if err != nil {
 		return nil, "", err
 	}
-	dir := filepath.Join(k.Dir, "wasm-"+tree{"source": source.hash(), "go": k.GoVersion, "program": program}.hash())
+	dir := filepath.Join(k.Dir, "wasm-"+tree{"source": source.hash(), "go": k.GoVersion, "program": program, "flags": strings.Join(wasmFlags(), " ")}.hash())
 	var script []byte
 	read := func() bool {
 		var programErr, scriptErr error
@@ -35,7 +37,7 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 	err = k.ensure(ctx, dir, read, func(staging string) error {
 		return k.Step("Building Go for the browser (once; about a minute)", func() error {
 			return inScratch(source, func(scratch string) error {
-				build := k.Go(scratch, "build", "-trimpath", "-o", "main.wasm", program)
+				build := k.Go(scratch, slices.Concat([]string{"build"}, wasmFlags(), []string{"-o", "main.wasm", program})...)
 				build.Env = append(build.Env, "GOOS=js", "GOARCH=wasm", "GOWORK=off")
 				if err := process.Run(ctx, build); err != nil {
 					return err
@@ -54,6 +56,20 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 		return nil, "", fmt.Errorf("building Go for the browser: %w%s", err, Advice(err))
 	}
 	return gzipped, string(script), nil
+}
+
+// wasmFlags make the program a tenth smaller. They leave out the names, and turn
+// off inlining in the packages that read code or draw, as against running it.
+func wasmFlags() []string {
+	flags := []string{"-trimpath", "-ldflags=-s -w"}
+	for pattern := range strings.FieldsSeq(`go/... golang.org/x/... encoding/... regexp/... text/...
+		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation
+		queenslab/repl/cell queenslab/repl/scope queenslab/repl/symbols queenslab/repl/internal/prompt
+		queenslab/repl/internal/export queenslab/repl/internal/probe queenslab/repl/internal/gocmd
+		queenslab/repl/internal/eval/host queenslab/repl/internal/eval/lower queenslab/repl/internal/eval/typecheck`) {
+		flags = append(flags, "-gcflags="+pattern+"=-l")
+	}
+	return flags
 }
 
 func compress(data []byte) []byte {
