@@ -68,9 +68,11 @@ func (m *Machine) link(path, name string, sig Signature, fn, twin reflect.Value,
 	switch {
 	case startsTimer(name):
 		return around(sig, f, func(c Call, call func(Call)) { m.hasTimers.Store(true); call(c) })
-	case Cooperative && strings.HasPrefix(path, "queenslab/") && strings.HasSuffix(name, "Context"):
+	case strings.HasPrefix(path, "queenslab/") && strings.HasSuffix(name, "Context"):
 		return around(sig, atHome(sig, f, path == "queenslab/queens/check"), func(c Call, call func(Call)) {
 			if ctx, ok := c.Args[contextAt].Interface().(context.Context); ok {
+				ctx, cancel := context.WithCancel(ctx)
+				context.AfterFunc(c.G.job.ctx, cancel) // or an interrupt would leave the search running
 				c.Args[contextAt] = iface(politeContext{ctx})
 			}
 			call(c)

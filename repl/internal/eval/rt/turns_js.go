@@ -23,6 +23,8 @@ const turn = 100 * time.Millisecond
 // There is one thread, so these need no lock.
 var (
 	beats     int
+	unchecked int // calls of takeTurns that need not look at the clock
+	lastSpent time.Duration
 	turnBegan = time.Now()
 	gate      chan struct{} // closed once the event loop has had its turn
 	openGate  = js.FuncOf(func(js.Value, []js.Value) any {
@@ -34,9 +36,15 @@ var (
 
 // takeTurns lets the event loop run if it is due. That happens only when every goroutine waits, so all stop at one gate.
 func takeTurns() {
-	if gate == nil && time.Since(turnBegan) > turn {
-		gate = make(chan struct{})
-		js.Global().Call("setTimeout", openGate, 0)
+	if unchecked--; gate == nil && unchecked < 0 {
+		spent := time.Since(turnBegan)
+		if unchecked = 0; (spent - lastSpent).Abs() < time.Millisecond { // asking JavaScript for the time is slow
+			unchecked = 7
+		}
+		if lastSpent = spent; spent > turn {
+			gate = make(chan struct{})
+			js.Global().Call("setTimeout", openGate, 0)
+		}
 	}
 	if gate != nil {
 		<-gate
