@@ -31,6 +31,7 @@ type renderCommand struct {
 	Title       string        `placeholder:"T" help:"The site's name, on the index and above each page."`
 	Live        bool          `help:"Let readers edit and run every cell in their browser. This adds about 7 MB."`
 	NoRun       bool          `help:"Use the stored outputs, with no kernel. Their HTML is sanitised."`
+	NoInput     bool          `help:"Leave all code out of the pages and their downloads, and show only text and outputs."`
 	Trust       bool          `help:"With --no-run, keep the notebooks' scripts and styles."`
 	Solutions   bool          `help:"Show a master notebook whole, with its solutions and hidden tests."`
 	AllowErrors bool          `help:"Show a failing cell's error in the page, and go on."`
@@ -41,6 +42,8 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	switch {
 	case c.Timeout <= 0:
 		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)
+	case c.NoInput && c.Live:
+		return errors.New("--live needs the code that --no-input leaves out")
 	case c.Output == "":
 		return errors.New("-o names no folder")
 	}
@@ -48,6 +51,7 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.NoInput = c.NoInput
 	// What can fail at once goes before what takes minutes.
 	if err := site.CheckFolder(c.Output, s.Names()); err != nil {
 		return err

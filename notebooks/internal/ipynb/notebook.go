@@ -126,7 +126,8 @@ func parseCell(fields object) (*Cell, error) {
 	_ = json.Unmarshal(fields["id"], &cell.ID)
 	_ = json.Unmarshal(fields["execution_count"], &cell.Count) // both may be absent
 	var source Text
-	if json.Unmarshal(fields["source"], &source) != nil {
+	known := cell.Type == "code" || cell.Type == "markdown" || cell.Type == "raw" // the format asks nothing of a later kind
+	if json.Unmarshal(fields["source"], &source) != nil && known {
 		return nil, errors.New(`"source" is not text`)
 	}
 	cell.Source = strings.ReplaceAll(string(source), "\r\n", "\n")
@@ -135,7 +136,7 @@ func parseCell(fields object) (*Cell, error) {
 		return nil, errors.New(`"metadata" is not an object whose "tags" are a list of words`)
 	}
 	cell.Tags = metadata.Tags
-	if raw, ok := fields["outputs"]; ok && json.Unmarshal(raw, &cell.Outputs) != nil {
+	if raw, ok := fields["outputs"]; ok && json.Unmarshal(raw, &cell.Outputs) != nil && known {
 		return nil, errors.New(`"outputs" is not a list of outputs`)
 	}
 	return cell, nil

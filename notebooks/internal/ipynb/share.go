@@ -26,6 +26,8 @@ type displayMetadata struct {
 	Format      string
 	RawMIMEType string `json:"raw_mimetype"`
 	Collapsed   bool
+	Section     any `json:"jp-MarkdownHeadingCollapsed"`
+	OldSection  any `json:"heading_collapsed"`
 	Jupyter     struct {
 		SourceHidden  bool `json:"source_hidden"`
 		OutputsHidden bool `json:"outputs_hidden"`
@@ -72,9 +74,15 @@ func withoutRepeats(outputs []Output) (found bool) {
 	return found
 }
 
-// Shared returns a copy without what the remove-… tags name, and with "\n" for
-// line ends. It also gives each remaining cell's position in nb, from 1.
-func (nb *Notebook) Shared() (shared *Notebook, positions []int) {
+// CollapsesSection reports whether its author collapsed the cells under this heading.
+func (c *Cell) CollapsesSection() bool {
+	m := c.display()
+	return m.Section == true || m.OldSection == true || m.OldSection == "true"
+}
+
+// Shared returns a copy without what the remove-… tags name, perhaps with no code, and
+// with "\n" for line ends. It also gives each remaining cell's position in nb, from 1.
+func (nb *Notebook) Shared(noCode bool) (shared *Notebook, positions []int) {
 	shared = &Notebook{Language: nb.Language, fields: maps.Clone(nb.fields)}
 	removed := false
 	for i, original := range nb.Cells {
@@ -84,7 +92,7 @@ func (nb *Notebook) Shared() (shared *Notebook, positions []int) {
 			continue
 		}
 		c.fields = maps.Clone(c.fields)
-		if c.Marked("remove-input") {
+		if c.Marked("remove-input") || noCode && c.Type == "code" {
 			c.Source = ""
 		}
 		c.fields["source"] = encode(Text(c.Source), "")

@@ -19,6 +19,8 @@ func (p *page) renderCell() string {
 	var input, output string
 	class := "prose"
 	switch format := c.RawFormat(); {
+	case !among(c.Type, " code markdown raw "):
+		input = p.placeholder("This cell's type, "+shorten(c.Type, 30)+", is unknown, so only its source is shown.", c.Source)
 	case strings.TrimSpace(c.Source) == "":
 	case c.Type == "code":
 		input = listing(cmp.Or(p.source.Notebook.Language, "go"), c.Source)
@@ -27,9 +29,6 @@ func (p *page) renderCell() string {
 	case format == "text/html":
 		input = (&fragment{page: p, isCell: true}).render(c.Source)
 	default:
-		if c.Type != "raw" {
-			p.warn("its type %.30q is unknown, so only its source is shown", c.Type)
-		}
 		input = `<pre class="raw">` + "\n" + escape(c.Source) + "</pre>"
 	}
 	if c.Type == "code" {
@@ -98,7 +97,7 @@ func (p *page) display(o ipynb.Output) string {
 	if markup, ok := o.Data.Text("text/html"); ok {
 		f := fragment{page: p, fallback: plain}
 		warnings, lost := len(p.warnings), p.lostScripts
-		if result := f.render(markup); image == "" || !f.lostScript && !f.lostNetwork {
+		if result := f.render(markup); image == "" || !f.lostScript && !f.lostNetwork && !f.mayFetch {
 			return within("html", result)
 		}
 		p.warnings, p.lostScripts = p.warnings[:warnings], lost // the image stands in for it
@@ -117,9 +116,12 @@ func (p *page) display(o ipynb.Output) string {
 	if source, ok := o.Data.Text("text/latex"); ok {
 		return within("prose", p.latex(source))
 	}
-	if script, ok := o.Data.Text("application/javascript"); ok {
-		f := fragment{page: p, fallback: plain}
-		return within("html", f.render("<script>"+strings.ReplaceAll(script, "</", `<\/`)+"</script>"))
+	for _, mime := range []string{"application/javascript", "text/javascript"} {
+		if script, ok := o.Data.Text(mime); ok {
+			// As in Jupyter, the script has a scope of its own, in which element is its output.
+			f := fragment{page: p, fallback: plain}
+			return within("html", f.render("<script>(element => {"+strings.ReplaceAll(script, "</", `<\/`)+"\n})(document.currentScript.parentElement)</script>"))
+		}
 	}
 	var indented bytes.Buffer
 	if json.Indent(&indented, o.Data["application/json"], "", "  ") == nil {

@@ -2,9 +2,10 @@ package site
 
 import (
 	"cmp"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -14,6 +15,11 @@ import (
 
 const maxFormula = tex.MaxSize
 
+// fetches finds a script that loads something from the web, as the charts of Plotly, Bokeh and Vega do.
+var fetches = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:https?:)?\\?/\\?/[^\s"'<>]+\.m?js\b|(?:\bsrc\s*=|\bfetch\(|\bimport\(|\bfrom)\s*["'\x60](?:https?:)?//|//(?:cdn\.|unpkg\.com)|\brequire(?:js)?\(\[`)
+})
+
 // A fragment is one piece of a notebook's HTML on its way into the page.
 type fragment struct {
 	*page
@@ -22,7 +28,7 @@ type fragment struct {
 	formulas   formulas
 	fallback   string // the output's plain form, for a placeholder
 
-	lostScript, lostNetwork bool
+	lostScript, lostNetwork, mayFetch bool
 }
 
 // render sanitises unless the page is trusted, and in any case takes in or takes
@@ -31,6 +37,9 @@ func (f *fragment) render(markup string) string {
 	root, err := parse(markup)
 	if err != nil {
 		return f.placeholder("This HTML is nested too deeply to show.", f.fallback)
+	}
+	if f.isMarkdown {
+		gitHubNotes(root)
 	}
 	f.children(root, false)
 	if f.isCell {
@@ -44,6 +53,8 @@ func (f *fragment) render(markup string) string {
 	switch {
 	case f.lostNetwork:
 		result += f.placeholder(what+" needs the network, so it is left out.", f.fallback)
+	case f.mayFetch:
+		result += f.placeholder("A script here asks for the network, which this page never uses, so its output may be missing.", "")
 	case f.lostScript:
 		f.lostScripts++
 		result += notice(what+" needs a script, so it is left out.", f.fallback)
@@ -104,8 +115,18 @@ func (f *fragment) element(n *html.Node, literal bool) {
 		return
 	case n.Data == "pre" && f.isMarkdown && n.FirstChild != nil && n.FirstChild == n.LastChild && isPlainCode(n.FirstChild):
 		language := strings.TrimPrefix(attribute(n.FirstChild, "class"), "language-")
-		replace(n, listing(language, f.formulas.restore(textOf(n))))
+		markup := listing(language, f.formulas.restore(textOf(n)))
+		if language == "mermaid" {
+			markup += f.placeholder("This diagram needs Jupyter to draw it, so only its source is shown.", "")
+		}
+		replace(n, markup)
 		return
+	case n.Data == "img" && !f.trusted && attribute(n, "src") == "": // a script was to fill it
+		f.lostScript = true
+		n.Parent.RemoveChild(n)
+		return
+	case n.Data == "script" && f.trusted && fetches().MatchString(innerHTML(n)):
+		f.mayFetch = true
 	}
 	keep := f.trusted && n.Data != "plaintext" || safeElement(n)
 	if !keep && among(n.Data, interactive) {
@@ -122,6 +143,12 @@ func (f *fragment) element(n *html.Node, literal bool) {
 	}
 	if !f.trusted {
 		sanitiseAttributes(n)
+	}
+	if f.isMarkdown && n.Namespace == "" {
+		keepLegible(n)
+		if kept := knownClasses(class); !f.trusted && kept != "" {
+			setAttribute(n, "class", kept)
+		}
 	}
 	switch {
 	case n.Namespace != "":
@@ -165,30 +192,13 @@ func (f *fragment) svgToImage(n *html.Node) {
 // mathML returns a formula as safe markup, or as it was written if it cannot be set.
 func (p *page) mathML(f formula) string {
 	markup, err := p.maths.MathML(f.tex, f.display)
-	var root *html.Node
-	if err == nil {
-		root, err = parse(markup)
-	}
 	if err != nil {
 		p.warn("the formula %.40s is shown as TeX: %v", oneLine(f.written), err)
 		return `<code class="tex">` + escape(f.written) + "</code>"
+	} else if f.display && markup != "" {
+		return `<span class="formula">` + markup + "</span>"
+	} else if len(f.tex) > 40 && markup != "" { // it cannot break, and may be wider than a phone
+		return `<span class="long">` + markup + "</span>"
 	}
-	for _, n := range slices.Collect(root.Descendants()) {
-		switch {
-		case n.Type == html.TextNode:
-		case n.Type != html.ElementNode || n.Namespace != "math" || !safeElement(n):
-			unwrap(n)
-		default:
-			// The same input must give the same bytes, so undo the order of Go's maps.
-			sanitiseAttributes(n)
-			style := strings.Split(attribute(n, "style"), ";")
-			slices.Sort(style)
-			setAttribute(n, "style", strings.Join(style, ";"))
-			slices.SortFunc(n.Attr, func(a, b html.Attribute) int { return cmp.Compare(a.Key, b.Key) })
-		}
-	}
-	if f.display && markup != "" {
-		return fmt.Sprintf(`<span class="formula">%s</span>`, innerHTML(root))
-	}
-	return innerHTML(root)
+	return markup
 }

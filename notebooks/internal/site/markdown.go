@@ -18,16 +18,23 @@ import (
 
 // HTML passes through, since the whole result is sanitised afterwards.
 var markdownConverter = sync.OnceValue(func() goldmark.Markdown {
-	return goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	return goldmark.New(goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteIDPrefixFunction(footnotePrefix))), goldmark.WithRendererOptions(html.WithUnsafe()))
 })
 
 // markdown returns Markdown as HTML that is fit for the page.
 func (p *page) markdown(source string, isCell bool) string {
 	f := fragment{page: p, isMarkdown: true, isCell: isCell, fallback: source}
 	var out bytes.Buffer
-	_ = markdownConverter().Convert([]byte(f.formulas.extract(source)), &out) // a buffer takes every write
+	prepared := []byte(spacedAttachment().ReplaceAllString(f.formulas.extract(p.withFootnotes(source)), "](<$1>)"))
+	document := markdownConverter().Parser().Parse(text.NewReader(prepared))
+	p.markdowns++
+	document.OwnerDocument().AddMeta("prefix", []byte(fmt.Sprint("note", p.markdowns, "-")))
+	_ = markdownConverter().Renderer().Render(&out, prepared, document) // a buffer takes every write
 	return f.render(out.String())
 }
+
+// footnotePrefix keeps one cell's footnotes apart from another's.
+func footnotePrefix(n ast.Node) []byte { return n.OwnerDocument().Meta()["prefix"].([]byte) }
 
 // A formula is TeX as it was written, and without its delimiters.
 type formula struct {
@@ -44,10 +51,12 @@ type formulas struct {
 
 var (
 	opener = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\$?|\\begin\{[a-zA-Z]+\*?\}|\\\\[(\[]|\\[\\$]`)
+		return regexp.MustCompile(`\$\$?|\\begin\{[a-zA-Z]+\*?\}|\\(?:eq)?ref\{|\\\\[(\[$]|\\[\\$]`)
 	})
-	paragraphEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[ \t]*\n|\x00`) })
-	quoteMarks   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[ \t]*(?:> ?)+`) })
+	// Older Jupyters wrote a pasted file's name with its spaces.
+	spacedAttachment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\((attachment:[^<>"\n)]* [^<>"\n]*?\.\w+)\)`) })
+	paragraphEnd     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[ \t]*\n|\x00`) })
+	quoteMarks       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n[ \t]*(?:> ?)+`) })
 )
 
 func (f *formulas) extract(source string) string {
@@ -72,7 +81,11 @@ func (f *formulas) extract(source string) string {
 			}
 		}
 		next, ok := closeFormula(masked[start:inside], masked[inside:min(limit, inside+2*maxFormula)])
-		if at = inside; !ok {
+		if at = inside; masked[start:inside] == `\\$` { // Jupyter's way to write a dollar
+			out.WriteString(source[done:start])
+			done = start + 1
+		}
+		if !ok {
 			continue
 		}
 		if line := source[strings.LastIndexByte(source[max(0, start-1000):start], '\n')+1+max(0, start-1000):]; strings.HasPrefix(strings.TrimSpace(line), ">") {
@@ -90,6 +103,8 @@ func closeFormula(open, rest string) (formula, bool) {
 	closer, delimited := map[string]string{"$": "$", "$$": "$$", `\\(`: `\\)`, `\\[`: `\\]`}[open]
 	if name, ok := strings.CutPrefix(open, `\begin`); ok {
 		closer = `\end` + name
+	} else if strings.HasSuffix(open, "ref{") {
+		closer = "}"
 	} else if !delimited {
 		return formula{}, false // an escaped character
 	}
@@ -100,14 +115,14 @@ func closeFormula(open, rest string) (formula, bool) {
 			}
 			continue
 		}
-		f := formula{written: open + rest[:i] + closer, tex: rest[:i], display: open != "$" && open != `\\(`}
+		f := formula{written: open + rest[:i] + closer, tex: rest[:i], display: open != "$" && open != `\\(` && closer != "}"}
 		if !delimited {
 			f.tex = f.written
 		}
 		if open == "$" && i > 0 && i+1 < len(rest) {
 			// Neither "$5 or $10" nor "$HOME and $PATH" is maths.
-			after := rest[i+1]
-			if '0' <= after && after <= '9' || rest[i-1] <= ' ' && 'a' <= after|0x20 && after|0x20 <= 'z' {
+			after, opensAWord := rest[i+1], rest[i-1] <= ' ' && rest[0] > ' '
+			if '0' <= after && after <= '9' && ('0' <= rest[0] && rest[0] <= '9' || opensAWord) || opensAWord && 'a' <= after|0x20 && after|0x20 <= 'z' {
 				return formula{}, false
 			}
 		}

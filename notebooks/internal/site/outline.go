@@ -34,6 +34,9 @@ func (p *page) outline(root *html.Node) {
 			continue
 		}
 		h := heading{Level: int(n.Data[1] - '0'), Text: oneLine(textOf(n))}
+		if p.level == 0 || h.Level < p.level {
+			p.level = h.Level
+		}
 		if h.Text == "" {
 			continue
 		}

@@ -75,11 +75,18 @@
   };
 
   // Safari lets the keyboard reach a box that scrolls only if it is told to.
-  const scrollers = () => all('main :is(pre, .wide, .html, .formula)').filter(box => box.scrollWidth > box.clientWidth).forEach(box => box.tabIndex = 0);
+  const scrollers = () => all('main :is(pre, .wide, .html, .formula, .long)').filter(box => box.scrollWidth > box.clientWidth).forEach(box => box.tabIndex = 0);
 
   // Paper cannot be clicked, so it gets the answers.
   let opened = [];
   addEventListener('beforeprint', () => (opened = all('main details:not(.fold, [open])')).forEach(d => d.open = true));
+  // Nor can it scroll, so the style sheet makes what is too wide smaller.
+  addEventListener('beforeprint', () => {
+    const wide = all('main :is(table, math)'), widths = wide.map(e => e.style.width);
+    wide.forEach(e => e.style.width = 'min-content');
+    const ems = wide.map(e => e.scrollWidth / parseFloat(getComputedStyle(e).fontSize));
+    wide.forEach((e, i) => { e.style.width = widths[i]; e.style.setProperty('--ems', `${ems[i] || 1}`); });
+  });
   addEventListener('afterprint', () => opened.forEach(d => d.open = false));
 
   addEventListener('DOMContentLoaded', () => [links, theme, copyButtons, contents, scrollers].forEach(setUp => setUp()));

@@ -47,6 +47,7 @@ type Site struct {
 	Tagline string        // shown on the index
 	Cover   template.HTML // a picture for the index
 	Note    template.HTML // shown under the contents
+	NoInput bool          // code is left out, of the downloads too
 	Pages   []*page
 
 	byPath      map[string]*page
@@ -66,18 +67,21 @@ type page struct {
 	NeedsTitle           bool // the body has none
 	Previous, Next       *page
 
-	body     string
-	site     *Site
-	source   Source
-	path     string // absolute
-	trusted  bool
-	shared   *ipynb.Notebook
-	cell     *ipynb.Cell // being rendered
-	position int         // of that cell
-	headings []heading
-	ids      map[string]int
-	maths    tex.Document
-	plan     *live.Plan // nil unless it is live
+	body      string
+	site      *Site
+	source    Source
+	path      string // absolute
+	trusted   bool
+	shared    *ipynb.Notebook
+	cell      *ipynb.Cell // being rendered
+	position  int         // of that cell
+	level     int         // of its highest heading, or 0
+	headings  []heading
+	footnotes map[string]string // by label
+	markdowns int               // rendered so far
+	ids       map[string]int
+	maths     tex.Document
+	plan      *live.Plan // nil unless it is live
 
 	embedded    int // bytes of images from files and attachments
 	lostScripts int
@@ -202,18 +206,19 @@ func (p *page) tooLarge() error {
 
 func (p *page) renderBody(ctx context.Context) error {
 	var positions []int
-	p.shared, positions = p.source.Notebook.Shared()
+	p.shared, positions = p.source.Notebook.Shared(p.site.NoInput)
 	p.survey(ctx, positions)
-	p.ids = map[string]int{mainID: 1}
-	var body strings.Builder
-	for i, cell := range p.shared.Cells {
-		p.cell, p.position = cell, positions[i]
-		body.WriteString(p.numbered(i, p.renderCell()))
-		if body.Len() > MaxPage || p.embedded > MaxPage {
-			return p.tooLarge()
-		}
+	p.findFootnotes()
+	fresh := *p
+	err := p.renderCells(positions)
+	if err == nil && p.maths.Again() {
+		fresh.maths = p.maths
+		*p = fresh
+		err = p.renderCells(positions)
 	}
-	p.body = body.String()
+	if err != nil {
+		return err
+	}
 	if p.NeedsTitle = p.Title == ""; p.NeedsTitle {
 		p.Title = cmp.Or(oneLine(p.shared.Title()), p.stem())
 	}
@@ -221,6 +226,39 @@ func (p *page) renderBody(ctx context.Context) error {
 		p.warnings = append(p.warnings, printable(fmt.Sprintf(
 			"%s: left out scripts in %d of its outputs and cells; if you trust the notebook, add --trust", p.source.Path, p.lostScripts)))
 	}
+	return nil
+}
+
+// renderCells folds a section that was collapsed in JupyterLab, as far as the next heading of its level or higher.
+func (p *page) renderCells(positions []int) error {
+	p.ids = map[string]int{mainID: 1}
+	var body strings.Builder
+	var folded []int // the levels of the open sections
+	unfold := func(level int) {
+		for ; len(folded) > 0 && folded[len(folded)-1] >= level; folded = folded[:len(folded)-1] {
+			body.WriteString("</details>\n")
+		}
+	}
+	for i, cell := range p.shared.Cells {
+		p.cell, p.position, p.level = cell, positions[i], 0
+		summary := p.Summary
+		markup := p.numbered(i, p.renderCell())
+		if p.level > 0 {
+			unfold(p.level)
+		}
+		if hidden, _ := cell.Folded(); hidden || len(folded) > 0 {
+			p.Summary = summary // the index must not give it away
+		}
+		if body.WriteString(markup); p.level > 0 && cell.CollapsesSection() {
+			folded = append(folded, p.level)
+			body.WriteString(`<details class="fold"><summary>Hidden section</summary>`)
+		}
+		if body.Len() > MaxPage || p.embedded > MaxPage {
+			return p.tooLarge()
+		}
+	}
+	unfold(1)
+	p.body = body.String()
 	return nil
 }
 

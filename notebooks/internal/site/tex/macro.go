@@ -1,8 +1,6 @@
 package tex
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 )
@@ -12,94 +10,77 @@ type macro struct {
 	body       string
 }
 
-// expand takes the definitions out of a formula and applies them. The converter
-// could, but it has no limit: ten macros that each call the next ten times would
-// fill the memory.
-func (d *Document) expand(rest string) (string, error) {
-	var out strings.Builder
-	for expansions, depth := 0, 0; ; {
-		if out.Len()+len(rest) > MaxSize || expansions > 1000 {
-			return "", fmt.Errorf("it passes the limit of %d bytes, or a macro calls itself", MaxSize)
-		}
-		if depth < 0 || rest == "" && depth > 0 {
-			return "", errUnmatched
-		}
-		if rest == "" {
-			return out.String(), nil
-		}
-		var name string
-		name, rest = nextToken(rest)
-		if after, starred := strings.CutPrefix(rest, "*"); starred && name == `\operatorname` {
-			name, rest = name+"*", after
-		}
-		m, defined := d.macros[name]
-		if !defined {
-			m, defined = standard(name)
-		}
-		switch {
-		case name == "%": // a comment
-			_, rest, _ = strings.Cut(rest, "\n")
-			rest = " " + rest
-		case name == `\begin` || name == `\end`:
-			var which string
-			if which, rest = argument(rest); environment(which) == "" {
-				return "", fmt.Errorf("the environment %.40q is unknown", which)
-			}
-			out.WriteString(name + "{" + environment(which) + "}")
-		case name == `\def` || name == `\newcommand` || name == `\renewcommand` || name == `\providecommand` || name == `\DeclareMathOperator`:
-			var err error
-			if rest, err = d.define(name, rest); err != nil {
-				return "", err
-			}
-		case name == `\text`: // whose ~ and % are not TeX's to expand
-			var text string
-			text, rest = argument(rest)
-			out.WriteString(name + "{" + strings.ReplaceAll(text, "~", " ") + "}")
-		case defined:
-			var pairs []string
-			for i := range m.parameters {
-				var value string
-				value, rest = argument(rest)
-				if strings.Contains(value, `\`) {
-					value += " " // or a letter after it could lengthen a command's name
-				}
-				pairs = append(pairs, fmt.Sprint("#", i+1), value)
-			}
-			rest = " " + strings.NewReplacer(pairs...).Replace(m.body) + " " + rest
-			expansions++
-		default:
-			switch name {
-			case "{":
-				depth++
-			case "}":
-				depth--
-			}
-			out.WriteString(name)
+// expand obeys a definition or applies a macro, if that is what the token starts.
+func (p *parser) expand(token, after string) bool {
+	if len(token) < 2 || token[0] != '\\' {
+		return false
+	}
+	switch token {
+	case `\def`, `\newcommand`, `\renewcommand`, `\providecommand`, `\DeclareMathOperator`:
+		p.rest = p.define(token, after)
+		return true
+	case `\require`: // MathJax's way to ask for \cancel or \color
+		_, p.rest = argument(after)
+		return true
+	}
+	m, defined := p.macros[token]
+	if !defined {
+		body := builtIn(token)
+		if m = (macro{strings.Count(body, "#"), body}); body == "" {
+			return false
 		}
 	}
+	var pairs []string
+	for i := range m.parameters {
+		var value string
+		if strings.TrimSpace(after) == "" {
+			panic(refusal{errUnmatched})
+		}
+		if value, after = argument(after); strings.Contains(value, `\`) {
+			value += " " // or a letter after it could lengthen a command's name
+		}
+		if p.added += len(value) * strings.Count(m.body, "#"); p.added > MaxSize {
+			break
+		}
+		pairs = append(pairs, "#"+string(rune('1'+i)), value)
+	}
+	if p.added += 1 + len(m.body); p.added > MaxSize {
+		refuse("its macros pass the limit of %d bytes, or one calls itself", MaxSize)
+	}
+	// Nor may an argument lengthen the name before it.
+	p.rest = strings.NewReplacer(pairs...).Replace(commandThenParameter().ReplaceAllString(m.body, "$1 #")) + " " + after
+	return true
 }
 
 // define reads what follows a command such as \newcommand, and returns the rest.
-func (d *Document) define(command, rest string) (string, error) {
-	name, rest := argument(strings.TrimPrefix(rest, "*"))
+func (d *Document) define(command, rest string) string {
+	rest, starred := strings.CutPrefix(rest, "*")
+	name, rest := argument(rest)
+	name = strings.TrimSpace(name)
 	parameters, _, found := strings.Cut(rest, "{")
-	if !found || strings.Count(parameters, "[") > 1 || !strings.HasPrefix(name, `\`) {
-		return "", errors.New("it defines a macro in a way that is not supported")
+	if !found || !plainParameters().MatchString(parameters) || !strings.HasPrefix(name, `\`) {
+		refuse("it defines a macro in a way that is not supported")
 	}
 	var m macro
-	if i := strings.LastIndexAny(parameters, "123456789"); i >= 0 { // of [2], or of #1#2
+	if i := strings.LastIndexAny(parameters, "123456789"); i >= 0 {
 		m.parameters = int(parameters[i] - '0')
 	}
 	m.body, rest = argument(rest[len(parameters):])
-	if command == `\DeclareMathOperator` {
+	if command == `\DeclareMathOperator` && starred {
+		m.body = `\operatorname*{` + m.body + `}`
+	} else if command == `\DeclareMathOperator` {
 		m.body = `\operatorname{` + m.body + `}`
 	}
-	if d.macros == nil {
-		d.macros = map[string]macro{}
+	if _, defined := d.macros[name]; command != `\providecommand` || !defined && symbols()[name].text == "" {
+		d.macros[name] = m
 	}
-	d.macros[strings.TrimSpace(name)] = m
-	return rest, nil
+	return rest
 }
+
+var (
+	plainParameters      = pattern(`^\s*(\[\d\]|(#\d)*)\s*$`)
+	commandThenParameter = pattern(`(\\[A-Za-z]+)#`)
+)
 
 // nextToken splits off a command or a character.
 func nextToken(s string) (token, rest string) {
@@ -129,5 +110,5 @@ func argument(s string) (value, rest string) {
 			}
 		}
 	}
-	return inside, ""
+	panic(refusal{errUnmatched})
 }
