@@ -55,6 +55,7 @@
           panel.innerHTML = story.panels[i][1] + contents[i] + story.panels[i][2];
           const box = panel.firstChild, marked = box.querySelector('[data-follow]');
           if (marked) box.scrollTop = marked.offsetTop - box.clientHeight / 2;
+          else if (i > 0) box.scrollTop = box.scrollHeight; // the latest output
         });
       };
       const playing = on => {
