@@ -153,3 +153,8 @@ func (e Evolution) needsOneWorker() bool {
 	o := e.Own
 	return o.RandomGenotype != nil || o.Mutate != nil || o.Crossover != nil || o.MeasureFitness != nil || e.Progress != nil || e.Objective != nil
 }
+
+// callsOut reports whether the run calls any function of the settings, which may take any time.
+func (e Evolution) callsOut() bool {
+	return e.needsOneWorker() || e.Genotype != nil || e.Select != nil || e.Crossover != nil || e.Mutation != nil || e.Replace != nil
+}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"queenslab/queens/internal/tuned"
 )
 
 // A run is one evolution in progress. This file is the tuned algorithm, and parts.go
@@ -16,7 +18,9 @@ type run struct {
 	now, next population // next is used by the generational model only
 	children  [2]Board
 	ranking   []int // scratch for finding the elite
-	scratch   scratch
+	scratch   tuned.Scratch
+	seen      []bool // by gene, for checking a permutation
+	lent      []int  // a copy of the fitness, for a function of the settings
 
 	birth  *Birth // the story so far, if anyone is listening
 	births func(Birth) bool
@@ -65,10 +69,13 @@ func (e Evolution) evolve(ctx context.Context, n int, seed uint64, generations f
 		return Result{}, err
 	}
 	r := &run{
-		tally: t, settings: e, n: n, births: births, scratch: newScratch(n),
-		now: newPopulation(e.Population), children: [2]Board{make(Board, n), make(Board, n)},
+		tally: t, settings: e, n: n, births: births, scratch: tuned.New(n), seen: make([]bool, n+1),
+		now: newPopulation(e.Population), children: [2]Board{make(Board, n, n+tuned.Slack), make(Board, n, n+tuned.Slack)},
 	}
 	r.pursue(e.Objective)
+	if e.callsOut() {
+		t.patience = 0
+	}
 	advance := r.steadyState
 	if e.Model == Generational {
 		advance, r.next = r.generational, newPopulation(e.Population)

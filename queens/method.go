@@ -87,6 +87,8 @@ type tally struct {
 	result  Result
 	err     error
 	over    bool
+
+	unasked, patience int // evaluations since ctx was last asked whether to go on, and how many may pass
 }
 
 func newTally(ctx context.Context, n int, seed uint64, evaluations int) (*tally, error) {
@@ -97,7 +99,7 @@ func newTally(ctx context.Context, n int, seed uint64, evaluations int) (*tally,
 		return nil, err
 	}
 	return &tally{
-		ctx: ctx, rand: NewRand(seed), limit: cmp.Or(evaluations, 10_000), perfect: MaxFitness(n),
+		ctx: ctx, rand: NewRand(seed), limit: cmp.Or(evaluations, 10_000), perfect: MaxFitness(n), patience: 2000 / (n + 1),
 		result: Result{Seed: seed, Board: make(Board, n)},
 	}, nil
 }
@@ -112,8 +114,10 @@ func (t *tally) record(b Board, fitness int, solved bool) {
 	r.Evaluations++
 	if solved || r.Evaluations == t.limit {
 		t.over = true
-	} else if err := t.ctx.Err(); err != nil {
-		t.fail(err)
+	} else if t.unasked++; t.unasked > t.patience {
+		if t.unasked = 0; t.ctx.Err() != nil {
+			t.fail(t.ctx.Err())
+		}
 	}
 }
 

@@ -38,7 +38,10 @@ func (o *Objective) oriented(value int) int {
 
 // pursue makes the tally follow an objective, if there is one.
 func (t *tally) pursue(o *Objective) {
-	if t.result.Objective = o; o != nil && o.Measure == nil {
+	if t.result.Objective = o; o == nil {
+		return
+	}
+	if t.patience = 0; o.Measure == nil {
 		t.fail(errors.New("the Objective has no Measure function"))
 	}
 }

@@ -56,8 +56,8 @@ func (r *run) crossover(a, b Board) {
 		first, second = e.Crossover(r.rand, slices.Clone(a), slices.Clone(b))
 	default:
 		cut := r.rand.cutAt(r.n / 2)
-		r.scratch.crossfill(r.children[0], a, b, cut)
-		r.scratch.crossfill(r.children[1], b, a, cut)
+		r.scratch.Crossfill(r.children[0], a, b, cut)
+		r.scratch.Crossfill(r.children[1], b, a, cut)
 		return
 	}
 	for i, child := range []Board{first, second} {
@@ -100,7 +100,7 @@ func (r *run) evaluate(g Board) int {
 	if r.settings.Objective != nil {
 		return r.measure(g)
 	}
-	attacks := r.scratch.attacks(g)
+	attacks := r.scratch.Attacks(g)
 	fitness := r.perfect - attacks
 	if own := r.settings.Own.MeasureFitness; own != nil {
 		fitness = own(slices.Clone(g))
@@ -122,12 +122,18 @@ func (r *run) loser() (int, bool) {
 			return i, true
 		}
 	}
-	return slices.Index(fitness, slices.Min(fitness)), true
+	worst, least := 0, fitness[0]
+	for i, f := range fitness {
+		if f < least {
+			worst, least = i, f
+		}
+	}
+	return worst, true
 }
 
 func (r *run) fitnessCopy() []int {
-	r.scratch.fitness = append(r.scratch.fitness[:0], r.now.fitness...)
-	return r.scratch.fitness
+	r.lent = append(r.lent[:0], r.now.fitness...)
+	return r.lent
 }
 
 // fault says why g is not a genotype of this run's size, or "" if it is.
@@ -138,13 +144,13 @@ func (r *run) fault(g Board) string {
 	if c := g.rowOutside(1); c >= 0 {
 		return fmt.Sprintf("holds %d, but genes run from 1 to %d", g[c], r.n)
 	}
-	seen := r.scratch.has
+	seen := r.seen
 	clear(seen)
 	for _, gene := range g {
-		if seen[gene] != 0 {
+		if seen[gene] {
 			return fmt.Sprintf("holds %d twice", gene)
 		}
-		seen[gene] = 1
+		seen[gene] = true
 	}
 	return ""
 }
