@@ -77,10 +77,10 @@ func (p *parser) command(name string) atom {
 		return atom{markup: scripted(arrow, below, element("mrow", "", gap("0.3em"), p.small(), gap("0.3em")), true), class: relation}
 	case `\not`:
 		a := p.atom(false)
-		if a.class != relation || a.symbol == "" {
+		if a.class != relation && a.symbol != "∃" || a.symbol == "" {
 			refuse(`\not is set only before a relation`)
 		}
-		return p.symbol(symbol{negated(a.symbol), relation})
+		return p.symbol(symbol{negated(a.symbol), a.class})
 	case `\dots`:
 		if next := symbols()[p.peek()]; next.class == binary || next.class == relation || next.class == large {
 			return p.symbol(symbols()[`\cdots`])

@@ -39,10 +39,10 @@ var symbolLists = map[class]string{
 		equiv=≡ sim=∼ nsim=≁ simeq=≃ approx=≈ cong=≅ ncong=≆ asymp=≍ propto=∝ doteq=≐ triangleq=≜ coloneqq=≔ lesssim=≲ gtrsim=≳
 		prec=≺ succ=≻ preceq=⪯ succeq=⪰ preccurlyeq=≼ succcurlyeq=≽ in=∈ notin=∉ ni=∋ subset=⊂ supset=⊃ subseteq=⊆ supseteq=⊇ subsetneq=⊊ supsetneq=⊋
 		nsubseteq=⊈ nsupseteq=⊉ sqsubset=⊏ sqsupset=⊐ sqsubseteq=⊑ sqsupseteq=⊒ mid=∣ nmid=∤ parallel=∥ nparallel=∦ perp=⊥ vdash=⊢ dashv=⊣ models=⊨ vDash=⊨
-		nvdash=⊬ bowtie=⋈ smile=⌣ frown=⌢ therefore=∴ because=∵ to=→ rightarrow=→ gets=← leftarrow=← leftrightarrow=↔ Rightarrow=⇒ Leftarrow=⇐
+		nvdash=⊬ nvDash=⊭ Vdash=⊩ nprec=⊀ nsucc=⊁ bowtie=⋈ smile=⌣ frown=⌢ therefore=∴ because=∵ to=→ rightarrow=→ gets=← leftarrow=← leftrightarrow=↔ Rightarrow=⇒ Leftarrow=⇐
 		Leftrightarrow=⇔ longrightarrow=⟶ longleftarrow=⟵ longleftrightarrow=⟷ Longrightarrow=⟹ Longleftarrow=⟸ Longleftrightarrow=⟺ mapsto=↦ longmapsto=⟼
 		hookrightarrow=↪ hookleftarrow=↩ twoheadrightarrow=↠ rightsquigarrow=⇝ leadsto=⇝ rightleftharpoons=⇌ rightleftarrows=⇄ leftrightarrows=⇆
-		rightharpoonup=⇀ nrightarrow=↛ nRightarrow=⇏ uparrow=↑ downarrow=↓ updownarrow=↕ Uparrow=⇑ Downarrow=⇓ nearrow=↗ searrow=↘ swarrow=↙ nwarrow=↖`,
+		rightharpoonup=⇀ nrightarrow=↛ nRightarrow=⇏ nleftarrow=↚ nLeftrightarrow=⇎ uparrow=↑ downarrow=↓ updownarrow=↕ Uparrow=⇑ Downarrow=⇓ nearrow=↗ searrow=↘ swarrow=↙ nwarrow=↖`,
 	opening:     `{={ lbrace={ lbrack=[ langle=⟨ lfloor=⌊ lceil=⌈ lvert=| lVert=‖ llbracket=⟦`,
 	closing:     `}=} rbrace=} rbrack=] rangle=⟩ rfloor=⌋ rceil=⌉ rvert=| rVert=‖ rrbracket=⟧`,
 	punctuation: `colon=:`,
@@ -130,7 +130,7 @@ var spaces = map[string]string{
 
 var accents = map[string]string{
 	`\hat`: "ˆ", `\check`: "ˇ", `\tilde`: "˜", `\bar`: "¯", `\vec`: "→", `\dot`: "˙", `\ddot`: "¨", `\acute`: "´", `\grave`: "`", `\breve`: "˘", `\mathring`: "˚",
-	`\widehat`: "^", `\widetilde`: "~", `\overrightarrow`: "→", `\overleftarrow`: "←", `\overleftrightarrow`: "↔",
+	`\widehat`: "\u0302", `\widetilde`: "~", `\overrightarrow`: "→", `\overleftarrow`: "←", `\overleftrightarrow`: "↔",
 }
 
 // A font is where Unicode keeps its A, its 0 and its Greek capital alpha. Browsers have no other way to ask for one.

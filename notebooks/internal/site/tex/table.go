@@ -117,7 +117,7 @@ func (p *parser) environment(name string) string {
 
 func arrayColumns(spec string) (columns []string) {
 	rule := ""
-	for _, r := range strings.Join(strings.Fields(spec), "") {
+	for _, r := range strings.Join(strings.Fields(strings.ReplaceAll(spec, "@{}", "")), "") {
 		switch {
 		case r == '|' && columns == nil:
 			rule = "before "

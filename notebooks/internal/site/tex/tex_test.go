@@ -19,7 +19,7 @@ func shape(t testing.TB, mathML string) string {
 	root, err := html.Parse(strings.NewReader("<math>" + mathML))
 	Check(t, err)
 	// These are two ways to write one thing.
-	return strings.NewReplacer("‖", "∥", "|", "∣", "^", "ˆ", "~", "˜", "ˉ", "¯", "⃗", "→", "ˊ", "´", "ˋ", "`", "∙", "•").Replace(shapeOf(root))
+	return strings.NewReplacer("‖", "∥", "|", "∣", "^", "ˆ", "\u0302", "ˆ", "~", "˜", "ˉ", "¯", "⃗", "→", "ˊ", "´", "ˋ", "`", "∙", "•").Replace(shapeOf(root))
 }
 
 func shapeOf(n *html.Node) string {
