@@ -94,6 +94,9 @@ func (c Call) callback(closure *Closure, t *erase.Type, to reflect.Type) reflect
 		return original.Convert(to)
 	}
 	job := c.G.job
+	if fn := directCallback(&bridge{job: job, closure: closure, t: t}, to); fn != nil {
+		return reflect.ValueOf(fn).Convert(to)
+	}
 	return reflect.MakeFunc(to, func(in []reflect.Value) (out []reflect.Value) {
 		job.current().reenter(closure.Function, func(c Call) {
 			args := make([]reflect.Value, len(in))
@@ -113,8 +116,12 @@ func (c Call) callback(closure *Closure, t *erase.Type, to reflect.Type) reflect
 const reentryDepth = 25
 
 // reenter runs body, which calls f, on behalf of compiled code. A failure reaches that code as a Go panic.
-func (j *Job) reenter(f *Function, body func(Call)) {
-	g := j.newG()
+func (j *Job) reenter(f *Function, body func(Call)) { j.reenterAs(new(G), f, body) }
+
+// reenterAs takes the memory for the goroutine's state.
+func (j *Job) reenterAs(g *G, f *Function, body func(Call)) {
+	*g = G{site: &nowhere}
+	j.adopt(g)
 	defer g.release()
 	defer f.entries.Add(-1)
 	depth := int(f.entries.Add(1)) * reentryDepth

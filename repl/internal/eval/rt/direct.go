@@ -5,6 +5,10 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"strings"
+	"sync/atomic"
+
+	"queenslab/queens"
+	"queenslab/repl/internal/eval/erase"
 )
 
 // direct returns a way to call fn without reflection, if it has one of the signatures that are common in loops.
@@ -28,6 +32,10 @@ func direct(fn any) func(Call) []reflect.Value {
 		return func(c Call) []reflect.Value { takeTurns(); return result(c, fn(c.Args[0].String())) }
 	case func(*rand.Rand) float64:
 		return unary(fn)
+	case func(*queens.Rand) float64:
+		return unary(fn)
+	case func(*queens.Rand, int) int:
+		return binary(fn)
 	case func(*oldrand.Rand) float64:
 		return unary(fn)
 	case func(float64, float64) float64:
@@ -64,4 +72,64 @@ func argument[T any](c Call, i int) T {
 func result[T any](c Call, x T) []reflect.Value {
 	*variable[T](c.Out[0]) = x
 	return nil
+}
+
+// A bridge lets compiled code call a closure with no reflection and no allocation.
+type bridge struct {
+	job     *Job
+	closure *Closure
+	t       *erase.Type
+	spare   atomic.Pointer[crossing]
+}
+
+// A crossing is the memory for one call over a bridge.
+type crossing struct {
+	g         G
+	args, out []reflect.Value
+}
+
+// directCallback returns a function that converts to type to, if that is one that our library calls again and again.
+func directCallback(b *bridge, to reflect.Type) any {
+	switch {
+	case to == reflect.TypeFor[func(queens.Step) bool]():
+		return callWithOne[queens.Step, bool](b)
+	case to == reflect.TypeFor[func(queens.Board) bool]():
+		return callWithOne[queens.Board, bool](b)
+	case to == reflect.TypeFor[func(queens.Board) int]():
+		return callWithOne[queens.Board, int](b)
+	case to == reflect.TypeFor[func(int) queens.Board]():
+		return callWithOne[int, queens.Board](b)
+	case to == reflect.TypeFor[func(queens.Board, float64) queens.Board]():
+		return func(g queens.Board, p float64) queens.Board {
+			x := b.take()
+			*variable[queens.Board](x.args[0]), *variable[float64](x.args[1]) = g, p
+			return cross[queens.Board](b, x)
+		}
+	}
+	return nil
+}
+
+func callWithOne[A, R any](b *bridge) func(A) R {
+	return func(a A) R {
+		x := b.take()
+		*variable[A](x.args[0]) = a
+		return cross[R](b, x)
+	}
+}
+
+func (b *bridge) take() *crossing {
+	x := b.spare.Swap(nil)
+	if x == nil {
+		x = &crossing{args: variables(erase.Reps(b.t.Params)), out: b.closure.variables()}
+	}
+	return x
+}
+
+func cross[R any](b *bridge, x *crossing) R {
+	b.job.current().reenterAs(&x.g, b.closure.Function, func(c Call) {
+		c.Args, c.Out = x.args, x.out
+		b.closure.run(c)
+	})
+	defer b.spare.Store(x)
+	return *variable[R](x.out[0])
 }

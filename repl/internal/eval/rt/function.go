@@ -88,12 +88,17 @@ func (c *Closure) run(call Call) {
 }
 
 // variables returns new variables for the closure's results.
-func (c *Closure) variables() (out []reflect.Value) {
-	if c != nil {
-		out = make([]reflect.Value, len(c.Function.Results))
-		for i, t := range c.Function.Results {
-			out[i] = reflect.New(t).Elem()
-		}
+func (c *Closure) variables() []reflect.Value {
+	if c == nil {
+		return nil
+	}
+	return variables(c.Function.Results)
+}
+
+func variables(list []reflect.Type) []reflect.Value {
+	out := make([]reflect.Value, len(list))
+	for i, t := range list {
+		out[i] = reflect.New(t).Elem()
 	}
 	return out
 }

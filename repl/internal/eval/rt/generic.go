@@ -81,7 +81,7 @@ func (c Call) pull(sig Signature) []reflect.Value {
 			panic(unwinding{})
 		}
 	})
-	end := NewFunction(erase.Reps(nextType.Results)).variables()
+	end := variables(erase.Reps(nextType.Results))
 	return values(
 		Signature{Results: nextType.Results}.Native(func(Call) []reflect.Value {
 			if item, ok := next(); ok {

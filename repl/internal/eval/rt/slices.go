@@ -138,7 +138,12 @@ func slicesFunction(name string, variant bool) func(sliceCall) []reflect.Value {
 func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) reflect.Value {
 	switch name {
 	case "Clone":
-		return func(_ sliceCall, x reflect.Value) reflect.Value { return reflect.AppendSlice(x.Slice3(0, 0, 0), x) }
+		return func(_ sliceCall, x reflect.Value) reflect.Value {
+			if ints, ok := reflect.TypeAssert[[]int](x); ok {
+				return reflect.ValueOf(slices.Clone(ints))
+			}
+			return reflect.AppendSlice(x.Slice3(0, 0, 0), x)
+		}
 	case "Clip":
 		return func(_ sliceCall, x reflect.Value) reflect.Value { return x.Slice3(0, x.Len(), x.Len()) }
 	case "Grow":
