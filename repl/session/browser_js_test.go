@@ -87,3 +87,11 @@ func TestAccidentsArePlainErrors(t *testing.T) {
 		})
 	}
 }
+
+func TestEnterALongLiteral(t *testing.T) {
+	var out bytes.Buffer
+	err := newSession(&out).Enter(t.Context(), &cell.Source{Text: "len([]int{" + strings.Repeat("1,", 12_000) + "})"})
+	if err != nil || out.String() != "12000\n" {
+		t.Errorf("got %q, %v", &out, err)
+	}
+}

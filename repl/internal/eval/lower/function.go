@@ -57,7 +57,7 @@ func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
 		w.outputs = append(w.outputs, w.fresh(t.Rep))
 		w.share(w.outputs[len(w.outputs)-1])
 	}
-	w.emit("E:\n%s\nif halt { goto X }", w.op(rt.NextCall))
+	next := w.op(rt.NextCall)
 	w.prologue()
 	w.writeBlocks()
 	w.emit("U:")
@@ -69,7 +69,8 @@ func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
 	w.emit("goto E\nX:\nhalt = false")
 
 	shared := append([]string{"halt", "stop", "e"}, w.shared...)
-	body := "Share(f, &" + strings.Join(shared, ", &") + ")\n" + w.preamble + w.body.String()
+	body, ways := inStages(w.body.String())
+	body = fmt.Sprintf("Share(f, &%s)\n%sE:\n%s\nif halt {\n%sgoto X\n}\n%s", strings.Join(shared, ", &"), w.preamble, next, ways, body)
 	used := map[string]bool{}
 	for word := range strings.FieldsFuncSeq(body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ':' }) {
 		used[word] = true
@@ -82,6 +83,24 @@ func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
 		}
 	}
 	fmt.Fprintf(out, "S:\n%s}\n", tidyLabels(body, used))
+}
+
+// inStages labels a long body every so often, and gives jumps to those labels that are never taken, the last
+// first. yaegi compiles by following the statements in one recursion, which would overflow a browser's stack.
+func inStages(body string) (labelled, jumps string) {
+	const stage = 200 // lines
+	var out strings.Builder
+	lines, depth := 0, 0
+	for line := range strings.Lines(body) {
+		if lines++; lines > stage && depth == 0 {
+			label := fmt.Sprint("L", out.Len())
+			out.WriteString(label + ":\n")
+			lines, jumps = 0, "if !halt { goto "+label+" }\n"+jumps
+		}
+		out.WriteString(line)
+		depth += strings.Count(line, "{") - strings.Count(line, "}")
+	}
+	return out.String(), jumps
 }
 
 // tidyLabels drops the labels that are not used, since each costs a step. It gives
