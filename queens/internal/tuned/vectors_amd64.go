@@ -7,6 +7,8 @@ import "golang.org/x/sys/cpu"
 var vectors = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
 
 // packings[m] is the shuffle that moves the genes whose bits are set in m to the front of a vector of four.
+//
+//nolint:unused // the assembly reads it
 var packings = func() (table [16][8]uint32) {
 	for kept := range table {
 		halves := table[kept][:0]

@@ -34,7 +34,9 @@ func Start(functions []string) *Watch {
 
 // Stop ends the watch. Any goroutine may call it.
 func (w *Watch) Stop() {
-	change(func(list []*Watch) []*Watch { return slices.DeleteFunc(list, func(other *Watch) bool { return other == w }) })
+	change(func(list []*Watch) []*Watch {
+		return slices.DeleteFunc(list, func(other *Watch) bool { return other == w })
+	})
 }
 
 func change(edit func([]*Watch) []*Watch) {

@@ -55,13 +55,15 @@ func (e *jsonEncoder) value(v reflect.Value, t *erase.Type) {
 		e.known(erase.Cast(v, t.Exact).Addr().Interface())
 	case knownToJSON(t):
 		e.known(erase.Cast(v, t.Exact).Interface())
-	case !(isNil && t.Kind == reflect.Pointer) && e.byMethod(v, t):
+	case !isNilPointer(v, t) && e.byMethod(v, t):
 	case isNil:
 		e.known(nil)
 	default:
 		e.byKind(v, t)
 	}
 }
+
+func isNilPointer(v reflect.Value, t *erase.Type) bool { return t.Kind == reflect.Pointer && v.IsNil() }
 
 var marshalMethod func() ([]byte, error)
 
@@ -154,7 +156,7 @@ func (e *jsonEncoder) fields(v reflect.Value, t *erase.Type) {
 		}
 		e.key(f.name)
 		start := e.out.Len()
-		if e.value(field, f.t()); f.quoted() && !e.hasMarshaler(f.t()) && !(f.t().Kind == reflect.Pointer && field.IsNil()) {
+		if e.value(field, f.t()); f.quoted() && !e.hasMarshaler(f.t()) && !isNilPointer(field, f.t()) {
 			text := strings.TrimSpace(string(e.out.Bytes()[start:]))
 			e.out.Truncate(start)
 			e.known(text)
@@ -174,7 +176,7 @@ func isEmpty(v reflect.Value, t *erase.Type) bool {
 }
 
 func (e *jsonEncoder) isZero(v reflect.Value, t *erase.Type) bool {
-	if call := e.jsonMethod(erase.Addressable(v), t, "IsZero", (func() bool)(nil)); call != nil && !(t.Kind == reflect.Pointer && v.IsNil()) {
+	if call := e.jsonMethod(erase.Addressable(v), t, "IsZero", (func() bool)(nil)); call != nil && !isNilPointer(v, t) {
 		return call()[0].Bool()
 	}
 	return v.IsZero()
