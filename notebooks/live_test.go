@@ -3,7 +3,6 @@ package notebooks
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -174,12 +173,20 @@ func openLive(t *testing.T, cells ...string) (reader, *User) {
 	return r, u
 }
 
+func TestEachLessonAloneIsOneFileUnder8MB(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	for _, lesson := range Lessons(t) {
+		Must(t, u.Queenslab("render", "--live", "--no-run", "--trust", lesson))
+		if page := Read(t, lessonPage(u, lesson)); len(page) >= 8e6 || !strings.Contains(page, "self.queenslabRuntime={") {
+			t.Errorf("%s: its page has %d bytes, or lacks the runtime", lesson, len(page))
+		}
+	}
+}
+
 func TestLivePageSurvivesAccidents(t *testing.T) {
 	t.Parallel()
-	r, u := openLive(t, "func twice(n int) int { return 2 * n }", "%%\n", "%%\nfmt.Println(twice(21))")
-	if info, err := os.Stat(u.Path("site/a.html")); err != nil || info.Size() >= 8e6 {
-		t.Errorf("a page is to be under 8 MB: %v, %v", info.Size(), err)
-	}
+	r, _ := openLive(t, "func twice(n int) int { return 2 * n }", "%%\n", "%%\nfmt.Println(twice(21))")
 	accident, sound := r.cell(1), r.cell(2)
 	for _, c := range []struct {
 		code, want string
