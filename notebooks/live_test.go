@@ -135,7 +135,7 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 	}
 	total("37")
 	r.runAll()
-	r.want(`document.querySelector('main').innerText.includes('Total: 37/37')`)
+	r.want(`document.querySelector('main').innerText.includes('Total: 37/37') && ` + first(".outputs img")) // marking leaves the pictures to the page
 	r.Screenshot("homework")
 	file := r.download()
 	Must(t, u.Queenslab("grade", file))

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"syscall"
 
-	"queenslab/notebooks/show"
+	"queenslab/notebooks/internal/runner"
 	"queenslab/repl/cell"
-	"queenslab/repl/session"
 )
 
 // Serve is the other end of a [Runner]. It shuts this process into its folder, and
@@ -28,8 +27,7 @@ func Serve(program string, trial bool) error {
 		return err
 	}
 	fmt.Fprint(os.Stderr, startedLine)
-	s := session.New(session.Options{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: io.Discard, Note: func(string) {}, Display: func(string, show.Picture) {}})
-	err = s.Run(context.Background(), &cell.Program{Source: cell.ReadProgram(string(text)), Trial: trial})
+	err = runner.Quietly(context.Background(), &cell.Program{Source: cell.ReadProgram(string(text)), Trial: trial}, os.Stdout)
 	for i, problem := range cell.Errors(err) { // as the compiler words them
 		if i == 0 {
 			fmt.Fprint(os.Stderr, refusedLine)

@@ -1,10 +1,8 @@
 package kernel
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"queenslab/notebooks/internal/runner"
@@ -79,10 +77,6 @@ func (k *kernel) show(r request, e runner.Event) {
 // prompt asks the person at the running cell to type a line, and reports whether there is one to ask.
 func (k *kernel) prompt(question any) bool {
 	r := k.current()
-	select {
-	case <-k.answers: // to a question of a cell that was stopped
-	default:
-	}
 	k.runner.Output.Flush()
 	return r.Interactive && k.stdin.Post(r.Answer("input_request", question)) == nil
 }
@@ -94,24 +88,5 @@ func (k *kernel) takeAnswer(m wire.Message) {
 	}
 	var answer struct{ Value string }
 	_ = json.Unmarshal(m.Content, &answer)
-	select {
-	case k.answers <- answer.Value:
-	default:
-	}
-}
-
-// ask is the [runner.Ask] of the yaegi engine.
-func (k *kernel) ask(ctx context.Context) (string, error) {
-	if !k.prompt(wire.Fields{"prompt": "", "password": false}) {
-		return "", io.EOF
-	}
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case line := <-k.answers:
-		if line == "\x04" { // Ctrl-D in a console
-			return "", io.EOF
-		}
-		return line, nil
-	}
+	k.runner.Type(answer.Value)
 }

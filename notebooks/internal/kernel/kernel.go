@@ -26,7 +26,6 @@ type kernel struct {
 	gonb                         *gonb // nil on yaegi
 	shell, control, stdin, iopub *wire.Socket
 	queue                        chan request // what needs the runner waits here
-	answers                      chan string  // what the user typed
 	shutDown                     context.CancelFunc
 	count                        int
 	ran                          []assignment.Cell
@@ -60,11 +59,11 @@ func Serve(ctx context.Context, connectionFile string, launchGoNB client.Launche
 	if err != nil {
 		return fmt.Errorf("reading the connection file: %w", err)
 	}
-	k := &kernel{queue: make(chan request, 10_000), answers: make(chan string, 1)}
+	k := &kernel{queue: make(chan request, 10_000)}
 	ctx, k.shutDown = context.WithCancel(ctx)
 	defer k.shutDown()
 	k.untilStop, k.stop = context.WithCancel(context.Background())
-	k.runner = runner.New(k.ask)
+	k.runner = runner.New(func() bool { return k.prompt(wire.Fields{"prompt": "", "password": false}) })
 	k.runner.HandIn = k.handIn
 	if err := k.listen(c); err != nil {
 		return err

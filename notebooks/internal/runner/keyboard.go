@@ -2,20 +2,30 @@ package runner
 
 import (
 	"context"
+	"io"
 	"strings"
 	"sync"
 	"sync/atomic"
 )
 
-// An Ask gets a line from the person at the running cell, or else [io.EOF].
-type Ask func(context.Context) (string, error)
+// endOfInput is Ctrl-D, as a console sends it.
+const endOfInput = "\x04"
 
 // A keyboard is standard input on yaegi. What a cell leaves unread is not given to the next.
 type keyboard struct {
-	ask     Ask
+	ask     func() bool
+	lines   chan string
 	newCell atomic.Bool
 	reading sync.Mutex
 	typed   strings.Reader
+}
+
+// Type gives the running program the line that it asked for. It may be called from any goroutine.
+func (r *Runner) Type(line string) {
+	select {
+	case r.yaegi.stdin.lines <- line:
+	default:
+	}
 }
 
 func (k *keyboard) Read(p []byte) (int, error) { return k.ReadContext(context.Background(), p) }
@@ -23,13 +33,25 @@ func (k *keyboard) Read(p []byte) (int, error) { return k.ReadContext(context.Ba
 func (k *keyboard) ReadContext(ctx context.Context, p []byte) (int, error) {
 	k.reading.Lock()
 	defer k.reading.Unlock()
-	if k.newCell.Swap(false) || k.typed.Len() == 0 {
-		k.typed.Reset("")
-		line, err := k.ask(ctx)
-		if err != nil {
-			return 0, err
+	if !k.newCell.Swap(false) && k.typed.Len() > 0 {
+		return k.typed.Read(p)
+	}
+	k.typed.Reset("")
+	select {
+	case <-k.lines: // for a cell that was stopped
+	default:
+	}
+	if !k.ask() {
+		return 0, io.EOF
+	}
+	select {
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	case line := <-k.lines:
+		if line == endOfInput {
+			return 0, io.EOF
 		}
 		k.typed.Reset(line + "\n")
+		return k.typed.Read(p)
 	}
-	return k.typed.Read(p)
 }

@@ -37,10 +37,10 @@ type Runner struct {
 	yaegi *yaegi // which also completes and documents, whatever the engine
 }
 
-// New returns a runner whose programs read what they ask for.
-func New(ask Ask) *Runner {
+// New returns a runner. When a program wants a line, ask passes that on, and reports whether there is anyone to [Runner.Type] it.
+func New(ask func() bool) *Runner {
 	r := new(Runner)
-	r.yaegi = newYaegi(&r.Output, &keyboard{ask: ask})
+	r.yaegi = newYaegi(&r.Output, &keyboard{ask: ask, lines: make(chan string, 1)})
 	r.Engine = r.yaegi
 	return r
 }

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -49,7 +48,6 @@ type Worker struct {
 	post   func(message)
 	runner *runner.Runner
 	marker assignment.Marker
-	typed  chan string
 
 	busy sync.Mutex // held by the request that uses the runner or the marker
 	mu   sync.Mutex
@@ -58,12 +56,16 @@ type Worker struct {
 
 // New returns a worker that posts its messages as JSON.
 func New(post func(string)) *Worker {
-	w := &Worker{typed: make(chan string, 1), stop: map[int]context.CancelFunc{}, marker: assignment.Marker{Run: runner.Quietly}}
+	w := &Worker{stop: map[int]context.CancelFunc{}, marker: assignment.Marker{Run: runner.Quietly}}
 	w.post = func(m message) {
 		text, _ := json.Marshal(m) // a display holds only strings
 		post(string(text))
 	}
-	w.runner = runner.New(w.ask)
+	w.runner = runner.New(func() bool {
+		w.runner.Output.Flush()
+		w.post(message{Asks: true})
+		return true
+	})
 	return w
 }
 
@@ -81,10 +83,7 @@ func (w *Worker) Take(text string) {
 			stop()
 		}
 	case r.Op == "input":
-		select {
-		case w.typed <- r.Text:
-		default:
-		}
+		w.runner.Type(r.Text)
 	default:
 		ctx, stop := context.WithCancel(context.Background())
 		w.stop[r.N] = stop
@@ -182,25 +181,4 @@ func (w *Worker) run(ctx context.Context, r request) message {
 		_, _ = fmt.Sscanf(at.Source.Name, "cell %d", &reply.Cell) // a library's line is in no cell
 	}
 	return reply
-}
-
-// endOfInput is what the page sends for Ctrl-D.
-const endOfInput = "\x04"
-
-func (w *Worker) ask(ctx context.Context) (string, error) {
-	select {
-	case <-w.typed: // for a cell that was stopped
-	default:
-	}
-	w.runner.Output.Flush()
-	w.post(message{Asks: true})
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case line := <-w.typed:
-		if line == endOfInput {
-			return "", io.EOF
-		}
-		return line, nil
-	}
 }
