@@ -14,11 +14,10 @@ import (
 // others: a function that is right for that size alone loses 2.
 type Size int
 
-const (
-	sheetSize    Size = 10 // the homework's
-	smallestSize      = 4
-	largestSize       = 100
-)
+// sheetSize is the homework's.
+const sheetSize Size = 10
+
+const smallestSize, largestSize = 4, 100
 
 // sizes lists those that are tried, from least upwards.
 func (t *trial) sizes(least int) []int {

@@ -151,7 +151,8 @@ type evaluated interface {
 // caught runs f, and describes its panic, if it has one, with the line.
 func caught(f func()) (crash string, fatal bool) {
 	defer func() {
-		value, where := recover(), ""
+		var where string
+		value := recover()
 		if failure, ok := value.(evaluated); ok {
 			where, fatal = failure.Where(), failure.Fatal()
 		} else if value != nil {

@@ -138,8 +138,8 @@ func (c Command) TakesCell() bool {
 // Commands finds the lines that start with % or !, other than inside a raw string or a comment.
 func Commands(text string) (list []Command) {
 	const disguise = "//gonb:" // which keeps an editor's Go checker quiet
-	scanned := 0
-	for start, end := 0, 0; start < len(text); start = end + 1 {
+	var scanned, end int
+	for start := 0; start < len(text); start = end + 1 {
 		end = lineEnd(text, start)
 		line := strings.TrimPrefix(text[start:end], disguise)
 		if start < scanned || len(strings.TrimSpace(line)) < 2 || line[0] != '%' && line[0] != '!' {
