@@ -76,8 +76,10 @@ func (c Call) extend(t *erase.Type, n int) reflect.Value {
 	c.Out[0].Set(c.Args[0])
 	x := t.Open(c.Out[0])
 	length := x.Len() + n
-	if length > x.Cap() {
-		c.checkSize(length, t.Elem.Rep)
+	if uint(length) > uint(x.Cap()) {
+		if !c.checkSize(length, t.Elem.Rep) {
+			panic(runtimeError("runtime error: growslice: len out of range"))
+		}
 		x.Grow(n)
 	}
 	x.SetLen(length)
