@@ -44,8 +44,6 @@ func (c *renderCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)
 	case c.NoInput && c.Live:
 		return errors.New("--live needs the code that --no-input leaves out")
-	case c.Live && c.NoInput:
-		return errors.New("--no-input leaves out the code that --live would run: choose one")
 	case c.Output == "":
 		return errors.New("-o names no folder")
 	}

@@ -104,7 +104,7 @@ func TestRenderRefusesQuickly(t *testing.T) {
 		"mine":                 "it is a folder",
 		"a.ipynb -o mine":      "will not write over mine/index.html",
 		"a.ipynb -o a.ipynb/x": "a.ipynb is not a folder",
-		"--live --no-input":    "choose one",
+		"--live --no-input":    "needs the code",
 		"--timeout 0s":         "more than 0",
 	} {
 		Contains(t, Fails(t, u.Queenslab(strings.Fields("render "+args)...)), want)

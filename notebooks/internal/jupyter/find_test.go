@@ -118,3 +118,14 @@ func TestServeRefusesAServerThatNeedsNoToken(t *testing.T) {
 	}
 	Contains(t, err.Error(), "without the token")
 }
+
+func TestServeTriesAgainWhenItLosesThePort(t *testing.T) {
+	lab := Need(t, "jupyter-lab")
+	u := NewUser(t)
+	t.Setenv("JUPYTER_DATA_DIR", u.Path("data"))
+	t.Setenv("JUPYTER_CONFIG_DIR", u.Path("config"))
+	u.Write("jupyter", "#!/bin/sh\nmkdir tried 2>/dev/null || exec \"$@\"\necho no available port could be found >&2; exit 1")
+	s, err := App{Argv: []string{u.Path("jupyter"), lab}}.Serve(t.Context(), Options{Dir: u.Dir, DataDir: u.Dir})
+	Check(t, err)
+	s.Close()
+}

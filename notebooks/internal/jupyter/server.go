@@ -51,6 +51,16 @@ func CheckPort(port int) error {
 
 // Serve starts the app and waits until it answers. The caller must Close it.
 func (a App) Serve(ctx context.Context, opts Options) (*Server, error) {
+	for tries := 1; ; tries++ {
+		// Jupyter finds a free port some time before it takes it, and another that is starting may be quicker.
+		s, err := a.serve(ctx, opts)
+		if err == nil || opts.Port != 0 || tries == 5 || !strings.Contains(err.Error(), "no available port") {
+			return s, err
+		}
+	}
+}
+
+func (a App) serve(ctx context.Context, opts Options) (*Server, error) {
 	scratch, err := process.TempFolder("")
 	if err != nil {
 		return nil, err
