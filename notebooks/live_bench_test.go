@@ -56,7 +56,7 @@ func BenchmarkLiveFirstResult(b *testing.B) {
 func BenchmarkLiveCells(b *testing.B) {
 	r, u := reader{NewBrowser(b), b}, NewUser(b)
 	u.Write("solved.ipynb", solvedWorksheet(b))
-	Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust", "solved.ipynb"}, Lessons(b)...)...))
+	Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust", "--solutions", "solved.ipynb"}, Lessons(b)...)...))
 	times := func(notebook string) []float64 {
 		r.open(lessonPage(u, notebook))
 		r.runAll()
@@ -71,6 +71,8 @@ func BenchmarkLiveCells(b *testing.B) {
 			cells = append(cells, times(lesson)...)
 		}
 		checks = append(checks, times("solved.ipynb")...)
+		results := evaluate[string](b, r.Browser, each(".outputs:not([hidden])")+`.map(o => o.innerText).join('\n')`)
+		Contains(b, results, "Mutate: 5/5", "Crossover: 5/5") // so it was not the stubs that were timed
 	}
 	slices.Sort(cells)
 	b.ReportMetric(cells[len(cells)/2], "s/median-cell")
