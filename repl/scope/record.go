@@ -62,6 +62,10 @@ func (t *Trace) conclude(o probe.Outcome) {
 	t.steps, t.output = o.Steps, o.Output[:min(len(o.Output), probe.MaxOutput)]
 	end := func(line int, message string) { t.problems = []problem{{line, message}} }
 	switch stop := slices.IndexFunc(o.Steps, func(s probe.Step) bool { return s.Stopped != "" }); {
+	case stop >= 0 && o.Steps[stop].Stopped == probe.Concurrent:
+		// How far it had got is the scheduler's choice, so it is refused whole, as one with a go statement is.
+		t.steps, t.output = nil, ""
+		end(0, probe.Concurrent)
 	case stop >= 0:
 		t.steps = o.Steps[:stop]
 		end(0, o.Steps[stop].Stopped)

@@ -109,7 +109,6 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 		{"func at(s []int) int {\n\treturn s[3]\n}\nfmt.Println(`before`)\nat(nil)", "Output:\nbefore", "line 2: panic: runtime error: index out of range [3] with length 0"},
 		{"os.Exit(3)", "", "exit status 3"},
 		{"x := 1\ngo println(x)", "", "line 2: The stepper follows one goroutine"},
-		{"var all sync.WaitGroup\nall.Go(func() {})\nall.Wait()", "", "one goroutine"},
 	} {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
@@ -124,6 +123,19 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 				t.Errorf("a panic is told wrongly:\n%s", text)
 			}
 		})
+	}
+}
+
+func TestStepperShowsNothingThatTheSchedulerDecides(t *testing.T) {
+	for _, source := range []string{
+		"var all sync.WaitGroup\nall.Go(func() {})\nfmt.Println(`perhaps`)\nall.Wait()",
+		"done := make(chan bool)\ntime.AfterFunc(0, func() { close(done) })\nfmt.Println(`perhaps`)\n<-done",
+	} {
+		trace := stepBoth(t, source)
+		contains(t, fmt.Sprint(trace.Err()), "one goroutine")
+		if trace.Output() != "" || strings.Contains(trace.String(), "The program starts") {
+			t.Errorf("a run is shown:\n%s", trace)
+		}
 	}
 }
 
