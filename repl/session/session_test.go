@@ -3,6 +3,7 @@ package session_test
 import (
 	"bytes"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,28 @@ func TestCancellingInterruptsAndKeepsValues(t *testing.T) {
 	}
 	if err := s.Enter(context.Background(), &cell.Source{Text: "kept"}); err != nil || out.String() != "5\n" {
 		t.Errorf("got %q, %v", &out, err)
+	}
+}
+
+// A program's init functions run so, and the main loops of most window toolkits.
+func TestCallerMayBeLockedToItsThread(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var out bytes.Buffer
+	s := newSession(&out)
+	for _, text := range []string{
+		"func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }",
+		"go time.Sleep(time.Hour)", // so that the caller is the one to tidy up after an input
+		"fib(20)",
+		"next, _ := iter.Pull(slices.Values([]int{20}))",
+		"n, _ := next(); fmt.Println(fib(n))",
+	} {
+		if err := s.Enter(context.Background(), &cell.Source{Text: text}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if s.Stop(); out.String() != "6765\n6765\n" {
+		t.Errorf("got %q", &out)
 	}
 }
 

@@ -113,7 +113,10 @@ func (j *Job) End() error {
 	j.ending.Lock()
 	defer j.ending.Unlock()
 	j.ended.Store(true)
-	j.m.dismissFrames()
+	// Our caller may be locked to its thread, and Go lets no such goroutine enter a frame's coroutine.
+	var tidying sync.WaitGroup
+	tidying.Go(j.m.dismissFrames)
+	tidying.Wait()
 	j.m.Begin() // code that the library calls between inputs needs a job too
 	return context.Cause(j.ctx)
 }
