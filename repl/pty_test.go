@@ -133,6 +133,9 @@ func (t *window) isCooked() bool {
 
 // worker finds the guard's child.
 func (t *window) worker() *os.Process {
+	if _, err := exec.LookPath("pgrep"); err != nil && os.Getenv("CI") != "true" {
+		t.tb.Skip("pgrep is not installed")
+	}
 	out, err := exec.Command("pgrep", "-P", strconv.Itoa(t.cmd.Process.Pid)).Output()
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(out)))
 	if err != nil || pid == 0 {
