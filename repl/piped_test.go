@@ -60,6 +60,9 @@ func TestCases(t *testing.T) {
 		if got.status != 0 || got.stdout != want {
 			t.Fatalf("got %+v, want %q", got, want)
 		}
+		if testing.Short() {
+			return // the rest runs the case three more times, and links it
+		}
 
 		saved := pipe(t, dir, parts["input"]+":save saved.txt\n:export main.go\n")
 		if loaded := pipe(t, dir, ":load saved.txt\n"); loaded.status != 0 || loaded.stdout != want {

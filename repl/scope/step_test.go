@@ -19,9 +19,14 @@ import (
 )
 
 // stepBoth returns the compiler's trace, and demands the same of the evaluator.
+// Under -short it spares the compiler, and returns the evaluator's trace.
 func stepBoth(t *testing.T, source string) *scope.Trace {
 	t.Helper()
-	compiled, evaluated := scope.Step(source), scope.StepContext(probe.WithRunner(t.Context(), eval.Stepper{}), source)
+	evaluated := scope.StepContext(probe.WithRunner(t.Context(), eval.Stepper{}), source)
+	if testing.Short() {
+		return evaluated
+	}
+	compiled := scope.Step(source)
 	if a, b := compiled.String()+compiled.HTML(), evaluated.String()+evaluated.HTML(); a != b {
 		same := 0
 		for same < min(len(a), len(b)) && a[same] == b[same] {

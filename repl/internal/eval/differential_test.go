@@ -32,6 +32,9 @@ func compiled(t *testing.T, program string) string {
 }
 
 func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles and interprets a large batch of programs")
+	}
 	const batch, separator = 100, "----\n"
 	failures := 0
 	for first, end := *firstSeed, *firstSeed+*programs; first < end; first += batch {
