@@ -184,13 +184,15 @@ type User struct {
 // process running in the user's folder.
 func NewUser(t testing.TB) *User {
 	t.Helper()
+	// This may skip the test, so it comes before there is a folder to remove.
+	cache := Cache(t)
 	dir, err := os.MkdirTemp("", "zoë ") // t.TempDir is too long for sockets
 	Check(t, err)
 	dir, err = filepath.EvalSymlinks(dir)
 	Check(t, err)
 	u := &User{Dir: dir, t: t}
 	Check(t, os.Mkdir(u.Path("tmp"), 0o755))
-	u.Env = append(os.Environ(), "QUEENSLAB_CACHE="+Cache(t).Dir, "TMPDIR="+u.Path("tmp"),
+	u.Env = append(os.Environ(), "QUEENSLAB_CACHE="+cache.Dir, "TMPDIR="+u.Path("tmp"),
 		"JUPYTER_DATA_DIR="+u.Path("jupyter-data"), "JUPYTER_CONFIG_DIR="+u.Path("jupyter-config"))
 	t.Cleanup(func() {
 		if left := u.Processes(); left != nil {
