@@ -149,17 +149,22 @@ func (b *Browser) Menu(menu, command string) {
 	b.Click(`document.querySelector('.lm-Menu-item[data-command="` + command + `"]')`)
 }
 
-// Click waits for the element that a JavaScript expression gives, moves the mouse
-// onto it, which JupyterLab's menus need, and clicks.
+// Click waits until the element that a JavaScript expression gives is shown, moves
+// the mouse onto it, which JupyterLab's menus need, and clicks.
 func (b *Browser) Click(element string) {
 	b.t.Helper()
-	b.Await(element)
-	at, err := chromedp.Run(b.Context, chromedp.Evaluate[[2]float64](`(e => {
-		e.scrollIntoView({block: 'nearest'})
-		const r = e.getBoundingClientRect()
-		return [r.x + r.width / 2, r.y + r.height / 2]
-	})(`+element+`)`))
-	Check(b.t, err)
+	var at []float64
+	// It is found and measured in one step, since the page may change between two.
+	Eventually(b.t, element, func() bool {
+		var err error
+		at, err = chromedp.Run(b.Context, chromedp.Evaluate[[]float64](`(e => {
+			e.scrollIntoView({block: 'nearest'})
+			const r = e.getBoundingClientRect()
+			return e.checkVisibility() ? [r.x + r.width / 2, r.y + r.height / 2] : []
+		})(`+element+`)`))
+		Check(b.t, b.Context.Err())
+		return err == nil && len(at) == 2 // an error is an element that is not there yet
+	})
 	b.Do(chromedp.MouseEvent("mouseMoved", at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]))
 }
 
