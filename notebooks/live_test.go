@@ -188,28 +188,29 @@ func TestLivePageSurvivesAccidents(t *testing.T) {
 	t.Parallel()
 	r, _ := openLive(t, "func twice(n int) int { return 2 * n }", "%%\n", "%%\nfmt.Println(twice(21))")
 	accident, sound := r.cell(1), r.cell(2)
+	const working = `Running… \d+ s`
 	for _, c := range []struct {
 		code, want string
-		stop       bool
+		stopAt     string // a pattern that the cell shows while it runs, if it needs Stop
 	}{
-		{"for {}", "interrupted", true},
-		{"for { fmt.Println(1) }", "The rest is not shown", true},
-		{"for { show.Board(queens.Board{1}) }", "interrupted", true},
-		{"queens.Solve(60)", "interrupted", true},
-		{"time.Sleep(time.Hour)", "interrupted", true},
-		{"var n int; fmt.Scan(&n)", "interrupted", true},
-		{"new(big.Int).Exp(big.NewInt(7), big.NewInt(1e9), nil)", "interrupted", true},
-		{"var f func(int) int\nf = func(n int) int { return f(n+1) + 1 }\nf(0)", "cell 2:3: stack overflow", false},
-		{"var all [][]int\nfor { all = append(all, make([]int, 1<<22)) }", "memory", false},
-		{"fmt.Println(len(make([]int, 1<<32)))", "memory", false},
-		{"var a [1]any\na[0] = a[:]\nfmt.Println(a)", "stack overflow", false},
-		{"os.Exit(3)", "exit status 3", false},
-		{"<-make(chan int)", "deadlock", false},
+		{"for {}", "interrupted", working},
+		{"for { fmt.Println(1) }", "interrupted", "The rest is not shown"},
+		{"for { show.Board(queens.Board{1}) }", "interrupted", working},
+		{"queens.Solve(60)", "interrupted", working},
+		{"time.Sleep(time.Hour)", "interrupted", working},
+		{"var n int; fmt.Scan(&n)", "interrupted", `Waiting for input… \d+ s`},
+		{"new(big.Int).Exp(big.NewInt(7), big.NewInt(1e9), nil)", "interrupted", working},
+		{"var f func(int) int\nf = func(n int) int { return f(n+1) + 1 }\nf(0)", "cell 2:3: stack overflow", ""},
+		{"var all [][]int\nfor { all = append(all, make([]int, 1<<22)) }", "memory", ""},
+		{"fmt.Println(len(make([]int, 1<<32)))", "memory", ""},
+		{"var a [1]any\na[0] = a[:]\nfmt.Println(a)", "stack overflow", ""},
+		{"os.Exit(3)", "exit status 3", ""},
+		{"<-make(chan int)", "deadlock", ""},
 	} {
 		accident.write("%%\n" + c.code)
 		accident.press("Run")
-		if c.stop {
-			r.Await(`/ 1 s|\d\d s|[2-9] s/.test(` + accident.part(".status") + `.textContent)`) // it shows that it is working
+		if c.stopAt != "" {
+			r.Await(`/` + c.stopAt + `/.test(` + accident.element + `.textContent)`)
 			accident.press("Stop")
 		}
 		Contains(t, accident.output(), c.want)
