@@ -1,6 +1,7 @@
 package ipynb
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -39,7 +40,10 @@ func (o Output) MarshalJSON() ([]byte, error) {
 		data := map[string]any{}
 		for mime, raw := range o.Data {
 			data[mime] = raw
-			if text, ok := o.Data.Text(mime); ok && (strings.HasPrefix(mime, "text/") || mime == "image/svg+xml") {
+			if !strings.HasPrefix(mime, "text/") && mime != "image/svg+xml" {
+				continue
+			}
+			if text, ok := o.Data.Text(mime); ok {
 				data[mime] = Text(text)
 			}
 		}
@@ -64,7 +68,7 @@ type Bundle map[string]json.RawMessage
 // Text returns one form, if it is there and is text. Images are base64 text.
 func (b Bundle) Text(mime string) (string, bool) {
 	var text Text
-	err := json.Unmarshal(b[mime], &text)
+	err := text.UnmarshalJSON(b[mime]) // json.Unmarshal would scan a large picture twice more
 	return string(text), err == nil
 }
 
@@ -73,7 +77,7 @@ type Text string
 
 // UnmarshalJSON accepts both forms.
 func (t *Text) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
+	if !bytes.HasPrefix(data, []byte("[")) {
 		return json.Unmarshal(data, (*string)(t))
 	}
 	var lines []string

@@ -66,7 +66,10 @@ func (c *Cell) Folded() (input, output bool) {
 // those of package show do. They would add a third to a lesson's page. It reports whether there was one.
 func withoutRepeats(outputs []Output) (found bool) {
 	for i, o := range outputs {
-		if html, _ := o.Data.Text("text/html"); o.Data["image/svg+xml"] != nil && strings.Contains(html, `src="data:image/svg+xml`) {
+		if o.Data["image/svg+xml"] == nil {
+			continue
+		}
+		if html, _ := o.Data.Text("text/html"); strings.Contains(html, `src="data:image/svg+xml`) {
 			outputs[i].Data, found = maps.Clone(o.Data), true
 			delete(outputs[i].Data, "image/svg+xml")
 		}
