@@ -40,7 +40,7 @@ func (o Output) MarshalJSON() ([]byte, error) {
 		data := map[string]any{}
 		for mime, raw := range o.Data {
 			data[mime] = raw
-			if !strings.HasPrefix(mime, "text/") && mime != "image/svg+xml" {
+			if isList(raw) || !strings.HasPrefix(mime, "text/") && mime != "image/svg+xml" {
 				continue
 			}
 			if text, ok := o.Data.Text(mime); ok {
@@ -77,7 +77,7 @@ type Text string
 
 // UnmarshalJSON accepts both forms.
 func (t *Text) UnmarshalJSON(data []byte) error {
-	if !bytes.HasPrefix(data, []byte("[")) {
+	if !isList(data) {
 		return json.Unmarshal(data, (*string)(t))
 	}
 	var lines []string
@@ -85,6 +85,8 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	*t = Text(strings.Join(lines, ""))
 	return err
 }
+
+func isList(data []byte) bool { return bytes.HasPrefix(data, []byte("[")) }
 
 // MarshalJSON writes a list of lines, which suits version control.
 func (t Text) MarshalJSON() ([]byte, error) {

@@ -1,6 +1,7 @@
 package ipynb
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -66,10 +67,8 @@ func (c *Cell) Folded() (input, output bool) {
 // those of package show do. They would add a third to a lesson's page. It reports whether there was one.
 func withoutRepeats(outputs []Output) (found bool) {
 	for i, o := range outputs {
-		if o.Data["image/svg+xml"] == nil {
-			continue
-		}
-		if html, _ := o.Data.Text("text/html"); strings.Contains(html, `src="data:image/svg+xml`) {
+		// The HTML is searched as JSON, since decoding it is slow.
+		if o.Data["image/svg+xml"] != nil && bytes.Contains(o.Data["text/html"], []byte(`src=\"data:image/svg+xml`)) {
 			outputs[i].Data, found = maps.Clone(o.Data), true
 			delete(outputs[i].Data, "image/svg+xml")
 		}
