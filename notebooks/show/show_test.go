@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"queenslab/notebooks/internal/client"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/jupyter/client"
 	. "queenslab/notebooks/internal/labtest"
 	"queenslab/notebooks/show"
 	"queenslab/queens"

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"queenslab/repl/internal/gocmd"
+	"queenslab/internal/gocmd"
 	"queenslab/repl/internal/probe"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"queenslab/internal/process"
 	"queenslab/notebooks/internal/assignment"
-	"queenslab/notebooks/internal/process"
 	"queenslab/repl/cell"
 )
 

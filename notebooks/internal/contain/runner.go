@@ -15,8 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"queenslab/internal/process"
 	"queenslab/notebooks/internal/assignment"
-	"queenslab/notebooks/internal/process"
 	"queenslab/repl/cell"
 )
 

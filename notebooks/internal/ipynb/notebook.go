@@ -16,8 +16,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"queenslab/internal/text"
 )
 
 // MaxSize is the size in bytes of the largest notebook that is read.
@@ -76,7 +75,7 @@ func Parse(data []byte) (*Notebook, error) {
 }
 
 func parse(data []byte) (*Notebook, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := text.Decode(data)
 	if err != nil || !utf8.Valid(data) { // a guess could change the text for good at the next write
 		return nil, errors.New("it is not UTF-8 text")
 	}

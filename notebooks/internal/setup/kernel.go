@@ -16,7 +16,7 @@ import (
 	"runtime"
 	"strings"
 
-	"queenslab/notebooks/internal/process"
+	"queenslab/internal/process"
 )
 
 var (

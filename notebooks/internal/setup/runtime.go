@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/notebooks/internal/process"
+	"queenslab/internal/process"
 )
 
 // wasmFolders hold the source of a live page's runtime. The embed line in main.go must carry them.
-var wasmFolders = []string{"queens", "repl", "notebooks/show", "notebooks/internal"}
+var wasmFolders = []string{"internal", "queens", "repl", "notebooks/show", "notebooks/internal"}
 
 // WebAssembly returns a program of the repository, built for a browser and gzipped, and
 // the script with which that version of Go supports it. It builds them only once.
@@ -65,7 +65,7 @@ func wasmFlags() []string {
 	for pattern := range strings.FieldsSeq(`go/... golang.org/x/... encoding/... regexp/... text/...
 		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation
 		queenslab/repl/cell queenslab/repl/scope queenslab/repl/symbols queenslab/repl/internal/prompt
-		queenslab/repl/internal/export queenslab/repl/internal/probe queenslab/repl/internal/gocmd
+		queenslab/repl/internal/export queenslab/repl/internal/probe queenslab/internal/gocmd
 		queenslab/repl/internal/eval/host queenslab/repl/internal/eval/lower queenslab/repl/internal/eval/typecheck`) {
 		flags = append(flags, "-gcflags="+pattern+"=-l")
 	}

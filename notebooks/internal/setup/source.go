@@ -16,7 +16,7 @@ import (
 
 // cellFolders are the folders whose packages cells may import, with all that is
 // below them. The embed line in main.go must carry them.
-var cellFolders = []string{"queens", "repl/cell", "repl/scope", "repl/internal/gocmd", "repl/internal/probe", "notebooks/show"}
+var cellFolders = []string{"queens", "repl/cell", "repl/scope", "internal/gocmd", "repl/internal/probe", "notebooks/show"}
 
 // A module is the part of queenslab that cells import.
 type module struct {
@@ -49,7 +49,7 @@ func cellModule(repo fs.FS) (module, error) {
 		for _, spec := range file.Imports {
 			imports = append(imports, strings.Trim(spec.Path.Value, `"`))
 		}
-		if pkg := "queenslab/" + path.Dir(name); !strings.Contains(name, "/internal/") && !slices.Contains(m.packages, pkg) {
+		if pkg := "queenslab/" + path.Dir(name); !strings.Contains("/"+name, "/internal/") && !slices.Contains(m.packages, pkg) {
 			m.packages = append(m.packages, pkg)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/notebooks/internal/atomicfile"
+	"queenslab/internal/atomicfile"
 )
 
 // What Jupyter and notebooks call the kernels.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"queenslab/notebooks/internal/atomicfile"
+	"queenslab/internal/atomicfile"
 )
 
 // A page starts with a seal: a hash of the rest of it. So we know a page as ours

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/internal/gocmd"
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
-	"queenslab/repl/internal/gocmd"
 	"queenslab/repl/internal/prompt"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
+	"queenslab/internal/gocmd"
 	"queenslab/repl/internal/eval/host/catalog"
 	"queenslab/repl/internal/eval/host/docs"
-	"queenslab/repl/internal/gocmd"
 )
 
 // Builtin is the entry under which the predeclared names are documented.

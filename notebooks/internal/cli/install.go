@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"queenslab/notebooks/internal/setup"
+)
+
+type installCommand struct {
+	carried
+	Prefix string `placeholder:"P" type:"path" help:"Install under P/share, for every user of the Jupyter in P, and not just for you."`
+}
+
+func (c *installCommand) Run(ctx context.Context) error {
+	cache, dataDir, err := c.places()
+	if err != nil {
+		return err
+	}
+	k, err := engineFlag{}.choose(ctx, cache, c.files)
+	if err != nil {
+		return err
+	}
+	if err := k.Prepare(ctx); err != nil {
+		return err
+	}
+	if err := k.Register(ctx, dataDir); err != nil {
+		return err
+	}
+	fmt.Printf("Registered the kernels %s and %s, shown as \"Go (Queens Lab)\" and \"Go (Queens Lab, yaegi)\", in %s\n", setup.Name, setup.YaegiName, filepath.Join(dataDir, "kernels"))
+	err = k.Step("Cells run now. Building gopls, for Tab completion in other modules (once; Ctrl-C skips it)", func() error {
+		return k.PrepareCompletion(ctx)
+	})
+	if err != nil && ctx.Err() == nil {
+		note(withoutCompletion, err)
+	}
+	return nil
+}
+
+// places says where the kernel is built, and where Jupyter learns of it. Under a
+// prefix both are there, since other users cannot read our cache.
+func (c *installCommand) places() (cache setup.Cache, dataDir string, err error) {
+	if c.Prefix != "" {
+		share := filepath.Join(c.Prefix, "share")
+		cache, err = setup.CacheAt(filepath.Join(share, "queenslab"), os.Stderr)
+		if err == nil {
+			err = os.MkdirAll(cache.Dir, 0o755)
+		}
+		return cache, filepath.Join(share, "jupyter"), err
+	}
+	if cache, err = setup.UserCache(os.Stderr); err == nil {
+		dataDir, err = setup.UserDataDir()
+	}
+	return cache, dataDir, err
+}

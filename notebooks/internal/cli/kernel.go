@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"queenslab/notebooks/internal/jupyter/client"
+	"queenslab/notebooks/internal/jupyter/kernel"
+	"queenslab/notebooks/internal/setup"
+)
+
+type kernelCommand struct {
+	ConnectionFile string   `arg:""`
+	GoNB           []string `name:"gonb" sep:"none" help:"A word of GoNB's command line. With none, the engine is yaegi."`
+}
+
+func (c *kernelCommand) Run() error {
+	// Jupyter interrupts by message, but sends the signal as well before it shuts a kernel down.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	var launch client.Launcher
+	if c.GoNB != nil {
+		launch = func(file string) *exec.Cmd {
+			return exec.Command(c.GoNB[0], slices.Concat(c.GoNB[1:], []string{"--kernel", file})...)
+		}
+	}
+	return kernel.Serve(ctx, c.ConnectionFile, launch)
+}
+
+// An engineFlag chooses what runs the cells.
+type engineFlag struct {
+	Engine *string `enum:"gonb,yaegi" placeholder:"gonb|yaegi" help:"What runs the cells (default: gonb, or yaegi on Windows and where there is no Go)."`
+}
+
+// userKernel returns the chosen kernel in the user's cache, not yet prepared.
+func (f engineFlag) userKernel(ctx context.Context, files fs.FS) (*setup.Kernel, error) {
+	cache, err := setup.UserCache(os.Stderr)
+	if err != nil {
+		return nil, err
+	}
+	return f.choose(ctx, cache, files)
+}
+
+func (f engineFlag) choose(ctx context.Context, cache setup.Cache, files fs.FS) (*setup.Kernel, error) {
+	_, noGo := exec.LookPath("go")
+	switch windows := runtime.GOOS == "windows"; {
+	case f.Engine != nil && *f.Engine == "yaegi", f.Engine == nil && windows:
+		return cache.Yaegi(), nil
+	case windows:
+		return nil, errors.New("GoNB does not run on Windows: leave out --engine, or run this command in WSL")
+	case f.Engine == nil && noGo != nil:
+		fmt.Fprintln(cache.Notes, "There is no go command on the PATH, so cells run on yaegi.")
+		return cache.Yaegi(), nil
+	}
+	k, err := cache.Kernel(ctx, files)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w\nWith --engine yaegi, lab, run and render need no Go", err)
+	}
+	return k, err
+}

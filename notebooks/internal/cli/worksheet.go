@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"queenslab/internal/atomicfile"
+	"queenslab/notebooks/internal/assignment"
+	"queenslab/notebooks/internal/contain"
+	"queenslab/notebooks/internal/ipynb"
+)
+
+type worksheetCommand struct {
+	marking
+	File   string `arg:"" optional:"" default:"." help:"The .ipynb or .go file to make, or a folder to put homework.ipynb in (default: this one). Nothing is overwritten."`
+	Master bool   `help:"Write a small master notebook instead, from which to start your own assignment."`
+}
+
+func (c *worksheetCommand) Run(ctx context.Context) error {
+	if err := c.checkTimeout(); err != nil {
+		return err
+	}
+	file, name := c.File, path.Base(worksheetFile)
+	if c.Master {
+		name = "master.ipynb"
+	}
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		file = filepath.Join(file, name)
+	}
+	taken := fmt.Errorf("%s is already there, and was left alone; name another file", file)
+	if _, err := os.Lstat(file); err == nil { // before the wait for the proof
+		return taken
+	}
+	data, err := c.content(ctx, strings.EqualFold(filepath.Ext(file), ".go"))
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Create(file, data); errors.Is(err, fs.ErrExist) {
+		return taken
+	} else if err != nil {
+		return err
+	}
+	note("Wrote %s.", file)
+	return nil
+}
+
+func (c *worksheetCommand) content(ctx context.Context, asGo bool) ([]byte, error) {
+	if c.Master && (asGo || c.Assignment != "") {
+		return nil, errors.New("--master writes a new notebook, so it takes neither --assignment nor a .go file")
+	} else if c.Master {
+		return assignment.Starter, nil
+	}
+	worksheet, err := c.worksheet(ctx)
+	if err != nil {
+		return nil, err
+	} else if asGo {
+		return assignment.Template(worksheet)
+	}
+	return worksheet.Marshal(), nil
+}
+
+func (c *worksheetCommand) worksheet(ctx context.Context) (*ipynb.Notebook, error) {
+	if c.Assignment == "" {
+		return c.homework()
+	}
+	master, err := c.master()
+	if err != nil {
+		return nil, err
+	}
+	if err := c.withRunner(ctx, func(r *contain.Runner) error { return master.Prove(ctx, r.Marker()) }); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Assignment, err)
+	}
+	note("Your solutions earn all %v automatic marks, and the stubs none.", master.Assignment.Blank("").OutOf())
+	return master.Worksheet(), nil
+}

@@ -1,0 +1,99 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	. "queenslab/notebooks/internal/labtest"
+)
+
+func TestEditingInJupyterLab(t *testing.T) {
+	for _, engine := range Engines {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			Need(t, "jupyter-lab")
+			b, u := NewBrowser(t), NewUser(t)
+			u.Write("lessons/a.ipynb", Notebook("func double(n int) int { return 2 * n }", "%%\nfmt.Println(double(21))", "%%\nshow.PlayBacktracking(4)"))
+			u.Write("jupyter-config/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings", `{"windowingMode": "none"}`)
+			b.Open(u.StartLab("--no-browser", "--engine", engine).NotebookURL("a.ipynb"))
+
+			part := func(i int, selector string) string {
+				return fmt.Sprintf(`document.querySelectorAll('.jp-Notebook .jp-Cell')[%d].querySelector(%q)`, i, selector)
+			}
+			shows := func(i int, text string) {
+				b.Await(fmt.Sprintf(`%s.textContent.includes(%q)`, part(i, ".jp-OutputArea"), text))
+			}
+			count := 0
+			start := func(i int, code string) {
+				if b.Click(part(i, ".jp-InputPrompt")); code != "" {
+					b.Type(part(i, ".cm-content"), code)
+				}
+				b.Press(kb.Enter, kb.ModifierCtrl)
+				count++
+			}
+			run := func(i int, code, want string) {
+				start(i, code)
+				b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, part(i, ".jp-InputPrompt"), count))
+				shows(i, want)
+			}
+			run(0, "", "")
+			run(1, "", "42")
+			run(0, "func double(n int) int { return 3 * n }", "")
+			run(1, "", "63")
+			run(0, "func triple(n int) int { return 3 * n }", "")
+			run(1, "", "cell [6]:2:13: undefined: double")
+			b.Screenshot("renamed")
+
+			b.Click(part(0, ".jp-InputPrompt"))
+			b.Menu("Edit", "notebook:move-cell-down")
+			run(0, "%%\nfmt.Println(triple(5))", "15")
+			b.Click(part(1, ".jp-InputPrompt"))
+			b.Menu("Edit", "notebook:delete-cell")
+			run(0, "", "undefined: triple")
+
+			b.Type(part(0, ".cm-content"), "%%\nqueens.MeasureF")
+			b.Press(kb.Tab)
+			b.Await(`[...document.querySelectorAll('.cm-content, .jp-Completer')].some(e => e.textContent.includes('MeasureFitness'))`)
+			b.Press(kb.Escape)
+
+			start(0, "%%\nfor i := 0; ; i++ { fmt.Println(i) }")
+			shows(0, "The rest is not shown")
+			b.Menu("Kernel", "kernelmenu:interrupt")
+			shows(0, "interrupted")
+			b.Screenshot("stopped")
+			run(0, "%%\nfmt.Println(\"unsaved\")", "unsaved")
+
+			run(1, "", "")
+			p := player{b, 0}
+			p.click("next")
+			p.at(2)
+			b.Press("s", kb.ModifierCtrl)
+			Eventually(t, "Ctrl+S to save", func() bool { return strings.Contains(u.Read("lessons/a.ipynb"), "unsaved") })
+			b.Press(kb.ArrowRight)
+			p.at(3) // so it had the focus
+			b.Press(kb.Enter, kb.ModifierShift)
+			b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, part(1, ".jp-InputPrompt"), count+1))
+		})
+	}
+}
+
+// A widget speaks to its program through our front, by a socket of its own.
+func TestGoNBWidgetsInJupyterLab(t *testing.T) {
+	t.Parallel()
+	Need(t, "jupyter-lab")
+	b, u := NewBrowser(t), NewUser(t)
+	u.Write("lessons/a.ipynb", Notebook(`import "github.com/janpfeifer/gonb/gonbui/widgets"
+%%
+clicks := widgets.Button("Press me").Done().Listen()
+fmt.Println("waiting")
+<-clicks.C
+fmt.Println("it was pressed")`))
+	b.Open(u.StartLab("--no-browser").NotebookURL("a.ipynb"))
+	b.Menu("Run", "runmenu:run-all")
+	const output = `document.querySelector('.jp-OutputArea')`
+	b.Await(output + `.textContent.includes('waiting')`)
+	b.Await(output + `.querySelector('button')?.click(), ` + output + `.textContent.includes('it was pressed')`)
+}

@@ -1,0 +1,166 @@
+package kernel
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"queenslab/notebooks/internal/jupyter/client"
+	"queenslab/notebooks/internal/jupyter/wire"
+	"queenslab/notebooks/internal/runner"
+	"queenslab/repl/cell"
+)
+
+// gonb is the engine that has an unmodified GoNB compile and run each program.
+type gonb struct {
+	front   *kernel
+	start   func() (*client.Session, error)
+	session atomic.Pointer[client.Session] // nil until it has started
+	started chan struct{}
+}
+
+// startGoNB does not wait, so that Tab works at once. GoNB's widgets find Jupyter by the name of the connection file.
+func startGoNB(front *kernel, launch client.Launcher, connectionName string) *gonb {
+	g := &gonb{front: front, started: make(chan struct{}), start: func() (*client.Session, error) {
+		return client.StartAs(context.Background(), launch, "", connectionName)
+	}}
+	go func() {
+		defer close(g.started)
+		s, _ := g.start() // the first cell tries again, and says what went wrong
+		g.session.Store(s)
+	}()
+	return g
+}
+
+// ready returns a running GoNB.
+func (g *gonb) ready() (*client.Session, error) {
+	<-g.started
+	if g.session.Load() == nil {
+		s, err := g.start()
+		if err != nil {
+			return nil, fmt.Errorf("GoNB: %w\nRun \"queenslab doctor\" in a terminal", err)
+		}
+		g.session.Store(s)
+	}
+	return g.session.Load(), nil
+}
+
+func (g *gonb) close() {
+	<-g.started
+	if s := g.session.Swap(nil); s != nil {
+		s.Close()
+	}
+}
+
+// forward passes on a line of input, or a widget's message.
+func (g *gonb) forward(m wire.Message) {
+	if s := g.session.Load(); s != nil && m.Kind == "input_reply" {
+		_ = s.Stdin.Post(m.Unrouted())
+	} else if s != nil {
+		_ = s.Shell.Post(m.Unrouted())
+	}
+}
+
+func (g *gonb) Obey(ctx context.Context, source *cell.Source, commands []cell.Command) error {
+	var lines []string
+	for _, command := range commands {
+		if command.TakesCell() {
+			command.End = len(source.Text)
+		}
+		lines = append(lines, source.Text[command.Start:command.End])
+	}
+	complaint, err := g.execute(ctx, strings.Join(lines, "\n"), func(text string) { g.front.runner.Output.Print("stderr", text) })
+	if err == nil && complaint != "" {
+		err = errors.New(complaint)
+	}
+	return err
+}
+
+// execute has GoNB run some text as a cell, and returns its complaint, if any.
+func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (complaint string, err error) {
+	s, err := g.ready()
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return "", err
+	}
+	done := make(chan struct{})
+	defer close(done)
+	defer context.AfterFunc(ctx, func() { interrupt(s, done) })()
+	reply, err := s.Ask(context.Background(), client.ExecuteRequest(code, g.front.current().Interactive), func(m wire.Message) error {
+		g.relay(m, stderr)
+		return nil
+	})
+	if err != nil {
+		g.close()
+		return "", fmt.Errorf("GoNB: %w. It starts again with the next cell, and your declarations are kept", err)
+	}
+	var outcome struct{ Evalue string }
+	err = json.Unmarshal(reply.Content, &outcome)
+	return outcome.Evalue, errors.Join(err, ctx.Err())
+}
+
+// interrupt asks politely, and then kills: GoNB would wait five seconds for a program, and to the end for the compiler.
+func interrupt(s *client.Session, done <-chan struct{}) {
+	_ = s.Control.Post(wire.New("interrupt_request", wire.Fields{}))
+	for patience := time.Second; ; patience = 100 * time.Millisecond {
+		select {
+		case <-done:
+			return
+		case <-time.After(patience):
+			s.Process.KillChildren()
+		}
+	}
+}
+
+func (g *gonb) relay(m wire.Message, stderr func(string)) {
+	var content struct {
+		Name, Text     string
+		Data, Metadata wire.Fields
+		Transient      struct {
+			ID string `json:"display_id"`
+		}
+	}
+	_ = json.Unmarshal(m.Content, &content)
+	switch output := &g.front.runner.Output; m.Kind {
+	case "stream":
+		if content.Name == "stderr" {
+			stderr(content.Text)
+		} else {
+			output.Print(content.Name, content.Text)
+		}
+	case "display_data", "update_display_data", "execute_result":
+		output.Display(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
+	case "input_request":
+		g.front.prompt(m.Content)
+	case "comm_open", "comm_msg", "comm_close":
+		output.Flush() // the widget must be there before it is spoken to
+		_ = g.front.iopub.Post(m.Unrouted())
+	}
+}
+
+// An assistance is gopls's answer to a completion or an inspection.
+type assistance struct {
+	Matches []string
+	Data    wire.Fields
+}
+
+// assist asks GoNB's gopls, which alone knows the packages that the evaluator lacks. JupyterLab waits a second at most.
+func (g *gonb) assist(r request) (answer assistance) {
+	s := g.session.Load()
+	if s == nil {
+		return answer
+	}
+	imports := strings.Join(regexp.MustCompile(`(?m)^import .*\n`).FindAllString(g.front.runner.Overview("", "").Text, -1), "")
+	ctx, cancel := context.WithTimeout(r.ctx, 600*time.Millisecond)
+	defer cancel()
+	question := wire.Fields{"code": imports + r.Code, "cursor_pos": utf8.RuneCountInString(imports) + r.Cursor, "detail_level": 0}
+	if reply, err := s.Ask(ctx, wire.New(r.Kind, question), func(wire.Message) error { return nil }); err == nil {
+		_ = json.Unmarshal(reply.Content, &answer)
+	}
+	return answer
+}

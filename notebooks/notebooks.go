@@ -1,0 +1,14 @@
+// Package notebooks is the folder of the lessons and the homework.
+package notebooks
+
+import (
+	"io/fs"
+
+	"github.com/alecthomas/kong"
+
+	"queenslab/notebooks/internal/cli"
+)
+
+// Commands returns the part of the queenslab command line that works on notebooks.
+// The files are the repository's, as far as an installed binary needs them.
+func Commands(files fs.FS) []kong.Option { return cli.Commands(files) }
