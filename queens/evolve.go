@@ -65,7 +65,8 @@ func (e Evolution) evolve(ctx context.Context, n int, seed uint64, generations f
 	if err != nil {
 		return Result{}, err
 	}
-	if e, err = e.withDefaults(n); err != nil {
+	e, err = e.withDefaults(n)
+	if err != nil {
 		return Result{}, err
 	}
 	r := &run{

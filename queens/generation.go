@@ -42,7 +42,8 @@ func (r *run) describe(number int) Generation {
 	if g.Solved {
 		copy(g.Board, r.result.Board)
 	}
-	if g.Objective = r.result.Objective; g.Objective != nil && g.Objective.Minimise {
+	g.Objective = r.result.Objective
+	if g.Objective != nil && g.Objective.Minimise {
 		g.Best, g.Worst, g.Mean = -g.Best, -g.Worst, 0-g.Mean
 	}
 	return g

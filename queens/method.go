@@ -114,8 +114,12 @@ func (t *tally) record(b Board, fitness int, solved bool) {
 	r.Evaluations++
 	if solved || r.Evaluations == t.limit {
 		t.over = true
-	} else if t.unasked++; t.unasked > t.patience {
-		if t.unasked = 0; t.ctx.Err() != nil {
+		return
+	}
+	t.unasked++
+	if t.unasked > t.patience {
+		t.unasked = 0
+		if t.ctx.Err() != nil {
 			t.fail(t.ctx.Err())
 		}
 	}

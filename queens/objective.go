@@ -38,10 +38,12 @@ func (o *Objective) oriented(value int) int {
 
 // pursue makes the tally follow an objective, if there is one.
 func (t *tally) pursue(o *Objective) {
-	if t.result.Objective = o; o == nil {
+	t.result.Objective = o
+	if o == nil {
 		return
 	}
-	if t.patience = 0; o.Measure == nil {
+	t.patience = 0
+	if o.Measure == nil {
 		t.fail(errors.New("the Objective has no Measure function"))
 	}
 }

@@ -112,7 +112,8 @@ func (best *choice) offer(r *Rand, c, row, fitness int) {
 	if best.equals == 0 || fitness > best.fitness {
 		*best = choice{c, row, fitness, 1}
 	} else if fitness == best.fitness {
-		if best.equals++; r.IntN(best.equals) == 0 {
+		best.equals++
+		if r.IntN(best.equals) == 0 {
 			best.c, best.row = c, row
 		}
 	}

@@ -27,7 +27,8 @@ type scoreCommand struct {
 func (c *scoreCommand) Run(ctx context.Context) error {
 	argument := strings.Join(c.Board, " ")
 	if len(c.Board) == 0 {
-		if argument = "-"; term.IsTerminal(int(os.Stdin.Fd())) {
+		argument = "-"
+		if term.IsTerminal(int(os.Stdin.Fd())) {
 			note("Type or paste a board, then press Enter and Ctrl-D (on Windows, Ctrl-Z and Enter).")
 		}
 	}

@@ -76,7 +76,8 @@ func (c *solveCommand) Run(ctx context.Context) error {
 // puzzle returns the size, and the partial board if one was given.
 func (c *solveCommand) puzzle(ctx context.Context) (n int, given queens.Board, err error) {
 	if c.N != nil {
-		if n = *c.N; n < 0 || n > queens.MaxSize {
+		n = *c.N
+		if n < 0 || n > queens.MaxSize {
 			return 0, nil, fmt.Errorf("the number of queens must be from 0 to %d, not %d", queens.MaxSize, n)
 		}
 	}
@@ -171,7 +172,8 @@ func writeRows(ctx context.Context, out *bufio.Writer, board queens.Board, open 
 		if c > 0 {
 			text = append(text, separator)
 		}
-		if text = strconv.AppendInt(text, int64(row), 10); len(text) >= 1<<16 {
+		text = strconv.AppendInt(text, int64(row), 10)
+		if len(text) >= 1<<16 {
 			if _, err := out.Write(text); err != nil || ctx.Err() != nil {
 				return cmp.Or(err, ctx.Err())
 			}

@@ -40,10 +40,12 @@ func playBacktracking(n int, all bool) Picture {
 	var steps []queens.Step
 	cut := false
 	for s := range queens.Steps(n) {
-		if cut = len(steps) == maxSteps-1; cut { // the empty board is a step too
+		if len(steps) == maxSteps-1 { // the empty board is a step too
+			cut = true
 			break
 		}
-		if steps = append(steps, s); s.Kind == queens.Solved && !all {
+		steps = append(steps, s)
+		if s.Kind == queens.Solved && !all {
 			break
 		}
 	}

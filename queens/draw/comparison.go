@@ -66,7 +66,8 @@ const left, pitch = 16, 46
 func heading(y *int, span int, name, figures string) string {
 	wrapped, top := figure.Wrap(name, 12, span), *y
 	last := len(wrapped) - 1
-	if *y += linePitch * last; figure.TextWidth(wrapped[last], 12)+figure.TextWidth(figures, 11)+8 > span {
+	*y += linePitch * last
+	if figure.TextWidth(wrapped[last], 12)+figure.TextWidth(figures, 11)+8 > span {
 		*y += linePitch
 	}
 	return labels(left, top, wrapped, ` font-size="12"`) + label(left+span, *y, figures, small+flush)
@@ -112,7 +113,8 @@ func solvedWithin(e Entry) Series {
 	var costs []int
 	least, most := math.MaxInt, 1
 	for _, r := range e.Summary.Results {
-		if least, most = min(least, max(1, r.Evaluations)), max(most, r.Evaluations); r.Solved {
+		least, most = min(least, max(1, r.Evaluations)), max(most, r.Evaluations)
+		if r.Solved {
 			costs = append(costs, r.Evaluations)
 		}
 	}

@@ -87,7 +87,8 @@ func Genes(g queens.Board) Picture {
 	}
 	pieces = append(pieces, label(geneLeft-10, 19, "column", small+flush), label(geneLeft-10, 46, "row", flush))
 	caption := fmt.Sprintf("%v is a permutation.", g)
-	if slices.Sort(repeated); repeated != nil {
+	slices.Sort(repeated)
+	if repeated != nil {
 		caption = fmt.Sprintf("%v repeats %s, and lacks %s.", g, listed(slices.Compact(repeated)), listed(missing))
 	} else if missing != nil {
 		caption = fmt.Sprintf("%v lacks %s.", g, listed(missing))

@@ -129,7 +129,8 @@ func TestUsersTextStaysText(t *testing.T) {
 		draw.Chart{Title: text, X: text, Y: text}.Lines(draw.Series{Name: text}), draw.Comparison(draw.Entry{Name: text}),
 	} {
 		all := p.HTML() + strings.Join(images(t, p), "")
-		if contains(t, all, "&lt;i&gt;"); strings.Contains(all, "<i>") {
+		contains(t, all, "&lt;i&gt;")
+		if strings.Contains(all, "<i>") {
 			t.Errorf("markup got through: %s", all)
 		}
 	}
@@ -150,7 +151,8 @@ func TestSourceIsTheRealSource(t *testing.T) {
 			name, doc := "", (*ast.CommentGroup)(nil)
 			switch d := decl.(type) {
 			case *ast.FuncDecl:
-				if name, doc = d.Name.Name, d.Doc; d.Recv != nil {
+				name, doc = d.Name.Name, d.Doc
+				if d.Recv != nil {
 					receiver := d.Recv.List[0].Type
 					name = strings.TrimPrefix(string(text[receiver.Pos()-1:receiver.End()-1]), "*") + "." + name
 				}

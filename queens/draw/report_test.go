@@ -26,7 +26,8 @@ func TestPicturesSpeakOfTheObjective(t *testing.T) {
 	e, s := salesman(t)
 	for _, p := range []draw.Picture{draw.Progress(e.Generations(8, 1)), draw.PlayEvolution(e.Generations(8, 1)), draw.Comparison(draw.Entry{Name: "mine", Summary: s})} {
 		all := p.String() + figure.SVG(p.HTML())
-		if contains(t, all, "cost"); strings.Contains(all, "itness") || strings.Contains(all, "olved") || strings.Contains(all, "queen") {
+		contains(t, all, "cost")
+		if strings.Contains(all, "itness") || strings.Contains(all, "olved") || strings.Contains(all, "queen") {
 			t.Errorf("%.2000s", all)
 		}
 	}

@@ -163,7 +163,8 @@ func PlayMoves(moves iter.Seq[queens.Move]) Picture {
 	var fitness Series
 	player, n := new(figure.Player), 0
 	for m := range moves {
-		if n = len(m.Board); n > maxPlayed {
+		n = len(m.Board)
+		if n > maxPlayed {
 			return tooWideToPlay(n)
 		}
 		if len(all) == maxMoves {

@@ -55,7 +55,8 @@ func (l *layout) block(style textStyle) (whole box) {
 		}
 		shapes.WriteString(b.at(x, y))
 		whole.width, whole.height = max(whole.width, x+b.width), max(whole.height, y+b.height)
-		if x += b.width + gap; !beside {
+		x += b.width + gap
+		if !beside {
 			x, y = 0, whole.height
 		}
 	}

@@ -24,7 +24,8 @@ func TextWidth(text string, fontSize float64) int {
 func Wrap(text string, fontSize float64, width int) (lines []string) {
 	line := ""
 	for _, r := range text {
-		if line += string(r); TextWidth(line, fontSize) <= width || line == string(r) {
+		line += string(r)
+		if TextWidth(line, fontSize) <= width || line == string(r) {
 			continue
 		}
 		end := strings.LastIndexByte(line, ' ')

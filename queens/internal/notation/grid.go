@@ -167,7 +167,8 @@ func readGrid(rows []gridRow) (Reading, error) {
 	var all strings.Builder
 	for _, r := range rows {
 		all.WriteString(r.squares)
-		if widths[len(r.squares)]++; widths[len(r.squares)] > widths[width] && widths[len(rows)] == 0 || len(r.squares) == len(rows) {
+		widths[len(r.squares)]++
+		if widths[len(r.squares)] > widths[width] && widths[len(rows)] == 0 || len(r.squares) == len(rows) {
 			width = len(r.squares)
 		}
 	}

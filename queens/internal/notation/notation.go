@@ -74,7 +74,8 @@ func longList(text string) (string, bool) {
 	}
 	text = strings.TrimSpace(text)
 	if inner, ok := strings.CutPrefix(text, "["); ok {
-		if text, ok = strings.CutSuffix(inner, "]"); !ok {
+		text, ok = strings.CutSuffix(inner, "]")
+		if !ok {
 			return "", false
 		}
 	}

@@ -162,7 +162,8 @@ func (s *solver) sweep() (unsettled []int) {
 	for i := 0; i < len(rows) && s.poll(i, len(rows)+3*i); i++ {
 		c, settled := s.column(i), false
 		for tries := min(patience, len(rows)-i); tries > 0 && !settled; tries-- {
-			if next++; next >= len(rows) || next < i {
+			next++
+			if next >= len(rows) || next < i {
 				next = i
 			}
 			settled = s.safe(c, rows[next])
