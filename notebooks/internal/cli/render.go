@@ -120,7 +120,8 @@ func (c *renderCommand) site() (*site.Site, error) {
 	total := 0
 	for _, name := range c.Notebooks {
 		data, err := ipynb.ReadFile(name)
-		if total += len(data); total > site.MaxSite {
+		total += len(data)
+		if total > site.MaxSite {
 			return nil, fmt.Errorf("the notebooks pass the limit of %d MiB in all; render fewer at once", site.MaxSite>>20)
 		}
 		var nb *ipynb.Notebook

@@ -37,7 +37,8 @@ func startFirefox(t *testing.T, u *User) func(method string, params map[string]a
 			Error, Message string
 			Result         any
 		}{Result: result}
-		if Check(t, websocket.JSON.Receive(conn, &reply)); reply.Error != "" {
+		Check(t, websocket.JSON.Receive(conn, &reply))
+		if reply.Error != "" {
 			t.Fatalf("%s: %s", method, reply.Message)
 		}
 	}

@@ -128,7 +128,8 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 			r.cell(i).write(essay)
 		} else if blank.Type == "code" && at >= 0 && solved[at].Source != blank.Source && !strings.Contains(blank.Source, "%") {
 			r.cell(i).run(solved[at].Source)
-			if answers++; answers == 3 {
+			answers++
+			if answers == 3 {
 				r.Do(chromedp.Reload())
 			}
 		}
@@ -214,7 +215,8 @@ func TestLivePageSurvivesAccidents(t *testing.T) {
 			accident.press("Stop")
 		}
 		Contains(t, accident.output(), c.want)
-		if sound.press("Run"); sound.output() != "42\n" || accident.text() != "%%\n"+c.code {
+		sound.press("Run")
+		if sound.output() != "42\n" || accident.text() != "%%\n"+c.code {
 			t.Fatalf("after %s, got %q", c.code, sound.output())
 		}
 	}

@@ -30,7 +30,8 @@ func TestLiveEditingByKeyboard(t *testing.T) {
 	// Tab passes through a cell until the reader types in it.
 	r.Await(declaring.part("textarea") + ".focus() ?? true")
 	for range 10 {
-		if keys(kb.Tab); evaluate[bool](t, r.Browser, "document.activeElement == "+empty.part("textarea")) {
+		keys(kb.Tab)
+		if evaluate[bool](t, r.Browser, "document.activeElement == "+empty.part("textarea")) {
 			break
 		}
 	}

@@ -82,7 +82,8 @@ func TestOnASmallPhone(t *testing.T) {
 			height := evaluate[float64](t, r.Browser, fmt.Sprintf(`Math.max(...[0, .2, .4, .6, .8, 1].map(share => {
 				const slider = %s; slider.value = Math.round(share * slider.max); slider.oninput();
 				return %s.getBoundingClientRect().height }))`, p.part("#slider"), p.part("#player")))
-			if seen++; height > 667-evaluate[float64](t, r.Browser, first(".bar")+".offsetHeight") {
+			seen++
+			if height > 667-evaluate[float64](t, r.Browser, first(".bar")+".offsetHeight") {
 				t.Errorf("%s: player %d is %.0f pixels high", filepath.Base(path), i+1, height)
 			}
 			r.Await(p.part("#player") + `.scrollIntoView() ?? true`)

@@ -140,7 +140,8 @@ func newReader(t *testing.T) reader {
 		case *log.EventEntryAdded:
 			fault = e.Entry.Text
 		}
-		if mutex.Lock(); fault != "" {
+		mutex.Lock()
+		if fault != "" {
 			faults = append(faults, fault)
 		}
 		mutex.Unlock()
@@ -198,7 +199,8 @@ func TestPagesInChromium(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), ".ipynb")
 		r.Await(fmt.Sprintf(`location.pathname.endsWith('/%s.html') && document.readyState == 'complete'`, name))
 		r.Screenshot(name)
-		if link = first("[rel=next]"); strings.Contains(Read(t, path), "queenslab-player") {
+		link = first("[rel=next]")
+		if strings.Contains(Read(t, path), "queenslab-player") {
 			p := player{r.Browser, 0}
 			p.at(1)
 			r.Await(p.part("#player") + `.scrollIntoView() ?? true`)

@@ -49,9 +49,21 @@ func NewCell(kind, id, source string, tags []string) *Cell {
 	return c
 }
 
-// Copy returns a cell with other text. It keeps only the tags, and the attachments that this text shows.
+// Copy returns a cell with other text. It keeps only the tags, the folds, and the attachments that this text shows.
 func (c *Cell) Copy(id, source string) *Cell {
 	fresh := NewCell(c.Type, id, source, c.Tags)
+	metadata := map[string]any{}
+	if c.Tags != nil {
+		metadata["tags"] = c.Tags
+	}
+	if c.CollapsesSection() {
+		metadata["jp-MarkdownHeadingCollapsed"] = true
+	}
+	// A cell whose solution was cut is for the student to fill, so it must be open.
+	if c.display().Jupyter.SourceHidden && strings.TrimSpace(source) == strings.TrimSpace(c.Source) {
+		metadata["jupyter"] = map[string]bool{"source_hidden": true}
+	}
+	fresh.fields["metadata"] = encode(metadata, "")
 	var attachments object
 	_ = json.Unmarshal(c.fields["attachments"], &attachments) // most cells have none
 	for name := range attachments {

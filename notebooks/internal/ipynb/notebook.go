@@ -110,7 +110,8 @@ func parse(data []byte) (*Notebook, error) {
 		LanguageInfo struct{ Name string } `json:"language_info"`
 	}
 	_ = json.Unmarshal(nb.fields["metadata"], &metadata) // odd metadata only hides the language
-	if nb.Language = metadata.Kernelspec.Language; nb.Language == "" {
+	nb.Language = metadata.Kernelspec.Language
+	if nb.Language == "" {
 		nb.Language = metadata.LanguageInfo.Name
 	}
 	nb.Language = strings.ToLower(nb.Language)

@@ -42,13 +42,19 @@ func Script() string {
 // Style returns the rules that a live page adds.
 func Style() string { return read("live.css") }
 
-// PlayerScript returns the one script that a cell's output may hold even in a page that is not trusted.
-func PlayerScript() string {
+// Player returns the name of the step player's element, and its script. That is the one
+// script which an output may hold even in a page that is not trusted.
+func Player() (tag, script string) {
 	var player figure.Player
 	player.Add("")
-	_, rest, _ := strings.Cut(player.HTML(), "<script>")
-	script, _, _ := strings.Cut(rest, "</script>")
-	return script
+	markup := player.HTML()
+	return "queenslab-" + between(markup, "</queenslab-", ">"), between(markup, "<script>", "</script>")
+}
+
+func between(text, start, end string) string {
+	_, text, _ = strings.Cut(text, start)
+	text, _, _ = strings.Cut(text, end)
+	return text
 }
 
 // Runtime packs the gzipped program, and Go's script that supports it, as a script.

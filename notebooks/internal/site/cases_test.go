@@ -8,7 +8,7 @@ import (
 	. "queenslab/notebooks/internal/labtest"
 )
 
-// Each page shows what JupyterLab does, or the render says what it could not. What needs a browser is in package notebooks.
+// Each page shows what JupyterLab does, or the render says what it could not. What needs a browser is in package e2e.
 func TestCases(t *testing.T) {
 	cases := map[string]struct {
 		trusted   bool
@@ -17,7 +17,7 @@ func TestCases(t *testing.T) {
 	}{
 		"alert-box":             {want: []string{`<div class="alert alert-warning">`, "<strong>1</strong>"}},
 		"attachment-with-space": {want: []string{`alt="board" src="data:image/png`}},
-		"collapsed": {want: []string{"<summary>Code</summary>", "<summary>Hidden section</summary><div class=\"cell prose\"><p>The answer is 92.</p>\n</div>\n</details>\n<div class=\"cell prose\"><h2 id=\"next\">"},
+		"collapsed": {want: []string{"<summary>Code</summary>", "<summary>Hidden section</summary><div data-cell=\"3\" class=\"cell prose\"><p>The answer is 92.</p>\n</div>\n</details>\n<div data-cell=\"4\" class=\"cell prose\"><h2 id=\"next\">"},
 			not: []string{`content="The answer`, "<details open"}},
 		"footnote-and-note":      {want: []string{`href="#note1-fn:1"`, `id="note1-fn:1"`, `class="alert alert-info"`, ">Note</b>Mind"}, not: []string{"[^a]", "[!NOTE]"}},
 		"gonb-script":            {trusted: true, want: []string{`<script>(element => {document.title="hello"`}},
@@ -38,7 +38,8 @@ func TestCases(t *testing.T) {
 			files, warnings := render(t, Source{Path: "a.ipynb", Notebook: Parse(t, Read(t, "testdata/cases/"+name+".ipynb")), Trusted: c.trusted})
 			Contains(t, body(files[0]), c.want...)
 			head, _, _ := strings.Cut(string(files[0].Content), "<style>")
-			if lacks(t, head+body(files[0]), c.not...); !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+			lacks(t, head+body(files[0]), c.not...)
+			if !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 				t.Errorf("got the warnings %q, want %q", warnings, c.warning)
 			}
 		})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 	"queenslab/notebooks/internal/site/highlight"
 )
 
-// renderCell returns the current cell, or "" if it has nothing to show.
-func (p *page) renderCell() string {
+// renderCell returns the current cell as one element, which bears its index in the page's notebook.
+func (p *page) renderCell(index int) string {
 	c := p.cell
 	foldInput, foldOutput := c.Folded()
 	var input, output string
@@ -38,7 +39,10 @@ func (p *page) renderCell() string {
 	} else {
 		input = fold(foldInput, "Text", input)
 	}
-	return within("cell "+class, fold(c.Marked("hide-cell"), "Hidden cell", input+output))
+	if input+output == "" {
+		return fmt.Sprintf(`<div data-cell="%d" hidden></div>`+"\n", index)
+	}
+	return fmt.Sprintf(`<div data-cell="%d" class="cell %s">%s</div>`+"\n", index, class, fold(c.Marked("hide-cell"), "Hidden cell", input+output))
 }
 
 func within(class, markup string) string {
@@ -84,7 +88,8 @@ func (p *page) renderOutputs(outputs []ipynb.Output) string {
 }
 
 func printed(class, text string) string {
-	if text = strings.TrimRight(highlight.Terminal(text), "\n"); text == "" {
+	text = strings.TrimRight(highlight.Terminal(text), "\n")
+	if text == "" {
 		return ""
 	}
 	return `<pre class="` + class + `">` + "\n" + text + "</pre>" // a browser drops that first newline

@@ -42,6 +42,10 @@ func attribute(n *html.Node, key string) string {
 	return ""
 }
 
+func hasAttribute(n *html.Node, key string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
+}
+
 // setAttribute removes the attribute if the value is "".
 func setAttribute(n *html.Node, key, value string) {
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
@@ -67,6 +71,16 @@ func unwrap(n *html.Node) {
 	n.Parent.RemoveChild(n)
 }
 
+// isWithin reports whether a node has not been taken out of the tree, alone or with an ancestor.
+func isWithin(n, root *html.Node) bool {
+	for ancestor := range n.Ancestors() {
+		if ancestor == root {
+			return true
+		}
+	}
+	return false
+}
+
 // textOf returns the text within a node, but for scripts, styles and TeX source.
 func textOf(n *html.Node) string {
 	var out strings.Builder
@@ -76,6 +90,11 @@ func textOf(n *html.Node) string {
 		}
 	}
 	return out.String()
+}
+
+// among looks for a word in a list that has a space on each side of every word.
+func among(word, words string) bool {
+	return !strings.Contains(word, " ") && strings.Contains(words, " "+word+" ")
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

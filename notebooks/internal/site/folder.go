@@ -70,7 +70,8 @@ func whyKeep(path string) string {
 		return "it is read-only"
 	}
 	content, err := os.ReadFile(path)
-	switch content = bytes.TrimPrefix(content, []byte(scriptComment)); {
+	content = bytes.TrimPrefix(content, []byte(scriptComment))
+	switch {
 	case err != nil:
 		return errors.Unwrap(err).Error()
 	case len(content) < sealSize || !bytes.HasPrefix(content, []byte(sealStart)):

@@ -35,6 +35,12 @@ type fragment struct {
 // out whatever would make a request.
 func (f *fragment) render(markup string) string {
 	root, err := parse(markup)
+	if err == nil {
+		f.dropRequests(root)
+	}
+	if err == nil && !f.trusted {
+		root, err = f.sanitise(root)
+	}
 	if err != nil {
 		return f.placeholder("This HTML is nested too deeply to show.", f.fallback)
 	}
@@ -94,24 +100,13 @@ func (f *fragment) children(n *html.Node, literal bool) {
 func (f *fragment) element(n *html.Node, literal bool) {
 	for i, a := range n.Attr {
 		if f.formulas.within(a.Val) {
-			n.Attr[i].Val, literal = f.formulas.restore(a.Val), true
+			n.Attr[i].Val = f.formulas.restore(a.Val)
+			literal = true
 		}
 	}
-	class := attribute(n, "class")
 	switch {
-	case n.Data == "svg" && !f.trusted:
-		f.svgToImage(n)
-		return
-	case loadsFile(n):
-		// A missing style sheet leaves nothing out.
-		f.lostNetwork = f.lostNetwork || n.Data != "link"
-		n.Parent.RemoveChild(n)
-		return
-	case among(n.Data, " base link meta "), class == "queenslab-hint" && !f.trusted:
-		n.Parent.RemoveChild(n)
-		return
-	case class == "queenslab-hint": // a step player's, which speaks of Jupyter
-		replace(n, `<div class="queenslab-hint">This is a still. Turn on JavaScript to play every step.</div>`)
+	case attribute(n, "class") == playerHint: // it speaks of Jupyter
+		replace(n, `<div class="`+playerHint+`">This is a still. Turn on JavaScript to play every step.</div>`)
 		return
 	case n.Data == "pre" && f.isMarkdown && n.FirstChild != nil && n.FirstChild == n.LastChild && isPlainCode(n.FirstChild):
 		language := strings.TrimPrefix(attribute(n.FirstChild, "class"), "language-")
@@ -121,37 +116,19 @@ func (f *fragment) element(n *html.Node, literal bool) {
 		}
 		replace(n, markup)
 		return
-	case n.Data == "img" && !f.trusted && attribute(n, "src") == "": // a script was to fill it
-		f.lostScript = true
-		n.Parent.RemoveChild(n)
-		return
-	case n.Data == "script" && f.trusted && fetches().MatchString(innerHTML(n)):
+	case n.Data == "script" && fetches().MatchString(innerHTML(n)):
 		f.mayFetch = true
 	}
-	keep := f.trusted && n.Data != "plaintext" || safeElement(n)
-	if !keep && among(n.Data, interactive) {
-		f.lostScript = true
-	}
-	if !keep && among(n.Data, discarded) {
-		n.Parent.RemoveChild(n)
-		return
-	}
 	f.children(n, literal || n.Namespace != "" || among(n.Data, " code kbd pre samp script style textarea "))
-	if !keep {
-		unwrap(n)
-		return
-	}
-	if !f.trusted {
-		sanitiseAttributes(n)
-	}
 	if f.isMarkdown && n.Namespace == "" {
 		keepLegible(n)
-		if kept := knownClasses(class); !f.trusted && kept != "" {
-			setAttribute(n, "class", kept)
-		}
 	}
 	switch {
-	case n.Namespace != "":
+	case n.Data == "plaintext": // nothing can close it
+		unwrap(n)
+	case !f.trusted && hasAttribute(n, storyAttribute):
+		f.revivePlayer(n)
+	case n.Namespace != "" && f.trusted:
 	case n.Data == "a":
 		f.link(n)
 	case n.Data == "img":
@@ -186,7 +163,7 @@ func (f *fragment) svgToImage(n *html.Node) {
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "xmlns" || a.Namespace == "xmlns" && a.Key == "xlink" })
 	setAttribute(n, "xmlns", "http://www.w3.org/2000/svg")
 	setAttribute(n, "xmlns:xlink", "http://www.w3.org/1999/xlink")
-	replace(n, picture(dataURL(svgType, []byte(f.formulas.restore(outerHTML(n)))), f.formulas.restore(cmp.Or(label, "Figure")), 0))
+	replace(n, picture(dataURL(svgType, []byte(f.formulas.restore(outerHTML(n)))), cmp.Or(label, "Figure"), 0))
 }
 
 // mathML returns a formula as safe markup, or as it was written if it cannot be set.

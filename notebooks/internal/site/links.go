@@ -95,7 +95,8 @@ func (f *fragment) image(n *html.Node) {
 		if bundle == nil {
 			bundle = f.cell.Attachment(localName(name))
 		}
-		if _, embedded = bundledImage(bundle); embedded == "" {
+		_, embedded = bundledImage(bundle)
+		if embedded == "" {
 			err = errors.New("the cell has no such attachment")
 		}
 	default:
@@ -107,7 +108,8 @@ func (f *fragment) image(n *html.Node) {
 		return
 	}
 	// One image used many times must not fill the memory before the page is measured.
-	if f.embedded += len(embedded); f.embedded > MaxPage {
+	f.embedded += len(embedded)
+	if f.embedded > MaxPage {
 		embedded = ""
 	}
 	setAttribute(n, "src", embedded)

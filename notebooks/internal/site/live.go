@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
-	"strings"
 
 	"queenslab/notebooks/internal/live"
 )
 
 // MakeLive has the pages run their cells, on a [live.Runtime]. A page that is alone holds it.
 func (s *Site) MakeLive(runtime []byte) {
-	if s.runtime = runtime; len(s.Pages) > 1 {
+	s.runtime = runtime
+	if len(s.Pages) > 1 {
 		// Named by its content, so that no cache gives an old one to a new page.
 		s.runtimeName = fmt.Sprintf("go-%.6x.js", sha256.Sum256(runtime))
 	}
@@ -40,25 +40,17 @@ func (p *page) survey(ctx context.Context, positions []int) {
 	if !p.source.Prompt {
 		plan, doubtful = live.Survey(ctx, p.shared)
 	}
-	plan.Prompt, plan.Runtime, p.plan = p.source.Prompt, p.site.runtimeName, &plan
+	plan.Prompt = p.source.Prompt
+	plan.Runtime = p.site.runtimeName
+	p.plan = &plan
 	for i, position := range positions {
-		if p.position = position; plan.Locked[i] != "" {
+		p.position = position
+		if plan.Locked[i] != "" {
 			p.warn("it keeps its stored output, and cannot be run in the page: %s", plan.Locked[i])
 		} else if doubtful[i] != "" {
 			p.warn("it does not compile in the page as it stands: %s", doubtful[i])
 		}
 	}
-}
-
-// numbered tells the script which cell some markup shows.
-func (p *page) numbered(index int, markup string) string {
-	if p.plan == nil {
-		return markup
-	}
-	if markup == "" {
-		markup = "<div hidden></div>\n"
-	}
-	return fmt.Sprintf(`<div data-cell="%d"%s`, index, strings.TrimPrefix(markup, "<div"))
 }
 
 // liveEnding returns what a live page has at the end of its body, where it holds up nothing.
@@ -84,7 +76,8 @@ func (p *page) liveSources() string {
 		sources += " 'self' file:"
 	}
 	if !p.trusted { // beside a hash, a browser ignores 'unsafe-inline'
-		sources += hashSource(live.Script()) + hashSource(live.PlayerScript())
+		_, player := live.Player()
+		sources += hashSource(live.Script()) + hashSource(player)
 		if p.plan.Runtime == "" {
 			sources += hashSource(string(p.site.runtime))
 		}

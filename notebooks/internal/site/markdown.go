@@ -81,7 +81,8 @@ func (f *formulas) extract(source string) string {
 			}
 		}
 		next, ok := closeFormula(masked[start:inside], masked[inside:min(limit, inside+2*maxFormula)])
-		if at = inside; masked[start:inside] == `\\$` { // Jupyter's way to write a dollar
+		at = inside
+		if masked[start:inside] == `\\$` { // Jupyter's way to write a dollar
 			out.WriteString(source[done:start])
 			done = start + 1
 		}

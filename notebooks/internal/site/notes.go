@@ -42,13 +42,6 @@ func gitHubNotes(root *html.Node) {
 	}
 }
 
-// knownClasses keeps those that the page has rules for, and that can do no harm.
-func knownClasses(classes string) string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(classes), func(class string) bool {
-		return !among(class, " alert alert-info alert-success alert-important alert-warning alert-danger alert-title footnotes footnote-backref ")
-	}), " ")
-}
-
 // findFootnotes gathers the notebook's footnotes that some cell cites.
 func (p *page) findFootnotes() {
 	p.footnotes = map[string]string{}
@@ -79,7 +72,8 @@ func (p *page) withFootnotes(source string) string {
 	masked, own := maskCode(source), map[string]bool{}
 	for _, at := range slices.Backward(footnote().FindAllStringSubmatchIndex(source, -1)) {
 		if label := source[at[2]:at[3]]; masked[at[0]] != 0 {
-			if own[label] = true; p.footnotes[label] == "" && strings.Count(masked, label) == 1 {
+			own[label] = true
+			if p.footnotes[label] == "" && strings.Count(masked, label) == 1 {
 				source = source[:at[0]] + `\` + source[at[0]:]
 			}
 		}
@@ -107,7 +101,7 @@ func keepLegible(n *html.Node) {
 		}
 	}
 	for name, value := range map[string]string{"--own-ink": ink, "--own-ground": ground} {
-		if value != "" && (name == "--own-ground" || ground == "") && sanitiseStyle("color:"+value) == "color:"+value && !strings.Contains(value, ";") {
+		if value != "" && (name == "--own-ground" || ground == "") && isSafeValue()(value) {
 			setAttribute(n, "style", name+":"+value+";"+style)
 		}
 	}

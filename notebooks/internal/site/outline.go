@@ -62,7 +62,8 @@ func (p *page) Contents() (contents []heading) {
 		top = min(top, h.Level)
 	}
 	for _, h := range p.headings {
-		if h.Level -= top - 1; h.Level <= 2 {
+		h.Level -= top - 1
+		if h.Level <= 2 {
 			contents = append(contents, h)
 		}
 	}

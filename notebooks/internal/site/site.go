@@ -1,8 +1,11 @@
 // Package site turns notebooks into web pages, each one file that makes no request.
 //
 // All HTML from a notebook goes through one parser and is written out again. If the
-// notebook is not trusted, only the elements in sanitise.go come through. Everything
-// else that a notebook holds is text, and is escaped where it is used.
+// notebook is not trusted, bluemonday lets through only what sanitise.go lists.
+// Everything else that a notebook holds is text, and is escaped where it is used.
+//
+// A live page has the same body as a plain one, and adds a script that finds each
+// cell by its number, however deep in folds it lies.
 package site
 
 import (
@@ -118,7 +121,8 @@ func New(title string, sources []Source) (*Site, error) {
 		}
 		if s.byPath[path] == nil {
 			p := &page{site: s, source: source, path: path, trusted: source.Trusted}
-			s.Pages, s.byPath[path] = append(s.Pages, p), p
+			s.Pages = append(s.Pages, p)
+			s.byPath[path] = p
 			uses[fileKey(p.stem())]++
 		}
 	}
@@ -192,10 +196,12 @@ func (s *Site) Render(ctx context.Context) (files []File, warnings []string, err
 		if len(content) > MaxPage {
 			return nil, nil, p.tooLarge()
 		}
-		if total += len(content); total > MaxSite {
+		total += len(content)
+		if total > MaxSite {
 			return nil, nil, fmt.Errorf("the pages pass the limit of %d MiB in all; render fewer notebooks at once", MaxSite>>20)
 		}
-		files, p.body = append(files, File{p.Name, content}), ""
+		files = append(files, File{p.Name, content})
+		p.body = "" // so that its memory can be used for the next
 	}
 	return append(files, File{Index, s.layout(nil)}), warnings, nil
 }
@@ -219,7 +225,8 @@ func (p *page) renderBody(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.NeedsTitle = p.Title == ""; p.NeedsTitle {
+	p.NeedsTitle = p.Title == ""
+	if p.NeedsTitle {
 		p.Title = cmp.Or(oneLine(p.shared.Title()), p.stem())
 	}
 	if p.lostScripts > 0 {
@@ -235,21 +242,23 @@ func (p *page) renderCells(positions []int) error {
 	var body strings.Builder
 	var folded []int // the levels of the open sections
 	unfold := func(level int) {
-		for ; len(folded) > 0 && folded[len(folded)-1] >= level; folded = folded[:len(folded)-1] {
+		for len(folded) > 0 && folded[len(folded)-1] >= level {
+			folded = folded[:len(folded)-1]
 			body.WriteString("</details>\n")
 		}
 	}
 	for i, cell := range p.shared.Cells {
 		p.cell, p.position, p.level = cell, positions[i], 0
 		summary := p.Summary
-		markup := p.numbered(i, p.renderCell())
+		markup := p.renderCell(i)
 		if p.level > 0 {
 			unfold(p.level)
 		}
 		if hidden, _ := cell.Folded(); hidden || len(folded) > 0 {
 			p.Summary = summary // the index must not give it away
 		}
-		if body.WriteString(markup); p.level > 0 && cell.CollapsesSection() {
+		body.WriteString(markup)
+		if p.level > 0 && cell.CollapsesSection() {
 			folded = append(folded, p.level)
 			body.WriteString(`<details class="fold"><summary>Hidden section</summary>`)
 		}

@@ -214,7 +214,7 @@ func TestSanitising(t *testing.T) {
 			}
 		}
 	})
-	Contains(t, bodyOf(t, shown("text/html", `<b style="color:rgb(1,2,3);position:fixed" onclick="f()">a</b>`)), `<b style="color:rgb(1,2,3)">a</b>`)
+	Contains(t, bodyOf(t, shown("text/html", `<b style="color:rgb(1,2,3);position:fixed" onclick="f()">a</b>`)), `<b style="color: rgb(1,2,3)">a</b>`)
 	Contains(t, bodyOf(t, shown("text/html", strings.Repeat("<div>", 5000))), "nested too deeply")
 }
 
@@ -235,7 +235,8 @@ func TestOverhead(t *testing.T) {
 	for _, file := range files[:len(sources)] {
 		cells, _, _ := strings.Cut(body(file), `<nav class="pager`)
 		overhead := len(file.Content) - len(cells) - base64.StdEncoding.EncodedLen(len(download(t, file)))
-		if t.Logf("%s: %d bytes", file.Name, overhead); overhead >= 40_000 {
+		t.Logf("%s: %d bytes", file.Name, overhead)
+		if overhead >= 40_000 {
 			t.Error("want under 40 KB besides the cells and the download")
 		}
 	}

@@ -45,7 +45,7 @@ class Sheet {
     this.notebook = notebook;
     this.store = store;
     this.runtime = new Runtime(plan.runtime, stage => this.#progress.replaceChildren(...stage ? [make('progress', {ariaHidden: 'true'}), stage] : []));
-    const elements = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('main > [data-cell]'));
+    const elements = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('main [data-cell]:not([data-cell] *)'));
     this.cells = idsOf(notebook.cells).map((id, i) => new Cell(this, id, notebook.cells[i].cell_type,
       {stored: notebook.cells[i], element: elements[i], locked: plan.locked?.[i], question: plan.questions?.[i]}));
     this.#total.hidden = !plan.marked;

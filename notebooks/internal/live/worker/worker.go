@@ -165,7 +165,8 @@ func (w *Worker) run(ctx context.Context, r request) message {
 		return err
 	}
 	var err error
-	if w.arrange(r); r.Prompt {
+	w.arrange(r)
+	if r.Prompt {
 		err = w.runner.Enter(ctx, source(r, r.At))
 	} else {
 		err = w.runner.Run(ctx, r.Cells[r.At].ID, source(r, r.At))

@@ -34,7 +34,8 @@ func (p *page) want(t *testing.T, at int, want string) {
 	p.worker.Take(string(text))
 	got := ""
 	for m := (message{}); m.N == 0; got += m.Error {
-		if m = (message{}); json.Unmarshal([]byte(<-p.messages), &m) == nil && m.Event != nil {
+		m = (message{})
+		if json.Unmarshal([]byte(<-p.messages), &m) == nil && m.Event != nil {
 			got += m.Event.Text
 		}
 	}

@@ -28,7 +28,8 @@ const (
 // Code returns source as HTML whose text is exactly the source.
 func Code(language, source string) string {
 	var out writer
-	switch language = strings.ToLower(language); {
+	language = strings.ToLower(language)
+	switch {
 	case language == "go" || language == "golang":
 		out.golang(source)
 	case language == "py" || strings.HasPrefix(strings.TrimPrefix(language, "i"), "python"):
@@ -60,7 +61,8 @@ func (w *writer) golang(source string) {
 	done := 0
 	for _, command := range cell.Commands(source) {
 		w.plainGo(source[done:command.Start])
-		if done = command.End; command.StartsMain() {
+		done = command.End
+		if command.StartsMain() {
 			w.span(mainRule, source[command.Start:done])
 		} else {
 			w.span(magic, source[command.Start:done])

@@ -26,7 +26,8 @@ func (p *parser) expand(token, after string) bool {
 	m, defined := p.macros[token]
 	if !defined {
 		body := builtIn(token)
-		if m = (macro{strings.Count(body, "#"), body}); body == "" {
+		m = (macro{strings.Count(body, "#"), body})
+		if body == "" {
 			return false
 		}
 	}
@@ -36,15 +37,18 @@ func (p *parser) expand(token, after string) bool {
 		if strings.TrimSpace(after) == "" {
 			panic(refusal{errUnmatched})
 		}
-		if value, after = argument(after); strings.Contains(value, `\`) {
+		value, after = argument(after)
+		if strings.Contains(value, `\`) {
 			value += " " // or a letter after it could lengthen a command's name
 		}
-		if p.added += len(value) * strings.Count(m.body, "#"); p.added > MaxSize {
+		p.added += len(value) * strings.Count(m.body, "#")
+		if p.added > MaxSize {
 			break
 		}
 		pairs = append(pairs, "#"+string(rune('1'+i)), value)
 	}
-	if p.added += 1 + len(m.body); p.added > MaxSize {
+	p.added += 1 + len(m.body)
+	if p.added > MaxSize {
 		refuse("its macros pass the limit of %d bytes, or one calls itself", MaxSize)
 	}
 	// Nor may an argument lengthen the name before it.
@@ -101,11 +105,13 @@ func argument(s string) (value, rest string) {
 	}
 	rest = inside
 	for depth := 1; rest != ""; {
-		switch value, rest = nextToken(rest); value {
+		value, rest = nextToken(rest)
+		switch value {
 		case "{":
 			depth++
 		case "}":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return inside[:len(inside)-len(rest)-1], rest
 			}
 		}

@@ -110,7 +110,8 @@ func (p *parser) list(further string) (atoms []atom) {
 			p.next()
 			p.font = f
 		case attributes != "" || token == `\color`:
-			if p.next(); token == `\color` {
+			p.next()
+			if token == `\color` {
 				attributes = fmt.Sprintf(`style="--own-ink:%s;color:%[1]s"`, p.colour()) // for the dark theme to lighten
 			} else if strings.HasSuffix(token, "style") {
 				p.display, p.script = token == `\displaystyle`, strings.HasPrefix(token, `\script`)
@@ -132,7 +133,8 @@ func (p *parser) list(further string) (atoms []atom) {
 
 func (p *parser) nested(read func() string) string {
 	const deepest = 100
-	if p.depth++; p.depth > deepest {
+	p.depth++
+	if p.depth > deepest {
 		refuse("it is nested more than %d deep", deepest)
 	}
 	defer func() { p.depth-- }()
@@ -147,7 +149,8 @@ func row(atoms []atom) string {
 		isName := func(c class) bool { return c == function || c == limiting }
 		switch {
 		case a.class == binary && (previous != ordinary && previous != closing):
-			if a.class, a.spaced = ordinary, false; a.symbol != "" { // a sign
+			a.class, a.spaced = ordinary, false
+			if a.symbol != "" { // a sign
 				a.markup = strings.Replace(a.markup, "<mo>", "<mo "+unspaced+">", 1)
 			}
 		case isName(a.class) && (previous == ordinary || previous == closing), isName(previous) && (a.class == ordinary || isName(a.class)):

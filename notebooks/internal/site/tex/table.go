@@ -61,7 +61,8 @@ func (p *parser) lines(columns []string, equations bool) (lines []*line, ruledBe
 			}
 			return append(lines, l), false
 		}
-		if lines = append(lines, l); strings.HasPrefix(p.rest, "[") { // more room, which the rows have anyway
+		lines = append(lines, l)
+		if strings.HasPrefix(p.rest, "[") { // more room, which the rows have anyway
 			_, p.rest = dimension(p.rest[1:])
 			p.expect("]")
 		}
@@ -84,7 +85,8 @@ func (p *parser) environment(name string) string {
 	p.display, p.script = how.display, kind == "smallmatrix" || kind == "subarray"
 	single := kind == "equation" || kind == "multline" // with one number for all its lines
 	lines, ruledBelow := p.lines(columns, how.numbered && !single)
-	if p.expect(`\end`); p.raw() != name {
+	p.expect(`\end`)
+	if p.raw() != name {
 		refuse(`\begin{%.40s} has no \end`, name)
 	}
 	switch {
@@ -145,7 +147,8 @@ func table(lines []*line, columns []string, attributes, classes string) string {
 	for _, l := range lines {
 		var cells []string
 		for i := range width {
-			if cells = append(cells, ""); i < len(l.cells) {
+			cells = append(cells, "")
+			if i < len(l.cells) {
 				cells[i] = l.cells[i]
 			}
 			cells[i] = element("mtd", `class="`+columns[i%len(columns)]+`"`, cells[i])

@@ -67,10 +67,12 @@ func (d *Document) MathML(formula string, display bool) (markup string, err erro
 	if display {
 		attributes, style = `display="block"`, `displaystyle="true" `
 	}
-	if markup = lines[0].cells[0]; len(lines) > 1 { // browsers break lines only in tables
+	markup = lines[0].cells[0]
+	if len(lines) > 1 { // browsers break lines only in tables
 		markup = table(lines, []string{"c"}, style, "")
 	}
-	if p.number(p.line); p.line.tag != "" {
+	p.number(p.line)
+	if p.line.tag != "" {
 		p.line.cells = []string{markup}
 		markup = table([]*line{p.line}, []string{"c"}, style, "")
 	}
@@ -95,7 +97,8 @@ func (p *parser) annotate(command string) {
 	case `\tag`:
 		bare := p.accept("*")
 		p.line.number = p.raw()
-		if p.line.tag = p.text(p.line.number, ""); !bare {
+		p.line.tag = p.text(p.line.number, "")
+		if !bare {
 			p.line.tag = p.text("("+p.line.number+")", "")
 		}
 	default:
