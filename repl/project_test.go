@@ -73,7 +73,8 @@ func TestLostOutputIsAFailure(t *testing.T) {
 		var stderr strings.Builder
 		cmd := promptCommand(t, dir, args...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), readOnly, &stderr
-		if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 1 || !strings.HasPrefix(stderr.String(), "output was lost: ") {
+		_ = cmd.Run()
+		if cmd.ProcessState.ExitCode() != 1 || !strings.HasPrefix(stderr.String(), "output was lost: ") {
 			t.Errorf("%q %v gives %v, %q", input, args, cmd.ProcessState, &stderr)
 		}
 	}

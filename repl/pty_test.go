@@ -36,7 +36,8 @@ type window struct {
 func startTerminal(tb testing.TB, dir string, columns, rows int, env ...string) *window {
 	t := &window{tb: tb, cmd: promptCommand(tb, dir), screen: vt10x.New(vt10x.WithSize(columns, rows)), number: 1, exited: make(chan struct{})}
 	var err error
-	if t.pty, t.tty, err = pty.Open(); err != nil {
+	t.pty, t.tty, err = pty.Open()
+	if err != nil {
 		tb.Fatal(err)
 	}
 	t.resize(columns, rows)
@@ -121,7 +122,8 @@ func (t *window) run(keys string) {
 // prints runs an input, and checks the lines just above the next prompt.
 func (t *window) prints(keys, want string) {
 	t.tb.Helper()
-	if t.run(keys); !strings.HasSuffix(t.text(), want+"\n"+t.label()) {
+	t.run(keys)
+	if !strings.HasSuffix(t.text(), want+"\n"+t.label()) {
 		t.tb.Fatalf("want %q after %q, on this screen:\n%s", want, keys, t.text())
 	}
 }

@@ -37,7 +37,8 @@ func TestEditing(t *testing.T) {
 	term.press("discarded" + ctrlC)
 	term.see("discarded\ngo 8>")
 	term.press("exit\r")
-	if term.wait(); !term.cmd.ProcessState.Success() || !term.isCooked() {
+	term.wait()
+	if !term.cmd.ProcessState.Success() || !term.isCooked() {
 		t.Errorf("exit gives %v", term.cmd.ProcessState)
 	}
 }
@@ -150,7 +151,8 @@ func TestLongLineAtTheBottomIsDrawnOnce(t *testing.T) {
 	t.Parallel()
 	term := startTerminal(t, t.TempDir(), 30, 8)
 	term.run(":help")
-	if term.prints(strings.Repeat("1+", 30)+"1", "\n31"); strings.Count(term.text(), "go 2>") != 1 || !strings.Contains(term.text(), "typed\ngo 2>") {
+	term.prints(strings.Repeat("1+", 30)+"1", "\n31")
+	if strings.Count(term.text(), "go 2>") != 1 || !strings.Contains(term.text(), "typed\ngo 2>") {
 		t.Errorf("the input was drawn more than once, or over the line before:\n%s", term.text())
 	}
 }
@@ -277,7 +279,8 @@ func TestFatalErrors(t *testing.T) {
 			term.run("x++")
 			crash(t, term, func() { c.cause(term); term.see(c.words) }, 2, "5")
 			term.press(ctrlD)
-			if term.wait(); !term.isCooked() {
+			term.wait()
+			if !term.isCooked() {
 				t.Error("the terminal was left raw")
 			}
 		})

@@ -17,10 +17,12 @@ import (
 func Write(path string, data []byte) error {
 	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+		mode = info.Mode().Perm()
+		if mode&0o200 == 0 {
 			return fmt.Errorf("cannot write %s: it is read-only", path)
 		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 	}
@@ -34,7 +36,8 @@ func Create(path string, data []byte) error {
 	if err != nil {
 		return failure(path, err)
 	}
-	if err = errors.Join(claim.Close(), Write(path, data)); err != nil {
+	err = errors.Join(claim.Close(), Write(path, data))
+	if err != nil {
 		_ = os.Remove(path) // it is our own empty claim
 	}
 	return err

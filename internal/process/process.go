@@ -82,7 +82,8 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 // Failure waits for the program to end. Unless it succeeded, the error has its
 // exit status and the last lines it wrote.
 func (p *Process) Failure() error {
-	if <-p.done; p.err == nil {
+	<-p.done
+	if p.err == nil {
 		return nil
 	}
 	return fmt.Errorf("%s: %w%s", filepath.Base(p.cmd.Path), p.err, p.LastWords())

@@ -73,10 +73,12 @@ func Progress(generations iter.Seq[queens.Generation]) {
 				return
 			}
 			// The chart needs only the figures, and the size of the latest board.
-			if g.Population = nil; len(soFar) > 0 {
+			g.Population = nil
+			if len(soFar) > 0 {
 				soFar[len(soFar)-1].Board = nil
 			}
-			if soFar = append(soFar, g); current().live && time.Since(drawn) > pause {
+			soFar = append(soFar, g)
+			if current().live && time.Since(drawn) > pause {
 				update(draw.Progress(slices.Values(soFar)))
 				drawn = time.Now()
 			}

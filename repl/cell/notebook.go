@@ -44,7 +44,8 @@ type Engine func(*Program) error
 // Add takes in a cell, as if it had been run last. It replaces the cell with the
 // same id, unless that is empty.
 func (n *Notebook) Add(id string, c *Cell, standing Standing) {
-	if n.Delete(id); c.Err != nil {
+	n.Delete(id)
+	if c.Err != nil {
 		standing = Refused
 	}
 	n.entries = append(n.entries, &entry{Cell: c, id: id, standing: standing, removed: map[string]bool{}})
@@ -127,7 +128,8 @@ func (n *Notebook) Run(id string, c *Cell, engine Engine, note func(string)) err
 		}
 		return err
 	}
-	if e.standing = Compiled; err == nil {
+	e.standing = Compiled
+	if err == nil {
 		e.standing = Finished
 	}
 	n.tellOfRivals(e, tell)
@@ -142,14 +144,16 @@ func (n *Notebook) attempt(open []*entry, engine Engine, tell func(string)) erro
 		g.prove = func(other *entry) error {
 			return n.attempt(append(slices.Clone(open), other), engine, func(string) {})
 		}
-		if g.gather(e); g.err != nil {
+		g.gather(e)
+		if g.err != nil {
 			return g.err
 		}
 		if len(open) == 1 && n.isForPrompt(e) {
 			return n.enter(g, e, engine)
 		}
 		p := g.program(e.Cell)
-		if p.Trial = len(open) > 1; p.Trial && p.Source.Text == e.refusedText {
+		p.Trial = len(open) > 1
+		if p.Trial && p.Source.Text == e.refusedText {
 			return &Error{Message: e.Source.Name + " does not compile"}
 		}
 		err := engine(p)

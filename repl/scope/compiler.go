@@ -97,7 +97,8 @@ func execute(ctx context.Context, m *gocmd.Module, program string) (o probe.Outc
 	cmd := exec.CommandContext(limited, program)
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.Env = append(cmd.Environ(), probe.TraceVariable+"="+m.Path("trace"), "GOTRACEBACK=single")
-	if o.Exit = cmd.Run(); ctx.Err() != nil || cmd.ProcessState == nil {
+	o.Exit = cmd.Run()
+	if ctx.Err() != nil || cmd.ProcessState == nil {
 		return o, errors.Join(ctx.Err(), o.Exit)
 	}
 	printed, err := io.ReadAll(io.NewSectionReader(output, 0, 2*probe.MaxOutput))

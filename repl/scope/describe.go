@@ -126,7 +126,8 @@ func (p *program) highlight(all bool) []string {
 		}
 		marks[n.at] = mark("border:1px solid " + figure.Tint(n.colour, 0.8) + ";border-radius:3px;padding:0 2px;")
 		for _, u := range n.uses {
-			if marks[u.at] = mark(""); n.captured(u) {
+			marks[u.at] = mark("")
+			if n.captured(u) {
 				marks[u.at] = mark("border-bottom:2px dashed " + n.colour + ";")
 			}
 		}

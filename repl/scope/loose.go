@@ -61,7 +61,8 @@ func (c chunk) variables() (names []string, withVar bool) {
 			declared = node.Lhs
 		}
 	case *ast.GenDecl:
-		if withVar = node.Tok == token.VAR; withVar {
+		withVar = node.Tok == token.VAR
+		if withVar {
 			for _, spec := range node.Specs {
 				for _, id := range spec.(*ast.ValueSpec).Names {
 					declared = append(declared, id)
@@ -124,7 +125,8 @@ func (p *program) assemble(chunks []chunk, imports []string) {
 func (p *program) readLoose(chunks []chunk) {
 	p.loose = true
 	p.assemble(chunks, nil)
-	if p.check(); p.file == nil {
+	p.check()
+	if p.file == nil {
 		return
 	}
 	missing := p.missingImports()

@@ -52,7 +52,8 @@ func (t *Trace) drawMemory(step probe.Step, lastSeen map[int]string) *memory {
 		}
 		m.call(call)
 	}
-	if boxes = slices.DeleteFunc(boxes, func(box probe.Box) bool { return t.inScope(step, box) }); len(boxes) > 0 {
+	boxes = slices.DeleteFunc(boxes, func(box probe.Box) bool { return t.inScope(step, box) })
+	if len(boxes) > 0 {
 		m.group("out of scope, but still alive", ` stroke-dasharray="5 4"`, func() {
 			for _, box := range boxes {
 				m.box(box, m.hides(box))

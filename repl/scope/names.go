@@ -165,7 +165,8 @@ func (p *program) declare(id *ast.Ident, stack []ast.Node, in *function) {
 	case *types.TypeName:
 		n.kind = "type"
 	case *types.Func:
-		if n.kind = "function"; id.Name == "main" || id.Name == "init" {
+		n.kind = "function"
+		if id.Name == "main" || id.Name == "init" {
 			return
 		}
 	default:
@@ -189,7 +190,8 @@ func (p *program) findBlock(n *name, stack []ast.Node) {
 			inBody = true
 			switch parent := stack[i-1].(type) {
 			case *ast.IfStmt:
-				if n.block = "if block"; parent.Else == node {
+				n.block = "if block"
+				if parent.Else == node {
 					n.block = "else block"
 				}
 			case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt:
@@ -215,7 +217,8 @@ func (p *program) refer(id *ast.Ident, parent ast.Node, in *function) {
 	n := p.byObject[p.info.Uses[id]]
 	undefined := func(e problem) bool { return e == problem{u.at.line, "undefined: " + id.Name} }
 	if n == nil && p.info.Uses[id] == nil && slices.ContainsFunc(p.problems, undefined) {
-		if n = p.typedEarlier(id.Name, u.at, in); n != nil {
+		n = p.typedEarlier(id.Name, u.at, in)
+		if n != nil {
 			i := slices.IndexFunc(p.problems, undefined)
 			p.problems = slices.Delete(p.problems, i, i+1)
 		}
@@ -226,7 +229,8 @@ func (p *program) refer(id *ast.Ident, parent ast.Node, in *function) {
 	switch parent := parent.(type) {
 	case *ast.AssignStmt:
 		if slices.Contains(parent.Lhs, ast.Expr(id)) {
-			if u.kind = assigning; parent.Tok == token.DEFINE {
+			u.kind = assigning
+			if parent.Tok == token.DEFINE {
 				u.kind = reusing
 			}
 		}
@@ -265,7 +269,8 @@ func (p *program) typedEarlier(text string, at place, in *function) *name {
 
 func (p *program) findHidden(n *name) {
 	_, outer := n.object.Parent().Parent().LookupParent(n.text, n.object.Pos())
-	if n.hides = p.byObject[outer]; n.owner != nil && (n.hides == nil || n.hides.owner == nil) {
+	n.hides = p.byObject[outer]
+	if n.owner != nil && (n.hides == nil || n.hides.owner == nil) {
 		if earlier := p.typedEarlier(n.text, n.at, n.owner); earlier != nil {
 			n.hides = earlier
 		}
@@ -284,7 +289,8 @@ func (p *program) findHidden(n *name) {
 func (p *program) paint() {
 	palette, next := []string{figure.Blue, figure.Orange, figure.Purple, figure.Green}, 0
 	for _, n := range p.names {
-		if n.colour = figure.Grey; n.notable() {
+		n.colour = figure.Grey
+		if n.notable() {
 			if n.hides != nil && n.hides.colour == palette[next%len(palette)] {
 				next++
 			}

@@ -29,7 +29,8 @@ func (t *Trace) record(ctx context.Context) error {
 	}
 	// The probe uses every variable, so the runner must first see the program as written.
 	refusals, err := runner.Check(ctx, t.p.code)
-	if t.problems = t.p.refusals(refusals); err != nil || t.problems != nil {
+	t.problems = t.p.refusals(refusals)
+	if err != nil || t.problems != nil {
 		return err
 	}
 	for node := range ast.Preorder(t.p.file) {

@@ -80,7 +80,8 @@ func TestExplain(t *testing.T) {
 		// As Windows would save it, too.
 		for _, text := range []string{source, "\ufeff" + strings.ReplaceAll(source, "\n", "\r\n")} {
 			e := scope.Explain(text)
-			if contains(t, e.String(), want...); e.Err() != nil {
+			contains(t, e.String(), want...)
+			if e.Err() != nil {
 				t.Errorf("%v in\n%s", e.Err(), source)
 			}
 		}
@@ -93,7 +94,8 @@ func TestThePromptsConventionsAreNamed(t *testing.T) {
 		"x := 1\nfunc f() { x++; x++ }\nfunc g(x int) {}": {"x on line 1 is a variable. Only the prompt lets a declared function see it", "x on line 3 is a new parameter that hides the one on line 1."},
 	} {
 		e := scope.Explainer{AtPrompt: true}.Explain(source)
-		if contains(t, e.String(), want...); e.Err() != nil {
+		contains(t, e.String(), want...)
+		if e.Err() != nil {
 			t.Errorf("%v in\n%s", e.Err(), source)
 		}
 	}

@@ -32,8 +32,11 @@ func StepContext(ctx context.Context, source string) *Trace {
 	t := &Trace{p: Explainer{}.read(source)}
 	if t.p.file == nil {
 		t.problems = t.p.problems
-	} else if t.err = t.record(ctx); t.err != nil {
-		t.problems = append(t.problems, problem{0, t.err.Error()})
+	} else {
+		t.err = t.record(ctx)
+		if t.err != nil {
+			t.problems = append(t.problems, problem{0, t.err.Error()})
+		}
 	}
 	return t
 }
@@ -89,12 +92,14 @@ func (t *Trace) HTML() string {
 		}
 		code := make([]string, len(source))
 		for j, markup := range source {
-			if code[j] = figure.Line(fmt.Sprintf("%4d", j+1), markup, ""); j+1 == line {
+			code[j] = figure.Line(fmt.Sprintf("%4d", j+1), markup, "")
+			if j+1 == line {
 				code[j] = strings.Replace(figure.Line(fmt.Sprintf("%s%3d", sign, j+1), markup, colour), "<div", "<div data-follow", 1)
 			}
 		}
 		m := t.drawMemory(step, lastSeen)
-		if height = max(height, m.y); m.interest >= busiest && i < len(t.steps) {
+		height = max(height, m.y)
+		if m.interest >= busiest && i < len(t.steps) {
 			busiest, player.Still = m.interest, i+1
 		}
 		arrows = arrows || m.arrows != nil

@@ -44,7 +44,8 @@ func compiled(t *testing.T, out *bytes.Buffer) cell.Engine {
 			return nil
 		}
 		run := exec.Command(program)
-		if run.Stdout = out; run.Run() != nil {
+		run.Stdout = out
+		if run.Run() != nil {
 			return &cell.Crash{}
 		}
 		return nil

@@ -38,7 +38,8 @@ func New(options Options) *Session {
 		Fail: func(err error) { fmt.Fprintln(options.Stderr, err) },
 		Value: func(values []any, line string) {
 			if board, ok := values[0].(queens.Board); ok && prompt.Drawable(board) {
-				if options.Display("", draw.Board(board)); len(values) == 1 {
+				options.Display("", draw.Board(board))
+				if len(values) == 1 {
 					return // the caption has its rows
 				}
 			}

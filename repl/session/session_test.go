@@ -58,7 +58,8 @@ func TestCallerMayBeLockedToItsThread(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if s.Stop(); out.String() != "6765\n6765\n" {
+	s.Stop()
+	if out.String() != "6765\n6765\n" {
 		t.Errorf("got %q", &out)
 	}
 }

@@ -50,7 +50,8 @@ func (c *installCommand) places() (cache setup.Cache, dataDir string, err error)
 		}
 		return cache, filepath.Join(share, "jupyter"), err
 	}
-	if cache, err = setup.UserCache(os.Stderr); err == nil {
+	cache, err = setup.UserCache(os.Stderr)
+	if err == nil {
 		dataDir, err = setup.UserDataDir()
 	}
 	return cache, dataDir, err

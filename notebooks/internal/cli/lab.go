@@ -101,7 +101,8 @@ func prepareWithJupyter(ctx context.Context, k *setup.Kernel) (app server.App, e
 	group.Go(func() error { return prepare(groupCtx, k) })
 	group.Go(func() (err error) {
 		var found bool
-		if app, found = server.Find(groupCtx, k.Cache); !found {
+		app, found = server.Find(groupCtx, k.Cache)
+		if !found {
 			app, err = server.Install(groupCtx, k.Cache)
 		}
 		return err

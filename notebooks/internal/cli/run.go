@@ -33,7 +33,8 @@ func (c *runCommand) Run(ctx context.Context) error {
 	for _, path := range c.Notebooks {
 		nb, original, err := load(path)
 		if err == nil && k == nil {
-			if k, err = c.userKernel(ctx, c.files); err == nil {
+			k, err = c.userKernel(ctx, c.files)
+			if err == nil {
 				err = prepare(ctx, k)
 			}
 			if err != nil {

@@ -28,7 +28,8 @@ func TestEditingInJupyterLab(t *testing.T) {
 			}
 			count := 0
 			start := func(i int, code string) {
-				if b.Click(part(i, ".jp-InputPrompt")); code != "" {
+				b.Click(part(i, ".jp-InputPrompt"))
+				if code != "" {
 					b.Type(part(i, ".cm-content"), code)
 				}
 				b.Press(kb.Enter, kb.ModifierCtrl)

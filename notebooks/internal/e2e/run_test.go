@@ -187,7 +187,8 @@ func TestSetUpNamesTheTrueCause(t *testing.T) {
 			u.Write("bin/go", "#!/bin/sh\n[ -z \"$GOROOT\" ] || exit 9\n[ \"$1\" = env ] && echo go1.26.0 && echo /usr/none && exit\necho '"+said+"' >&2; exit 1")
 			u.Write("a.ipynb", Notebook(boardCell))
 			stderr := Fails(t, u.Queenslab("run", "a.ipynb"))
-			if Contains(t, stderr, want); strings.Contains(stderr, "network") != strings.Contains(want, "network") {
+			Contains(t, stderr, want)
+			if strings.Contains(stderr, "network") != strings.Contains(want, "network") {
 				t.Errorf("the network is blamed: %s", stderr)
 			}
 		})

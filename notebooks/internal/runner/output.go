@@ -102,7 +102,8 @@ func (o *Output) Print(stream, text string) {
 	if lost := text[fits:]; lost != "" {
 		o.cutOff()
 		o.lostLines += strings.Count(lost, "\n")
-		if o.tail = append(o.tail, lost...); len(o.tail) > 2*tailBytes {
+		o.tail = append(o.tail, lost...)
+		if len(o.tail) > 2*tailBytes {
 			o.tail = o.tail[:copy(o.tail, o.tail[len(o.tail)-tailBytes:])]
 		}
 	}
@@ -114,7 +115,8 @@ func (o *Output) Display(e Event) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer o.schedule()
-	if e.Update = o.shown[e.ID]; e.Update {
+	e.Update = o.shown[e.ID]
+	if e.Update {
 		// GoNB's widgets run each script by putting it in the place of the last, so those must all arrive.
 		html, _ := e.Data["text/html"].(string)
 		if e.Data["text/plain"] != nil || html != "" && !strings.Contains(html, "<script") {
@@ -126,7 +128,8 @@ func (o *Output) Display(e Event) {
 	for _, form := range e.Data {
 		o.left.Pictures -= len(fmt.Sprint(form))
 	}
-	if o.left.Pieces--; o.cut || o.left.Pieces < 0 || o.left.Pictures < 0 {
+	o.left.Pieces--
+	if o.cut || o.left.Pieces < 0 || o.left.Pictures < 0 {
 		o.cutOff()
 		o.lostPieces++
 		return

@@ -16,18 +16,21 @@ func TestOutputKeepsTextWhole(t *testing.T) {
 		text, got := rapid.StringOf(rapid.SampledFrom([]rune("a\né♛"))).Draw(t, "text"), ""
 		var o Output
 		o.Begin(ForBrowser, func(e Event) {
-			if got += e.Text; !utf8.ValidString(e.Text) {
+			got += e.Text
+			if !utf8.ValidString(e.Text) {
 				got += "broken"
 			}
 		})
 		for rest := text; rest != ""; {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "write")
 			o.Print("stdout", rest[:n])
-			if rest = rest[n:]; rapid.Bool().Draw(t, "flush") {
+			rest = rest[n:]
+			if rapid.Bool().Draw(t, "flush") {
 				o.Flush()
 			}
 		}
-		if o.End(); got != text {
+		o.End()
+		if got != text {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -54,7 +57,8 @@ func TestEveryKindOfFloodIsCutVisibly(t *testing.T) {
 			if !strings.Contains(text.String(), "The rest is not shown") {
 				t.Errorf("%s: the cut is not shown while the cell runs", name)
 			}
-			if o.End(); events > ForBrowser.Pieces+5 || text.Len() > ForBrowser.Text+2*tailBytes {
+			o.End()
+			if events > ForBrowser.Pieces+5 || text.Len() > ForBrowser.Text+2*tailBytes {
 				t.Errorf("%s: %d events and %d bytes got through", name, events, text.Len())
 			}
 		})

@@ -61,7 +61,8 @@ func CacheAt(dir string, notes io.Writer) (Cache, error) {
 // system releases the locks of a process that dies.
 func (c Cache) Lock(ctx context.Context, name string) (unlock func(), err error) {
 	lock := flock.New(filepath.Join(c.Dir, name+".lock"))
-	if err = os.MkdirAll(c.Dir, 0o755); err == nil {
+	err = os.MkdirAll(c.Dir, 0o755)
+	if err == nil {
 		err = c.Step("Waiting for another queenslab to finish setting up", func() error {
 			_, err := lock.TryLockContext(ctx, 100*time.Millisecond)
 			return err

@@ -122,7 +122,8 @@ func (k *Kernel) findGo(ctx context.Context) error {
 	if version.Compare(k.GoVersion, k.module.goVersion) < 0 {
 		return fmt.Errorf("%s is %s, and %s", launcher, found, advice)
 	}
-	if k.goRoot, k.goBin = root, filepath.Join(root, "bin"); !hasPrograms(k.goBin, "go") {
+	k.goRoot, k.goBin = root, filepath.Join(root, "bin")
+	if !hasPrograms(k.goBin, "go") {
 		k.goBin = filepath.Dir(launcher)
 	}
 	return nil
@@ -239,7 +240,8 @@ func inScratch(files tree, work func(dir string) error) error {
 	if err != nil {
 		return err
 	}
-	if err = files.writeTo(scratch.Dir); err == nil {
+	err = files.writeTo(scratch.Dir)
+	if err == nil {
 		err = work(scratch.Dir)
 	}
 	return errors.Join(err, scratch.Remove())

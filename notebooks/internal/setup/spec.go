@@ -124,7 +124,8 @@ func SpecPath(dataDir string) string {
 func (k *Kernel) Register(ctx context.Context, dataDir string) error {
 	files, err := k.specs(ctx)
 	for name, text := range files {
-		if err = os.MkdirAll(filepath.Dir(filepath.Join(dataDir, name)), 0o755); err == nil {
+		err = os.MkdirAll(filepath.Dir(filepath.Join(dataDir, name)), 0o755)
+		if err == nil {
 			err = atomicfile.Write(filepath.Join(dataDir, name), []byte(text))
 		}
 		if err != nil {

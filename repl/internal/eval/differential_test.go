@@ -50,7 +50,8 @@ func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
 		for i, function := range functions {
 			s.must(function)
 			if got := s.must(fmt.Sprintf("program%d()", first+i)); got != wants[i] {
-				if failures++; failures <= 3 {
+				failures++
+				if failures <= 3 {
 					t.Errorf("seed %d:\n%s\n%s", first+i, function, firstDifference(got, wants[i]))
 				}
 			}

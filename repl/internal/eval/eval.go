@@ -67,7 +67,8 @@ func (s *Session) show(c rt.Call) []reflect.Value {
 	if c.G.Halt {
 		return nil
 	}
-	if s.shown.Store(&values); s.options.Show != nil {
+	s.shown.Store(&values)
+	if s.options.Show != nil {
 		s.options.Show(values, line)
 	} else {
 		_, _ = io.WriteString(s.options.Stdout, line)
@@ -138,7 +139,8 @@ func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input 
 		}
 	}()
 	input = new(Input)
-	if input.units, err = checkSource(); err != nil {
+	input.units, err = checkSource()
+	if err != nil {
 		return nil, err
 	}
 	for _, unit := range input.units {

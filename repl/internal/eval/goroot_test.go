@@ -55,7 +55,8 @@ func TestGoSuite(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("ran %d programs", count); count < 20 {
+	t.Logf("ran %d programs", count)
+	if count < 20 {
 		t.Errorf("found only %d programs in %s", count, root)
 	}
 }

@@ -122,7 +122,8 @@ func (r *steppedRun) printed() int {
 func (r *steppedRun) record(step probe.Step) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.steps = append(r.steps, step); step.Stopped != "" {
+	r.steps = append(r.steps, step)
+	if step.Stopped != "" {
 		panic(rt.Quit{})
 	}
 }

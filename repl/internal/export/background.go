@@ -137,7 +137,8 @@ func (b *background) choose(obj types.Object) {
 func (b *background) replacedByCode(obj types.Object) bool {
 	name := obj.Name()
 	if receiver := typecheck.Receiver(obj); receiver != nil {
-		if name = receiver.Obj().Name(); slices.Contains(b.defined, name) || b.key(b.newest[name]) != b.key(receiver.Obj()) {
+		name = receiver.Obj().Name()
+		if slices.Contains(b.defined, name) || b.key(b.newest[name]) != b.key(receiver.Obj()) {
 			return false
 		}
 		name += "." + obj.Name()

@@ -49,7 +49,8 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (n *names, renam
 	var packages []*types.PkgName
 	for _, u := range units {
 		for _, item := range u.Items {
-			if objects = append(objects, item.Declares...); item.Result != nil {
+			objects = append(objects, item.Declares...)
+			if item.Result != nil {
 				objects = append(objects, item.Result)
 			}
 			ast.PreorderStack(item.Node, nil, func(node ast.Node, stack []ast.Node) bool {

@@ -51,14 +51,16 @@ func Start(interactive bool) (worker *Worker, status int) {
 		case end.crash == "" && !end.asked:
 			return nil, end.status
 		}
-		if restore(); interactive {
+		restore()
+		if interactive {
 			fmt.Print("\r\n\x1b[J")
 		}
 		if end.asked {
 			return nil, end.status
 		}
 		fmt.Fprintln(os.Stderr, end.crash)
-		if quick++; time.Since(started) > time.Second {
+		quick++
+		if time.Since(started) > time.Second {
 			quick = 0
 		}
 		if !interactive || quick == quickCrashes {

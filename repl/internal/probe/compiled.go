@@ -58,7 +58,8 @@ func Closure[F any](f F, line int, pairs ...any) F {
 // Enter returns the call's number, for the functions below.
 func Enter(function int) int {
 	var header [16]byte
-	if runtime.Stack(header[:], false); !bytes.HasPrefix(header[:], []byte("goroutine 1 ")) {
+	runtime.Stack(header[:], false)
+	if !bytes.HasPrefix(header[:], []byte("goroutine 1 ")) {
 		write(Step{Stopped: Concurrent})
 	}
 	return recorder.Enter(function)

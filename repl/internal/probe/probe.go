@@ -167,7 +167,8 @@ func (r *Recorder) record(f *frame, returning bool) {
 	if step.Printed > MaxOutput {
 		r.Write(Step{Stopped: TooMuchOutput})
 	}
-	if r.steps++; r.steps > MaxSteps {
+	r.steps++
+	if r.steps > MaxSteps {
 		r.Write(Step{Stopped: TooManySteps})
 	}
 	r.busy = true
@@ -175,7 +176,8 @@ func (r *Recorder) record(f *frame, returning bool) {
 	var queue []*variable
 	visit := func(variables []*variable) (ids []int) {
 		for _, v := range variables {
-			if ids = append(ids, v.id); !slices.Contains(queue, v) {
+			ids = append(ids, v.id)
+			if !slices.Contains(queue, v) {
 				queue = append(queue, v)
 			}
 		}

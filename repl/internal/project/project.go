@@ -51,7 +51,8 @@ func Read(paths []string, read func(path string) (string, error)) (*Project, err
 	} else if i := slices.IndexFunc(paths, func(path string) bool { return filepath.Dir(path) != dir }); i >= 0 {
 		err = fmt.Errorf("named files must all be in one folder; %s and %s are not", paths[0], paths[i])
 	}
-	if err = errors.Join(err, r.findModule(dir)); err != nil {
+	err = errors.Join(err, r.findModule(dir))
+	if err != nil {
 		return nil, err
 	}
 	main := &node{name: "main", hasWork: true}
@@ -73,7 +74,8 @@ func (r *reader) findModule(dir string) error {
 			if err != nil || file.Module == nil {
 				return errors.Join(fmt.Errorf("%s names no module", path), err)
 			}
-			if r.root, r.module, r.release = dir, file.Module.Mod.Path, "go1.16"; file.Go != nil {
+			r.root, r.module, r.release = dir, file.Module.Mod.Path, "go1.16"
+			if file.Go != nil {
 				r.release = version.Lang("go" + file.Go.Version)
 			}
 			return nil
@@ -118,7 +120,8 @@ func (r *reader) add(n *node, dir string, files []string) error {
 		n.hasWork = n.hasWork || runsAtStart(file)
 		for _, spec := range file.Imports {
 			path, _ := strconv.Unquote(spec.Path.Value)
-			if n.imports = append(n.imports, path); !r.owns(path) {
+			n.imports = append(n.imports, path)
+			if !r.owns(path) {
 				continue
 			}
 			if err := r.addImport(path, dir); len(cell.Errors(err)) > 0 {

@@ -60,7 +60,8 @@ func (r *recorder) add(text string) {
 	r.Lock()
 	defer r.Unlock()
 	if c := r.current; c != nil {
-		if c.cut = c.cut || len(c.text)+len(text) > MaxRecording; !c.cut {
+		c.cut = c.cut || len(c.text)+len(text) > MaxRecording
+		if !c.cut {
 			c.text = append(c.text, text...)
 		}
 	}

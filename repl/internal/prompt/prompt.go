@@ -147,12 +147,14 @@ func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []ce
 
 func (p *Prompt) run(ctx context.Context, source *cell.Source, input *eval.Input) error {
 	e := &Entry{Text: strings.Trim(source.Text, "\n"), output: p.recorder.begin()}
-	if p.Entries = append(p.Entries, e); p.front.Began != nil {
+	p.Entries = append(p.Entries, e)
+	if p.front.Began != nil {
 		p.front.Began(e.Text)
 	}
 	p.takePictures()
 	e.Err = p.evaluator.Run(ctx, input)
-	if e.Units = input.Finished; p.front.Ended != nil {
+	e.Units = input.Finished
+	if p.front.Ended != nil {
 		p.front.Ended(e.repeatable(), input.Lingers)
 	}
 	return e.Err

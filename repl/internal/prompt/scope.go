@@ -18,7 +18,8 @@ import (
 func (p *Prompt) explainScope(_ context.Context, argument *cell.Source) error {
 	code, earlier := argument.Text, p.Entries
 	if code == "" {
-		if code = strings.Trim(p.Last, "\n"); code == "" {
+		code = strings.Trim(p.Last, "\n")
+		if code == "" {
 			return errors.New("use :scope CODE, or enter some code and then :scope")
 		}
 	} else if definition := p.Definition(code); definition != "" {

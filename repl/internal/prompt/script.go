@@ -70,17 +70,20 @@ func (s *Script) Next(ctx context.Context) (*cell.Source, error) {
 		}
 		s.lines, s.line = s.lines[1:], s.line+1
 		if format, ok := strings.CutPrefix(line, transcriptHeader); ok && text.Len() == 0 {
-			if s.marked = true; strings.TrimSpace(format) != transcriptFormat {
+			s.marked = true
+			if strings.TrimSpace(format) != transcriptFormat {
 				return nil, errors.New(s.name + " was saved by a newer queenslab")
 			}
 		} else if isMarker {
 			source.LineShift = s.line
 			continue
 		}
-		if text.WriteString(line + "\n"); text.Len() > MaxSource {
+		text.WriteString(line + "\n")
+		if text.Len() > MaxSource {
 			return nil, ErrTooLarge
 		}
-		if source.Text = text.String(); !s.marked && mayEnd(line, source.Text) && !s.prompt.Incomplete(source.Text) {
+		source.Text = text.String()
+		if !s.marked && mayEnd(line, source.Text) && !s.prompt.Incomplete(source.Text) {
 			return source, nil
 		}
 	}
@@ -129,7 +132,8 @@ func (s *Script) declarationsAhead(ctx context.Context, enough func([]*cell.Sour
 		if err != nil || !onlyDeclares(source) || startsFile(source) {
 			return declarations, source
 		}
-		if declarations = append(declarations, source); enough(declarations) {
+		declarations = append(declarations, source)
+		if enough(declarations) {
 			return declarations, nil
 		}
 	}
@@ -247,7 +251,8 @@ func (p *Prompt) Load(ctx context.Context, name, text string, settle func(error)
 		case strings.TrimSpace(source.Text) == "":
 			continue
 		}
-		if err = p.Step(ctx, s, source); errors.Is(err, eval.ErrInterrupted) {
+		err = p.Step(ctx, s, source)
+		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
 		if err := settle(err); err != nil {

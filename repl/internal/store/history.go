@@ -37,7 +37,8 @@ func OpenHistory(dir string) (*History, error) {
 
 // Write adds an input.
 func (h *History) Write(input string) (int, error) {
-	if h.inputs = append(h.inputs, input); h.path == "" {
+	h.inputs = append(h.inputs, input)
+	if h.path == "" {
 		return len(h.inputs), nil
 	}
 	return len(h.inputs), appendRecord(h.path, record{Input: input})

@@ -108,7 +108,8 @@ func FindLost(dir string) (newest *Lost) {
 			_ = lost.Remove()
 			continue
 		} else if err == nil {
-			if kept++; newest == nil {
+			kept++
+			if newest == nil {
 				newest = lost.announce()
 			}
 		}
@@ -129,7 +130,8 @@ func (l *Lost) read() error {
 }
 
 func (l *Lost) announce() *Lost {
-	if l.New = !strings.HasSuffix(l.path, announced); l.New {
+	l.New = !strings.HasSuffix(l.path, announced)
+	if l.New {
 		if renamed := strings.TrimSuffix(l.path, fresh) + announced; os.Rename(l.path, renamed) == nil {
 			l.path = renamed
 		}

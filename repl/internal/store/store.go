@@ -69,7 +69,8 @@ func appendRecord(path string, r record) error {
 	}
 	if info, err := file.Stat(); err == nil && info.Size() > 0 {
 		last := []byte{'\n'}
-		if _, _ = file.ReadAt(last, info.Size()-1); last[0] != '\n' { // a write was cut short
+		_, _ = file.ReadAt(last, info.Size()-1)
+		if last[0] != '\n' { // a write was cut short
 			line = append([]byte{'\n'}, line...)
 		}
 	}

@@ -90,7 +90,8 @@ func (p *terminal) openStore() {
 	}
 	if err != nil {
 		p.screen.note(fmt.Sprintf("history will not be kept after this session: %v", err))
-		if dir, err = store.SpareDir(); err != nil {
+		dir, err = store.SpareDir()
+		if err != nil {
 			return
 		}
 	}

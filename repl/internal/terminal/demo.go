@@ -38,7 +38,8 @@ func (p *terminal) advanceDemo(ctx context.Context) error {
 	p.screen.sayStyled("\n" + p.screen.paint(styleStrong, step.words) + "\n")
 	p.screen.sayStyled("\n    " + strings.ReplaceAll(p.highlight(step.code), "\n", "\n    ") + "\n\n")
 	err := p.Evaluate(ctx, &cell.Source{Name: "demo", Text: step.code})
-	if p.demo = p.demo[1:]; len(p.demo) > 0 {
+	p.demo = p.demo[1:]
+	if len(p.demo) > 0 {
 		p.screen.sayStyled("\n" + p.screen.paint(styleComment, "(Enter goes on)"))
 		return err
 	}

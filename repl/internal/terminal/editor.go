@@ -92,7 +92,8 @@ func (e *editor) bindKeys() {
 				return // Enter takes the completion, and does not run it
 			}
 			length := e.Line().Len()
-			if accept(); e.Line().Len() == length+1 && strings.HasSuffix(e.beforeCursor(), "\n") {
+			accept()
+			if e.Line().Len() == length+1 && strings.HasSuffix(e.beforeCursor(), "\n") {
 				e.indentLine()
 			}
 		},
@@ -179,7 +180,8 @@ func (e *editor) alignClause(key rune) {
 	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, cell.Depth(before))+word) {
 		return
 	}
-	if e.Cursor().Move(-len(word)); e.inIndentation() {
+	e.Cursor().Move(-len(word))
+	if e.inIndentation() {
 		e.unindent()
 	}
 	e.Cursor().Move(len(word))

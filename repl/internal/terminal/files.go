@@ -47,7 +47,8 @@ func (p *terminal) load(ctx context.Context, argument *cell.Source) error {
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
-		if err = p.settle(err); ok && problem.Missing && len(paths) == 1 {
+		err = p.settle(err)
+		if ok && problem.Missing && len(paths) == 1 {
 			p.mentionNeighbours(path, ":load")
 		}
 		return err
@@ -82,11 +83,13 @@ func filePaths(argument string) (paths []string) {
 		return []string{whole}
 	}
 	for _, word := range regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`).FindAllString(argument, -1) {
-		if word = filePath(word); !strings.HasSuffix(word, ".go") {
+		word = filePath(word)
+		if !strings.HasSuffix(word, ".go") {
 			return []string{whole}
 		}
 		matches, _ := filepath.Glob(word)
-		if matches = slices.DeleteFunc(matches, func(name string) bool { return strings.HasSuffix(name, "_test.go") }); len(matches) == 0 {
+		matches = slices.DeleteFunc(matches, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+		if len(matches) == 0 {
 			matches = []string{word}
 		}
 		paths = append(paths, matches...)
@@ -144,7 +147,8 @@ func (p *terminal) writeFile(ctx context.Context, path, text, done string) error
 	case err != nil:
 		// Claiming the name first means that a file which appears just now is not replaced.
 		var claim *os.File
-		if claim, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644); err != nil {
+		claim, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644)
+		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 		}
 		info, err = claim.Stat()
@@ -187,7 +191,8 @@ func (p *terminal) edit(ctx context.Context, argument *cell.Source) error {
 	}
 	before := p.Last
 	if argument.Text != "" {
-		if before = p.Definition(argument.Text); before == "" {
+		before = p.Definition(argument.Text)
+		if before == "" {
 			return fmt.Errorf("you have declared no function, method or type called %s", argument.Text)
 		}
 	}
@@ -197,14 +202,16 @@ func (p *terminal) edit(ctx context.Context, argument *cell.Source) error {
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
 	_, err = file.WriteString(strings.TrimSpace(before) + "\n")
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(err, file.Close())
+	if err == nil {
 		err = runEditor(file.Name())
 	}
 	if err != nil {
 		return err
 	}
 	after, err := readSource(file.Name())
-	if after = strings.TrimSpace(after); err != nil {
+	after = strings.TrimSpace(after)
+	if err != nil {
 		return err
 	} else if after == strings.TrimSpace(before) || after == "" {
 		p.screen.say("Nothing was changed, so nothing was run.")
@@ -227,7 +234,8 @@ func runEditor(path string) error {
 	}
 	words := []string{editor}
 	if _, err := exec.LookPath(editor); err != nil { // a command with flags, as in "code --wait"
-		if words = strings.Fields(editor); runtime.GOOS != "windows" {
+		words = strings.Fields(editor)
+		if runtime.GOOS != "windows" {
 			words = []string{"sh", "-c", editor + ` "$@"`, "editor"}
 		}
 	}

@@ -21,7 +21,8 @@ func (p *terminal) highlight(text string) string {
 		name, _ := prompt.SplitCommand(text)
 		end := strings.Index(text, ":") + 1 + len(name)
 		out.WriteString(p.screen.paint(styleStrong, text[:end]))
-		if text = text[end:]; p.FindCommand(name) == nil || !p.FindCommand(name).TakesCode {
+		text = text[end:]
+		if p.FindCommand(name) == nil || !p.FindCommand(name).TakesCode {
 			return out.String() + text
 		}
 	}

@@ -84,7 +84,8 @@ func (in *stdin) ReadContext(ctx context.Context, p []byte) (int, error) {
 		}
 	}
 	n := copy(p, in.rest.data)
-	if in.rest.data = in.rest.data[n:]; n > 0 {
+	in.rest.data = in.rest.data[n:]
+	if n > 0 {
 		return n, nil
 	}
 	err := in.rest.err
@@ -98,7 +99,8 @@ func (in *stdin) readLine(ctx context.Context) (string, error) {
 	buffer := make([]byte, 4096)
 	for len(line) == 0 || line[len(line)-1] != '\n' {
 		n, err := in.ReadContext(ctx, buffer)
-		if line = append(line, buffer[:n]...); len(line) > prompt.MaxSource {
+		line = append(line, buffer[:n]...)
+		if len(line) > prompt.MaxSource {
 			return "", prompt.ErrTooLarge
 		}
 		if errors.Is(err, io.EOF) && len(line) > 0 {

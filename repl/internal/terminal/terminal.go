@@ -72,7 +72,8 @@ func Run(source fs.FS, args []string) error {
 		Began: func(text string) { p.keep(p.journal.Begin(text)) },
 		Ended: func(repeatable, lingers bool) { p.keep(p.journal.End(repeatable, lingers)) },
 	})
-	if p.Commands = p.commands(); interactive {
+	p.Commands = p.commands()
+	if interactive {
 		return p.converse()
 	}
 	return p.readPiped()
@@ -212,7 +213,8 @@ func (p *terminal) readPiped() error {
 			q, ends = quit{}, true
 		}
 		if ends {
-			if p.StopAll(); q.status != nil {
+			p.StopAll()
+			if q.status != nil {
 				return *q.status
 			} else if p.failed.Load() {
 				return statusFailed

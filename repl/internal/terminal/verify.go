@@ -37,7 +37,8 @@ func (p *terminal) verify(ctx context.Context, _ *cell.Source) error {
 			continue
 		}
 		text, cut := p.Output(e)
-		if ours.WriteString(text); cut {
+		ours.WriteString(text)
+		if cut {
 			return fmt.Errorf("an input printed more than %d MB, which is too much to compare", prompt.MaxRecording>>20)
 		}
 		for _, u := range e.Units {
@@ -128,7 +129,8 @@ func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, e
 	}
 	defer func() { _ = m.Remove() }()
 	if strings.Contains(source, `"queenslab/`) {
-		if err = os.CopyFS(m.Path("queenslab"), p.source); err == nil {
+		err = os.CopyFS(m.Path("queenslab"), p.source)
+		if err == nil {
 			err = m.Use(m.Path("queenslab"))
 		}
 	}

@@ -90,7 +90,8 @@ func (c *collector) add(m wire.Message) error {
 		return fmt.Errorf("the kernel sent a malformed %s: %w", m.Kind, err)
 	}
 	id := extra.Transient.DisplayID
-	switch out.Type = m.Kind; m.Kind {
+	out.Type = m.Kind
+	switch m.Kind {
 	case "stream":
 		// How text is cut into messages is a matter of timing, so join it up.
 		if out.Stream != c.stream {
@@ -106,7 +107,8 @@ func (c *collector) add(m wire.Message) error {
 		c.append(out, id)
 	}
 	c.sizes[id] = len(m.Content)
-	if c.size += len(m.Content); c.size > MaxOutput {
+	c.size += len(m.Content)
+	if c.size > MaxOutput {
 		return fmt.Errorf("its output passed the limit of %d MiB", MaxOutput>>20)
 	}
 	return nil
@@ -136,7 +138,8 @@ func (r Result) Cause() string {
 	var stderr string
 	var account []string
 	for _, out := range r.Outputs {
-		if account = append(account, out.Traceback...); out.Stream == "stderr" {
+		account = append(account, out.Traceback...)
+		if out.Stream == "stderr" {
 			stderr += string(out.Text)
 		}
 	}

@@ -27,7 +27,8 @@ type CellError struct {
 func (e *CellError) Error() string {
 	first := ""
 	for line := range strings.Lines(e.Source) {
-		if first = strings.TrimSpace(line); first != "" && first != "%%" {
+		first = strings.TrimSpace(line)
+		if first != "" && first != "%%" {
 			break
 		}
 	}

@@ -50,12 +50,14 @@ func StartAs(ctx context.Context, launch Launcher, dir, name string) (*Session, 
 		base = "/tmp" // a socket's path is limited to about 100 bytes
 	}
 	s := &Session{inbox: make(chan wire.Message, 64)}
-	if s.Scratch, err = process.TempFolder(base); err != nil {
+	s.Scratch, err = process.TempFolder(base)
+	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, errors.New("it did not answer within a minute"))
 	defer cancel()
-	if err = s.start(ctx, launch, dir, filepath.Join(s.Scratch.Dir, cmp.Or(name, "connection.json"))); err != nil {
+	err = s.start(ctx, launch, dir, filepath.Join(s.Scratch.Dir, cmp.Or(name, "connection.json")))
+	if err != nil {
 		s.Close()
 		return nil, fmt.Errorf("the kernel did not start: %w", err)
 	}
@@ -67,7 +69,8 @@ func StartAs(ctx context.Context, launch Launcher, dir, name string) (*Session, 
 func newConnection(dir string) (wire.Connection, error) {
 	c := wire.Connection{Transport: "ipc", IP: filepath.Join(dir, "socket"), Scheme: "hmac-sha256", Key: rand.Text()}
 	for i, port := range []*int{&c.Shell, &c.IOPub, &c.Stdin, &c.Control, &c.Heartbeat} {
-		if *port = i + 1; runtime.GOOS == "windows" {
+		*port = i + 1
+		if runtime.GOOS == "windows" {
 			c.Transport, c.IP = "tcp", "127.0.0.1"
 			l, err := net.Listen("tcp", c.IP+":0")
 			if err != nil {
@@ -88,7 +91,8 @@ func (s *Session) start(ctx context.Context, launch Launcher, dir, file string) 
 	cmd := launch(file)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+s.Scratch.Dir)
-	if s.Process, err = process.Start(cmd); err != nil {
+	s.Process, err = process.Start(cmd)
+	if err != nil {
 		return err
 	}
 	s.Process.Guard()
@@ -121,7 +125,8 @@ func (s *Session) connect(ctx context.Context, c wire.Connection) error {
 	for {
 		brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		_, err := s.Ask(brief, wire.New("kernel_info_request", wire.Fields{}), func(wire.Message) error { return nil })
-		switch cancel(); {
+		cancel()
+		switch {
 		case err == nil || ctx.Err() != nil:
 			return context.Cause(ctx)
 		case errors.Is(err, ErrDied):

@@ -85,7 +85,8 @@ func (g *gonb) Obey(ctx context.Context, source *cell.Source, commands []cell.Co
 // execute has GoNB run some text as a cell, and returns its complaint, if any.
 func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (complaint string, err error) {
 	s, err := g.ready()
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	err = errors.Join(err, ctx.Err())
+	if err != nil {
 		return "", err
 	}
 	done := make(chan struct{})

@@ -23,7 +23,8 @@ func start(t testing.TB, launch client.Launcher) *client.Session {
 // told is all that a student sees under a cell.
 func told(r client.Result) (text string) {
 	for _, out := range r.Outputs {
-		if text += Text(out); out.Traceback != nil {
+		text += Text(out)
+		if out.Traceback != nil {
 			text += strings.Join(out.Traceback, "\n") + "\n"
 		}
 	}

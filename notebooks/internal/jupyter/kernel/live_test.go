@@ -46,7 +46,8 @@ func TestStopEndsAFloodAndKeepsTheNotebook(t *testing.T) {
 		}
 		messages := 0
 		reply, text := watch(t, s, code, func(m wire.Message, soFar string) {
-			if messages++; strings.Contains(string(m.Content), "The rest is not shown") {
+			messages++
+			if strings.Contains(string(m.Content), "The rest is not shown") {
 				Check(t, s.Control.Post(wire.New("interrupt_request", wire.Fields{})))
 			}
 		})

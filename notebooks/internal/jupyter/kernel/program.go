@@ -111,7 +111,8 @@ func caller(p *cell.Program) string {
 	var text strings.Builder
 	args, starts := runner.Arguments(p.Cell), "%args"
 	if hasCommand(p.Cell, "%test") {
-		if starts = "%test"; args == nil {
+		starts = "%test"
+		if args == nil {
 			args = testArguments(p.Cell)
 		}
 	}

@@ -66,7 +66,8 @@ func (a App) serve(ctx context.Context, opts Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{app: a, scratch: scratch, token: strings.ToLower(rand.Text())}
-	if err = s.start(opts); err == nil {
+	err = s.start(opts)
+	if err == nil {
 		err = s.await(ctx)
 	}
 	if err != nil {

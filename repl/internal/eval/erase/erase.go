@@ -99,7 +99,8 @@ func (tb *Table) Of(t types.Type) *Type {
 	case interface{ Elem() types.Type }:
 		d.Elem = tb.Of(u.Elem())
 	case *types.Struct:
-		if d.Compiled = compiledStruct(u) != nil; !d.Compiled {
+		d.Compiled = compiledStruct(u) != nil
+		if !d.Compiled {
 			for f := range u.Fields() {
 				d.Fields = append(d.Fields, Field{f, tb.Of(f.Type())})
 			}
@@ -177,7 +178,8 @@ func (tb *Table) view(t types.Type) reflect.Type {
 		if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs().Len() > 0 && isCompiled(named.Obj().Pkg()) {
 			panic(Unsupported("the generic type " + tb.name(named, (*types.Package).Name)))
 		}
-		if r = compiledStruct(u); r == nil {
+		r = compiledStruct(u)
+		if r == nil {
 			fields := make([]reflect.StructField, u.NumFields())
 			for i := range fields {
 				fields[i] = reflect.StructField{Name: FieldName(i), Type: tb.rep(u.Field(i).Type())}

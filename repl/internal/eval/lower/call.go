@@ -52,8 +52,11 @@ func (w *writer) perform(f *rt.Function, args, results []string, site rt.Site) {
 	for i, arg := range args {
 		if n, err := strconv.Atoi(arg); err == nil {
 			in[i].Constant = reflect.ValueOf(n)
-		} else if in[i].Constant = w.symbols[arg]; !in[i].Constant.IsValid() {
-			in[i].Variable = w.share(arg)
+		} else {
+			in[i].Constant = w.symbols[arg]
+			if !in[i].Constant.IsValid() {
+				in[i].Variable = w.share(arg)
+			}
 		}
 	}
 	for i, result := range results {

@@ -55,7 +55,8 @@ func (l liveness) rangeOf(def ssa.Instruction) liveRange {
 				continue
 			}
 			r.until[user.Block()] = max(r.until[user.Block()], l.position[user])
-			if into(user.Block()); borrows(user) {
+			into(user.Block())
+			if borrows(user) {
 				uses(user.(ssa.Value))
 			}
 		}

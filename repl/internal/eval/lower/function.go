@@ -92,7 +92,8 @@ func inStages(body string) (labelled, jumps string) {
 	var out strings.Builder
 	lines, depth := 0, 0
 	for line := range strings.Lines(body) {
-		if lines++; lines > stage && depth == 0 {
+		lines++
+		if lines > stage && depth == 0 {
 			label := fmt.Sprint("L", out.Len())
 			out.WriteString(label + ":\n")
 			lines, jumps = 0, "if !halt { goto "+label+" }\n"+jumps
@@ -130,7 +131,8 @@ func outermost(fn *ssa.Function) *ssa.Function {
 }
 
 func isUsers(fn *ssa.Function) bool {
-	if fn = outermost(fn); fn.Object() != nil {
+	fn = outermost(fn)
+	if fn.Object() != nil {
 		return host.IsUsers(fn.Object().Pkg()) && !isWrapper(fn)
 	}
 	return fn.Pkg != nil && host.IsUsers(fn.Pkg.Pkg)
@@ -213,7 +215,8 @@ func (w *writer) writeBlocks() {
 	w.coalesce(blocks, instrs)
 	for i, block := range blocks {
 		w.block = block
-		if w.emit("%sB%d:", w.label, block.Index); i == 0 {
+		w.emit("%sB%d:", w.label, block.Index)
+		if i == 0 {
 			for _, p := range w.fn.Params {
 				w.measureEarly(p)
 			}
@@ -226,7 +229,8 @@ func (w *writer) writeBlock(block *ssa.BasicBlock, instrs []ssa.Instruction, fol
 	lives := newLifetimes(block, instrs)
 	for i, instr := range instrs {
 		if instr.Pos().IsValid() {
-			if w.pos = instr.Pos(); w.users {
+			w.pos = instr.Pos()
+			if w.users {
 				w.batch.pos = w.pos
 			}
 		}

@@ -37,7 +37,8 @@ func measure(fn *ssa.Function) (size, own, others int) {
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			call, ok := instr.(ssa.CallInstruction)
-			if size++; !ok {
+			size++
+			if !ok {
 				continue
 			}
 			switch name, callee := builtinName(call.Common()), call.Common().StaticCallee(); {
@@ -70,7 +71,8 @@ func (w *writer) worthExpanding(callee *ssa.Function) (size int, worth bool) {
 func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (results []string, ok bool) {
 	var version *definition
 	if obj := w.declaration(callee); obj != nil && !w.whole && callee != w.fn {
-		if version = w.latest[obj]; version == nil {
+		version = w.latest[obj]
+		if version == nil {
 			return nil, false
 		}
 		callee = version.fn

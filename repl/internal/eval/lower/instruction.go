@@ -147,7 +147,8 @@ func (w *writer) selectStatement(v *ssa.Select) {
 	var args []string
 	for _, state := range v.States {
 		cases = append(cases, rt.SelectCase{Chan: w.typeOf(state.Chan), Send: state.Send != nil})
-		if args = append(args, w.atom(state.Chan)); state.Send != nil {
+		args = append(args, w.atom(state.Chan))
+		if state.Send != nil {
 			args = append(args, w.atom(state.Send))
 		}
 	}
@@ -192,13 +193,15 @@ func (w *writer) binary(v *ssa.BinOp) {
 		}
 	case token.QUO, token.REM:
 		if !isConstant(v.Y, func(c constant.Value) bool { return constant.Sign(c) != 0 }) || holdsFloat(t) {
-			if y = w.variable(v.Y); !holdsFloat(t) {
+			y = w.variable(v.Y)
+			if !holdsFloat(t) {
 				w.failIf(y+" == 0", rt.DivideByZero, "0", "0")
 			}
 		}
 	case token.SHL, token.SHR:
 		if !isConstant(v.Y, between(0, 64)) {
-			if y = w.variable(v.Y); reflect.Zero(w.typeOf(v.Y).Rep).CanInt() {
+			y = w.variable(v.Y)
+			if reflect.Zero(w.typeOf(v.Y).Rep).CanInt() {
 				w.failIf(y+" < 0", rt.NegativeShift, "0", "0")
 			}
 		}

@@ -103,10 +103,13 @@ func (w *writer) global(obj types.Object, t *erase.Type) place {
 	p := place{pointer: true}
 	if host.IsUsers(obj.Pkg()) {
 		v, _ = w.Variable(obj)
-	} else if v = w.machine.Variable(obj); erase.Plain(v.Type()) {
-		v = erase.Cast(v, t.Rep)
 	} else {
-		p.stored = v.Type()
+		v = w.machine.Variable(obj)
+		if erase.Plain(v.Type()) {
+			v = erase.Cast(v, t.Rep)
+		} else {
+			p.stored = v.Type()
+		}
 	}
 	p.expr = w.export("K", obj, v.Addr)
 	return p
@@ -216,7 +219,8 @@ func (w *writer) alloc(v *ssa.Alloc) {
 		w.atoms[v] = w.zero(t.Rep)
 	case (v.Heap || bulky(t.Elem.Rep)) && !onlyAppended(v):
 		pointer := w.assign(t.View, "new(%s)", w.typeName(t.Elem.Rep))
-		if w.places[v] = (place{expr: pointer, pointer: true}); !onlyAccessed(v, false) {
+		w.places[v] = (place{expr: pointer, pointer: true})
+		if !onlyAccessed(v, false) {
 			w.atoms[v] = w.close(pointer, t)
 		}
 	default:
@@ -306,10 +310,14 @@ func (w *writer) element(x, index ssa.Value) place {
 	switch t.Kind {
 	case reflect.Pointer:
 		p := w.place(x)
-		if t = t.Elem; bulky(t.Rep) {
+		t = t.Elem
+		if bulky(t.Rep) {
 			base = w.once(fact{"elements", [2]ssa.Value{x}}, func() string { return w.asSlice(x, p) })
-		} else if base = p.expr; p.pointer {
-			base = "(*" + base + ")"
+		} else {
+			base = p.expr
+			if p.pointer {
+				base = "(*" + base + ")"
+			}
 		}
 	default:
 		base = w.open(w.variable(x), t)

@@ -13,7 +13,8 @@ func (c Call) wait(cases ...reflect.SelectCase) (chosen int, received reflect.Va
 	blocked.Add(1)
 	defer blocked.Add(-1)
 	stop := reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(c.G.job.ctx.Done())}
-	if chosen, received, ok = reflect.Select(append(cases, stop)); chosen == len(cases) {
+	chosen, received, ok = reflect.Select(append(cases, stop))
+	if chosen == len(cases) {
 		panic(unwinding{})
 	}
 	return chosen, received, ok
@@ -72,8 +73,11 @@ func Select(cases []SelectCase, blocking bool) *Function {
 		var ok bool
 		if blocking {
 			chosen, v, ok = c.wait(list...)
-		} else if chosen, v, ok = reflect.Select(append(list, reflect.SelectCase{Dir: reflect.SelectDefault})); chosen == len(cases) {
-			chosen = -1
+		} else {
+			chosen, v, ok = reflect.Select(append(list, reflect.SelectCase{Dir: reflect.SelectDefault}))
+			if chosen == len(cases) {
+				chosen = -1
+			}
 		}
 		out := slices.Clone(zeros)
 		out[0], out[1] = reflect.ValueOf(chosen), reflect.ValueOf(ok)

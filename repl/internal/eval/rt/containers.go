@@ -179,7 +179,8 @@ func Next(t *erase.Type) *Function {
 	}
 	return Native(reps(boolRep, t.Key.Rep, t.Elem.Rep), func(c Call) []reflect.Value {
 		it := (*reflect.MapIter)(c.Args[0].UnsafePointer())
-		if c.Out[0].SetBool(it.Next()); c.Out[0].Bool() {
+		c.Out[0].SetBool(it.Next())
+		if c.Out[0].Bool() {
 			c.Out[1].SetIterKey(it)
 			c.Out[2].SetIterValue(it)
 		}

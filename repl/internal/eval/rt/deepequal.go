@@ -30,7 +30,8 @@ func (seen comparison) interfaces(c Call, x, y any) bool {
 }
 
 func (seen comparison) values(c Call, a, b reflect.Value, t *erase.Type) bool {
-	if c.Depth++; c.Depth > MaxDepth {
+	c.Depth++
+	if c.Depth > MaxDepth {
 		panic(stackOverflow())
 	}
 	a, b = t.Open(a), t.Open(b)

@@ -75,7 +75,8 @@ func (g *G) runDefers(depth int, stack *[]pendingCall) {
 		g.deferring = g.deferring.outer
 
 		var next *Panic
-		if next, ok = g.takePanic(); next != nil {
+		next, ok = g.takePanic()
+		if next != nil {
 			next.during, current = current, next
 		} else if current != nil && current.recovered {
 			current = nil

@@ -27,7 +27,8 @@ func errorsReplacement(name string) any {
 
 // findError visits err and the errors that it wraps, depth first, until found returns true.
 func (c Call) findError(err any, found func(err any) bool) bool {
-	if c.Depth++; c.Depth > MaxDepth {
+	c.Depth++
+	if c.Depth > MaxDepth {
 		panic(stackOverflow())
 	}
 	if err == nil {

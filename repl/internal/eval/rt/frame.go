@@ -100,13 +100,15 @@ func CallOp(callee *Function, args []Operand, results []int, site Site, nesting 
 		}
 		f.operands = all
 		c := Call{f.call.G, f.call.Depth + nesting, all[:len(args):len(args)], all[len(args):]}
-		if c.G.site = &site; callee != nil {
+		c.G.site = &site
+		if callee != nil {
 			callee.run(c)
 		} else {
 			c.Args = c.Args[1:]
 			closureOf(all[0]).run(c)
 		}
-		if *f.halt = c.G.Halt; *f.halt {
+		*f.halt = c.G.Halt
+		if *f.halt {
 			c.G.Passed(site)
 		}
 	}
@@ -125,16 +127,19 @@ type Code struct {
 
 func (code *Code) run(c Call, closure *Closure) {
 	if !code.Wrapper {
-		if c.Depth++; c.Depth > MaxDepth {
+		c.Depth++
+		if c.Depth > MaxDepth {
 			c.G.raise(stackOverflow())
 			return
 		}
 	}
-	if beat(beatsPerCall); c.G.Halt {
+	beat(beatsPerCall)
+	if c.G.Halt {
 		return
 	}
 	f := code.take(c.machine())
-	if f.call, f.closure = c, closure; f.resume == nil {
+	f.call, f.closure = c, closure
+	if f.resume == nil {
 		f.serve()
 		return
 	}
@@ -157,7 +162,8 @@ func (code *Code) run(c Call, closure *Closure) {
 
 // atHome runs errand, which must not panic, on the Go goroutine where g began, and not on a kept frame's.
 func (g *G) atHome(errand func()) {
-	if g.errand = errand; g.kept != nil {
+	g.errand = errand
+	if g.kept != nil {
 		g.kept.wait(struct{}{})
 		return
 	}
@@ -173,8 +179,10 @@ func (code *Code) take(m *Machine) (f *Frame) {
 		return f
 	}
 	f = &Frame{code: code}
-	if code.calls++; code.calls > coldCalls && code.kept < maxKept {
-		if code.kept++; code.kept == 1 {
+	code.calls++
+	if code.calls > coldCalls && code.kept < maxKept {
+		code.kept++
+		if code.kept == 1 {
 			m.keeping.Store(code, nil)
 		}
 		f.resume, f.dismiss = iter.Pull(func(wait func(struct{}) bool) {
@@ -202,7 +210,8 @@ func (m *Machine) dismissFrames() {
 		code.mu.Lock()
 		idle := code.idle
 		code.idle, code.calls = nil, 0
-		if code.kept -= len(idle); code.kept == 0 {
+		code.kept -= len(idle)
+		if code.kept == 0 {
 			m.keeping.Delete(code)
 		}
 		code.mu.Unlock()

@@ -75,7 +75,8 @@ func (c Call) pull(sig Signature) []reflect.Value {
 		g = job.current().newG()
 		g.aside = true
 		defer g.release()
-		if seq.enter(g, 0, values(send.Value())); g.panic != nil {
+		seq.enter(g, 0, values(send.Value()))
+		if g.panic != nil {
 			panic(g.panic)
 		} else if g.Halt {
 			panic(unwinding{})

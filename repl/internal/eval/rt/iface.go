@@ -134,7 +134,8 @@ func equal(a, b reflect.Value) bool {
 		if a.IsNil() || b.IsNil() {
 			return a.IsNil() == b.IsNil()
 		}
-		if a, b = a.Elem(), b.Elem(); a.Type() != b.Type() {
+		a, b = a.Elem(), b.Elem()
+		if a.Type() != b.Type() {
 			return false
 		}
 		if a.Type() != boxType || !a.CanInterface() {

@@ -126,11 +126,13 @@ func (f jsonField) quoted() bool {
 // in returns the field of v. If a nil pointer is in the way, it is filled if fill allows that; or else the result is not valid.
 func (f jsonField) in(v reflect.Value, fill func(fieldStep) bool) reflect.Value {
 	for i, step := range f.path {
-		if v = v.Field(step.index); v.Type() != step.t.Rep {
+		v = v.Field(step.index)
+		if v.Type() != step.t.Rep {
 			v = erase.Cast(v, step.t.Rep)
 		}
 		if i < len(f.path)-1 && step.t.Kind == reflect.Pointer {
-			if v = step.t.Open(v); v.IsNil() {
+			v = step.t.Open(v)
+			if v.IsNil() {
 				if !fill(step) {
 					return reflect.Value{}
 				}

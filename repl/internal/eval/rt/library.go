@@ -100,7 +100,8 @@ func contextFirst(fn reflect.Value, at int) reflect.Value {
 	}
 	ins[0], ins[at] = ins[at], ins[0]
 	return reflect.MakeFunc(reflect.FuncOf(ins, outs, fn.Type().IsVariadic()), func(in []reflect.Value) []reflect.Value {
-		if in[0], in[at] = in[at], in[0]; fn.Type().IsVariadic() {
+		in[0], in[at] = in[at], in[0]
+		if fn.Type().IsVariadic() {
 			return fn.CallSlice(in)
 		}
 		return fn.Call(in)

@@ -80,7 +80,8 @@ func (c Call) log(l *log.Logger, kind, text string) error {
 	line := text
 	if flags := l.Flags(); flags&(log.Lshortfile|log.Llongfile) != 0 { // the logger would find one of our own lines
 		place, _ := filepath.Abs(c.machine().Locate(c.G.site.Pos))
-		if place = filepath.ToSlash(place); flags&log.Lshortfile != 0 {
+		place = filepath.ToSlash(place)
+		if flags&log.Lshortfile != 0 {
 			place = path.Base(place)
 		}
 		prefix := l.Prefix()

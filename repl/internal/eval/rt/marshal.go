@@ -17,7 +17,8 @@ func (c Call) marshal(x any, finish func(any) ([]byte, error)) ([]byte, error) {
 		return finish(x)
 	}
 	e := &jsonEncoder{Call: c, within: map[referencePair]bool{}}
-	if e.inInterface(x); e.err != nil {
+	e.inInterface(x)
+	if e.err != nil {
 		return nil, e.err
 	}
 	return finish(json.RawMessage(e.out.Bytes()))
@@ -156,7 +157,8 @@ func (e *jsonEncoder) fields(v reflect.Value, t *erase.Type) {
 		}
 		e.key(f.name)
 		start := e.out.Len()
-		if e.value(field, f.t()); f.quoted() && !e.hasMarshaler(f.t()) && !isNilPointer(field, f.t()) {
+		e.value(field, f.t())
+		if f.quoted() && !e.hasMarshaler(f.t()) && !isNilPointer(field, f.t()) {
 			text := strings.TrimSpace(string(e.out.Bytes()[start:]))
 			e.out.Truncate(start)
 			e.known(text)
@@ -198,7 +200,8 @@ func (e *jsonEncoder) entries(v reflect.Value, t *erase.Type) {
 		name := fmt.Sprint(key)
 		if asText {
 			results := e.jsonMethod(key, t.Key, "MarshalText", marshalMethod)()
-			if name = string(results[0].Bytes()); !results[1].IsNil() {
+			name = string(results[0].Bytes())
+			if !results[1].IsNil() {
 				e.err = fmt.Errorf("json: encoding error for type %q: %q", t.Name, e.machine().asError(results[1].Interface()).Error())
 			}
 		}

@@ -70,7 +70,8 @@ func (c Call) sprintf(format string, args []any, wrapped *[]any) string {
 	list := operands{args: args}
 	for {
 		text, rest, found := strings.Cut(format, "%")
-		if p.write(text); !found {
+		p.write(text)
+		if !found {
 			break
 		}
 		m := directive().FindStringSubmatch("%" + rest)
@@ -80,8 +81,11 @@ func (c Call) sprintf(format string, args []any, wrapped *[]any) string {
 		if m[3] != "" {
 			if n, ok := list.integer(m[2]); !ok {
 				p.write("%!(BADWIDTH)")
-			} else if p.size = strconv.Itoa(max(n, -n)); n < 0 {
-				p.flags += "-"
+			} else {
+				p.size = strconv.Itoa(max(n, -n))
+				if n < 0 {
+					p.flags += "-"
+				}
 			}
 		}
 		if m[7] == "" {
@@ -149,7 +153,8 @@ func (o *operands) seek(index string) {
 
 // integer takes the argument for a width or precision of *.
 func (o *operands) integer(index string) (int, bool) {
-	if o.seek(index); o.next >= len(o.args) {
+	o.seek(index)
+	if o.next >= len(o.args) {
 		return 0, false
 	}
 	v := reflect.ValueOf(raw(o.args[o.next]))

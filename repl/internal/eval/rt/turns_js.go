@@ -36,12 +36,15 @@ var (
 
 // takeTurns lets the event loop run if it is due. That happens only when every goroutine waits, so all stop at one gate.
 func takeTurns() {
-	if unchecked--; gate == nil && unchecked < 0 {
+	unchecked--
+	if gate == nil && unchecked < 0 {
 		spent := time.Since(turnBegan)
-		if unchecked = 0; (spent - lastSpent).Abs() < time.Millisecond { // asking JavaScript for the time is slow
+		unchecked = 0
+		if (spent - lastSpent).Abs() < time.Millisecond { // asking JavaScript for the time is slow
 			unchecked = 7
 		}
-		if lastSpent = spent; spent > turn {
+		lastSpent = spent
+		if spent > turn {
 			gate = make(chan struct{})
 			js.Global().Call("setTimeout", openGate, 0)
 		}
@@ -54,7 +57,8 @@ func takeTurns() {
 // beat counts work, and now and then lets other goroutines, the watchdog and the browser run.
 // Switching goroutines also empties the browser's own stack, which is small.
 func beat(count int) {
-	if beats += count; beats >= BeatsPerYield {
+	beats += count
+	if beats >= BeatsPerYield {
 		beats = 0
 		runtime.Gosched()
 		takeTurns()

@@ -103,7 +103,8 @@ func (d *jsonDecoder) known(text jsonText, v reflect.Value, t *erase.Type) {
 	}
 	err := decoder.Decode(v.Addr().Interface())
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if e.Offset += text.offset; t != nil && e.Type == v.Type() {
+		e.Offset += text.offset
+		if t != nil && e.Type == v.Type() {
 			e.Type = typeFor(t)
 		}
 		d.mismatch = cmp.Or(d.mismatch, d.placed(e))
@@ -113,14 +114,16 @@ func (d *jsonDecoder) known(text jsonText, v reflect.Value, t *erase.Type) {
 }
 
 func (d *jsonDecoder) value(text jsonText, v reflect.Value, t *erase.Type) {
-	if d.check(); d.failure != nil {
+	d.check()
+	if d.failure != nil {
 		return
 	}
 	switch opening := text.data[0]; {
 	case knownToJSON(t):
 		d.known(text, erase.Cast(v, t.Exact), nil)
 	case t.Kind == reflect.Pointer && !text.isNull():
-		if v = t.Open(v); v.IsNil() {
+		v = t.Open(v)
+		if v.IsNil() {
 			v.Set(reflect.New(t.Elem.Rep))
 		}
 		d.value(text, v.Elem(), t.Elem)
@@ -150,7 +153,8 @@ func (d *jsonDecoder) byMethod(text jsonText, v reflect.Value, t *erase.Type) bo
 	data, call := text.data, d.jsonMethod(v, t, "UnmarshalJSON", unmarshalMethod)
 	if call == nil {
 		var s string
-		if call = d.jsonMethod(v, t, "UnmarshalText", unmarshalMethod); call == nil || text.isNull() {
+		call = d.jsonMethod(v, t, "UnmarshalText", unmarshalMethod)
+		if call == nil || text.isNull() {
 			return false
 		} else if json.Unmarshal(data, &s) != nil {
 			d.misfit(text, "", t)
@@ -258,11 +262,13 @@ func (d *jsonDecoder) entries(text jsonText, v reflect.Value, t *erase.Type) {
 	}
 	for name, part := range text.parts() {
 		elem := reflect.New(t.Elem.Rep).Elem()
-		if d.value(part, elem, t.Elem); d.failure != nil {
+		d.value(part, elem, t.Elem)
+		if d.failure != nil {
 			return
 		}
 		var err error
-		switch key.SetZero(); {
+		key.SetZero()
+		switch {
 		case fromText != nil:
 			d.failure = d.machine().asError(fromText([]byte(name))[0].Interface())
 		case t.Key.Kind == reflect.String:

@@ -61,8 +61,11 @@ func (w *watchdog) look() error {
 	// blocked, so wait for several looks at which nothing is waiting to run.
 	if live := w.m.live.Load(); live == 0 || w.m.blocked.Load() < live || w.m.hasTimers.Load() || metric("/sched/goroutines/runnable:goroutines") > 0 {
 		w.stillFor = 0
-	} else if w.stillFor++; w.stillFor == 12 {
-		return fatal("all goroutines are asleep - deadlock!")
+	} else {
+		w.stillFor++
+		if w.stillFor == 12 {
+			return fatal("all goroutines are asleep - deadlock!")
+		}
 	}
 	return nil
 }

@@ -137,7 +137,8 @@ func (c *Checker) bind(obj types.Object) {
 	old, existed := c.names[name]
 	c.names[name] = obj
 	c.undo = append(c.undo, func() {
-		if c.names[name] = old; !existed {
+		c.names[name] = old
+		if !existed {
 			delete(c.names, name)
 		}
 	})
@@ -241,7 +242,8 @@ func (c *Checker) Survey(source *cell.Source) {
 	for _, item := range u.Items {
 		for _, name := range declaredIdents(item.Node) {
 			if obj := u.Info.Defs[name]; obj != nil {
-				if c.chunks[obj] = item.Chunk; receiverName(item.Node) == "" {
+				c.chunks[obj] = item.Chunk
+				if receiverName(item.Node) == "" {
 					c.bind(obj)
 				}
 			}

@@ -164,7 +164,8 @@ func (c *Checker) attachMethods(u *Unit, late []*Item, declared []string, around
 			if old.Name() != fn.Name() {
 				return false
 			}
-			if c.succeed(old, fn); c.Original(fn) == fn {
+			c.succeed(old, fn)
+			if c.Original(fn) == fn {
 				c.noteStale(u, old)
 			}
 			return true

@@ -38,7 +38,8 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 			continue
 		}
 		problem := c.Errorf(err.Pos, "%s", reword.Replace(err.Msg))
-		if problem.Missing = strings.Contains(err.Msg, "undefined") || strings.Contains(err.Msg, "missing method"); problem.Missing {
+		problem.Missing = strings.Contains(err.Msg, "undefined") || strings.Contains(err.Msg, "missing method")
+		if problem.Missing {
 			problem.Hint = c.undefinedHint(u, err)
 		} else if strings.Contains(err.Msg, "value of type func(") && strings.Contains(err.Msg, "[]int") && strings.Contains(err.Msg, "queens.Board") {
 			problem.Hint = "write queens.Board in place of []int in the function's signature"
@@ -175,7 +176,8 @@ func Members(obj types.Object, t types.Type) (names []string) {
 		if s, ok := t.Underlying().(*types.Struct); ok && !seen[s] {
 			seen[s] = true
 			for field := range s.Fields() {
-				if add(field); field.Embedded() {
+				add(field)
+				if field.Embedded() {
 					addFields(field.Type())
 				}
 			}

@@ -31,7 +31,8 @@ func (c *Checker) Program(packages ...cell.Package) ([]*Unit, error) {
 	}
 	u := units[len(units)-1]
 	name := u.Files[0].Name
-	if u.Body, _ = c.Package.Scope().Lookup("main").(*types.Func); u.library != "" {
+	u.Body, _ = c.Package.Scope().Lookup("main").(*types.Func)
+	if u.library != "" {
 		return nil, c.Errorf(name.Pos(), "package %s is not a main package", u.library)
 	} else if u.Body == nil {
 		return nil, c.Errorf(name.Pos(), "function main is undeclared in the main package")
@@ -95,7 +96,8 @@ func (c *Checker) parsePackage(p cell.Package) (*Unit, error) {
 		if err != nil {
 			return nil, err
 		}
-		if u.Files = append(u.Files, file); file.Name.Name != u.Files[0].Name.Name {
+		u.Files = append(u.Files, file)
+		if file.Name.Name != u.Files[0].Name.Name {
 			return nil, c.Errorf(file.Name.Pos(), "found packages %s (%s) and %s in one folder", u.Files[0].Name.Name, p.Files[0].Name, file.Name.Name)
 		}
 		offset := func(pos token.Pos) int { return int(pos - c.origins[c.Fset.File(pos)].start) }

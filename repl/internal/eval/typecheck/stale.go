@@ -65,7 +65,8 @@ func (c *Checker) recordUses(u *Unit, item *Item) {
 	c.recordLookups(u, item)
 	for _, obj := range item.Declares {
 		use := func(used types.Object) {
-			if used = c.identity(used); used.Pkg() != nil && used.Pkg().Path() == "main" && used != c.identity(obj) {
+			used = c.identity(used)
+			if used.Pkg() != nil && used.Pkg().Path() == "main" && used != c.identity(obj) {
 				if users := c.users[used]; len(users) == 0 || users[len(users)-1] != obj {
 					c.users[used] = append(users, obj)
 				}
@@ -77,7 +78,8 @@ func (c *Checker) recordUses(u *Unit, item *Item) {
 					use(named.Obj())
 				}
 				container, ok := t.(interface{ Elem() types.Type })
-				if t = nil; ok {
+				t = nil
+				if ok {
 					t = container.Elem()
 				}
 			}

@@ -27,7 +27,8 @@ func Read(path string, names []string) (map[string]string, error) {
 		mode = doc.AllDecls // its names are in lower case
 	}
 	var err error
-	if w.pkg, err = doc.NewFromFiles(w.fset, files, path, mode); err != nil {
+	w.pkg, err = doc.NewFromFiles(w.fset, files, path, mode)
+	if err != nil {
 		return nil, err
 	}
 	w.writePackage()

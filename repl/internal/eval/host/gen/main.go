@@ -52,11 +52,13 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 	for _, entry := range entries {
 		pkg := loaded[entry.Path]
 		if entry.Ours() {
-			if files["data/"+entry.File(".doc.gz")], err = documentation(pkg); err != nil {
+			files["data/"+entry.File(".doc.gz")], err = documentation(pkg)
+			if err != nil {
 				return nil, err
 			}
 		}
-		if files["data/"+entry.File(".types")], err = exportData(pkg.Types); err != nil {
+		files["data/"+entry.File(".types")], err = exportData(pkg.Types)
+		if err != nil {
 			return nil, err
 		}
 		switch b := (bound{entry, pkg.Types}); {
@@ -68,13 +70,16 @@ func generate(entries []catalog.Entry) (map[string][]byte, error) {
 			standard = append(standard, b)
 		}
 	}
-	if files["../../../symbols/symbols.go"], err = plugin(plugged); err != nil {
+	files["../../../symbols/symbols.go"], err = plugin(plugged)
+	if err != nil {
 		return nil, err
 	}
-	if files["ours.go"], err = bindings("ours", ours); err != nil || len(standard) == 0 {
+	files["ours.go"], err = bindings("ours", ours)
+	if err != nil || len(standard) == 0 {
 		return files, err
 	}
-	if files["../../project/inits.txt"], err = initGraph(loaded); err != nil {
+	files["../../project/inits.txt"], err = initGraph(loaded)
+	if err != nil {
 		return nil, err
 	}
 	files["standard.go"], err = bindings("standard", standard)
