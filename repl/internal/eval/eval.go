@@ -1,7 +1,7 @@
 // Package eval runs Go an input at a time, with the compiler's answers. It joins
 // the front end's parts: package typecheck says what is valid, lower what it means,
-// erase how values are held, and rt supports the code while yaegi runs it.
-// It knows nothing of terminals.
+// erase how values are held, rt supports the code while yaegi runs it, and stdlib
+// joins it to the packages that it imports. It knows nothing of terminals.
 package eval
 
 import (
@@ -16,6 +16,7 @@ import (
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/lower"
 	"queenslab/repl/internal/eval/rt"
+	"queenslab/repl/internal/eval/stdlib"
 	"queenslab/repl/internal/eval/typecheck"
 )
 
@@ -31,6 +32,11 @@ type Options struct {
 	Note func(string)
 	// Report receives the failures of goroutines that outlive their input.
 	Report func(error)
+
+	// Listing, unless it is nil, receives the Go that yaegi is given.
+	Listing io.Writer
+	// Plain switches the speed-ups off, so that a fault can be laid at their door or not.
+	Plain bool
 }
 
 // A Session holds what earlier inputs declared. One goroutine at a time may use it.
@@ -38,6 +44,7 @@ type Session struct {
 	options Options
 	checker *typecheck.Checker
 	machine *rt.Machine
+	library *stdlib.Library
 	program *lower.Program
 
 	reached atomic.Int64
@@ -47,23 +54,23 @@ type Session struct {
 // New starts a session.
 func New(options Options) *Session {
 	s := &Session{options: options, checker: typecheck.New()}
-	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args, Stepper: Stepper{}}
+	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Plain: options.Plain}
 	s.machine.Locate = s.locate
-	s.machine.ResetFlags()
+	s.library = stdlib.New(s.machine, stdlib.Options{Args: options.Args, Stepper: Stepper{}})
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
-	s.program = lower.New(s.checker, s.machine, map[*types.Func]*rt.Function{
+	s.program = lower.New(s.checker, s.machine, s.library, map[*types.Func]*rt.Function{
 		s.checker.Show: rt.Native(nil, s.show),
 		s.checker.Reached: rt.Native(nil, func(c rt.Call) []reflect.Value {
 			s.reached.Store(c.Args[0].Int())
 			return nil
 		}),
-	})
+	}, options.Listing)
 	return s
 }
 
 func (s *Session) show(c rt.Call) []reflect.Value {
 	values := c.Args[0].Interface().([]any)
-	line := c.Sprintln(values...)
+	line := stdlib.Sprintln(c, values...)
 	if c.G.Halt {
 		return nil
 	}
@@ -125,7 +132,7 @@ func (s *Session) CompilePackages(packages []cell.Package) (*Input, error) {
 }
 
 // ResetFlags forgets the flags that were defined with package flag, so that a program can be run again.
-func (s *Session) ResetFlags() { s.machine.ResetFlags() }
+func (s *Session) ResetFlags() { s.library.ResetFlags() }
 
 func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input *Input, err error) {
 	s.program.Lock()
@@ -212,7 +219,7 @@ func (s *Session) Format(ctx context.Context, v *types.Var) (string, error) {
 	var text atomic.Value
 	job := s.machine.Begin()
 	_ = job.Run(ctx, rt.Native(nil, func(c rt.Call) []reflect.Value {
-		text.Store(c.Sprint(variable, t))
+		text.Store(stdlib.Sprint(c, variable, t))
 		return nil
 	}))
 	if err := job.End(); err != nil {

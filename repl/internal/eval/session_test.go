@@ -18,10 +18,13 @@ type session struct {
 	out bytes.Buffer
 }
 
-func newSession(tb testing.TB) *session {
+func newSession(tb testing.TB) *session { return sessionWith(tb, eval.Options{}) }
+
+// sessionWith takes only the options that look into the evaluator.
+func sessionWith(tb testing.TB, window eval.Options) *session {
 	s := &session{tb: tb}
 	s.Session = eval.New(eval.Options{
-		Stdin: strings.NewReader(""), Stdout: s, Stderr: s, Args: []string{"program"},
+		Stdin: strings.NewReader(""), Stdout: s, Stderr: s, Args: []string{"program"}, Listing: window.Listing, Plain: window.Plain,
 		Note:   func(note string) { _, _ = s.Write([]byte("note: " + note + "\n")) },
 		Report: func(err error) { _, _ = s.Write([]byte("background: " + err.Error() + "\n")) },
 	})

@@ -15,6 +15,7 @@ import (
 
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/rt"
+	"queenslab/repl/internal/eval/stdlib"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/probe"
 )
@@ -50,8 +51,8 @@ func (Stepper) Run(ctx context.Context, code string) (probe.Outcome, error) {
 		return probe.Outcome{}, err
 	}
 	s.checker.Importer.Add(api)
-	s.machine.Provide = run.provide
-	run.recorder = probe.Recorder{Look: rt.Look, Printed: run.printed, Write: run.record}
+	s.library.Provide = run.provide
+	run.recorder = probe.Recorder{Look: stdlib.Look, Printed: run.printed, Write: run.record}
 
 	limited, cancel := context.WithTimeout(ctx, probe.MaxRunTime)
 	defer cancel()

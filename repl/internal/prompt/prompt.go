@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 
 	"queenslab/notebooks/show"
@@ -63,12 +65,23 @@ func (p *Prompt) Reset() {
 		p.evaluator.StopAll()
 	}
 	p.Entries = nil
-	p.evaluator = eval.New(eval.Options{
-		Stdin: p.front.Stdin, Stdout: p.stdout(), Stderr: p.front.Stderr, Args: []string{"queenslab"},
+	p.evaluator = p.newEvaluator(eval.Options{
+		Stdout: p.stdout(), Args: []string{"queenslab"},
 		Show:   func(values []any, line string) { p.recorder.add(line); p.front.Value(values, line) },
 		Note:   p.front.Note,
 		Report: func(err error) { p.front.Fail(fmt.Errorf("a goroutine of an earlier input has stopped:\n%w", err)) },
 	})
+}
+
+// newEvaluator completes the options. QUEENSLAB_EVAL is for whoever mends the evaluator.
+func (p *Prompt) newEvaluator(options eval.Options) *eval.Session {
+	options.Stdin, options.Stderr = p.front.Stdin, p.front.Stderr
+	wanted := strings.Split(os.Getenv("QUEENSLAB_EVAL"), ",")
+	options.Plain = slices.Contains(wanted, "plain")
+	if slices.Contains(wanted, "list") {
+		options.Listing = p.front.Stderr
+	}
+	return eval.New(options)
 }
 
 // StopAll stops the goroutines that earlier inputs left running, and returns how many there were.
@@ -174,8 +187,8 @@ func (p *Prompt) RunProgram(ctx context.Context, args []string, packages ...cell
 	if len(packages[0].Files[0].Text) > MaxSource {
 		return ErrTooLarge
 	}
-	program := eval.New(eval.Options{
-		Stdin: p.front.Stdin, Stdout: p.front.Stdout, Stderr: p.front.Stderr, Args: args,
+	program := p.newEvaluator(eval.Options{
+		Stdout: p.front.Stdout, Args: args,
 		Report: func(error) {}, // the program is over
 	})
 	if args == nil {

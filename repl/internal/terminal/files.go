@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"queenslab/internal/atomicfile"
+	"queenslab/internal/text"
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/project"
@@ -141,30 +141,20 @@ func (p *terminal) export(ctx context.Context, argument *cell.Source) error {
 }
 
 // writeFile puts the whole file in place or none of it, and replaces one only if the user agrees.
-func (p *terminal) writeFile(ctx context.Context, path, text, done string) error {
+func (p *terminal) writeFile(ctx context.Context, path, content, done string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		// Claiming the name first means that a file which appears just now is not replaced.
-		var claim *os.File
-		claim, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644)
-		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-		}
-		info, err = claim.Stat()
-		err = errors.Join(err, claim.Close())
+		err = atomicfile.Create(path, []byte(content))
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s is not an ordinary file; choose another name", path)
 	case !p.confirm(ctx, path+" exists. Replace it?"):
 		return fmt.Errorf("%s exists, and was left as it is; choose another name", path)
 	default:
-		path, err = filepath.EvalSymlinks(path)
-	}
-	if err == nil {
-		err = atomicwriter.WriteFile(path, []byte(text), info.Mode().Perm())
+		err = atomicfile.Write(path, []byte(content))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return err
 	}
 	if p.interactive {
 		p.screen.say(done + " to " + path + ".")
@@ -299,7 +289,7 @@ func readSource(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(decode(file), prompt.MaxSource+1))
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(file), prompt.MaxSource+1))
 	if err == nil && len(data) > prompt.MaxSource {
 		err = fmt.Errorf("%s: %w", path, prompt.ErrTooLarge)
 	}

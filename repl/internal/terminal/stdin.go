@@ -10,15 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"queenslab/internal/text"
 	"queenslab/repl/internal/prompt"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// decode reads UTF-16 if a byte order mark says so, as PowerShell and Notepad
-// may write it, and otherwise passes the bytes on, less any UTF-8 mark.
-func decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // A stdin is shared by the prompt and the code that it runs. It hands out at
 // most a line at a time, so that a program's bufio.Scanner does not swallow the
@@ -45,7 +39,7 @@ func newStdin(r io.Reader) *stdin {
 		// A read that was left waiting would take the keys meant for the next prompt.
 		in.ready = func(wait time.Duration) bool { return hasInput(file, wait) }
 	} else {
-		r = decode(r)
+		r = text.NewReader(r)
 	}
 	lines := bufio.NewReader(r)
 	in.fetch = func() {

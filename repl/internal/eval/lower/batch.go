@@ -2,9 +2,12 @@ package lower
 
 import (
 	"fmt"
+	"go/format"
 	"go/token"
 	"io"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/traefik/yaegi/interp"
@@ -29,6 +32,7 @@ type batch struct {
 	helpers map[any]*rt.Function
 	sites   []rt.Site
 	ops     []rt.Op
+	opNotes map[string]string
 }
 
 type member struct {
@@ -37,7 +41,7 @@ type member struct {
 }
 
 func (p *Program) newBatch(whole bool) *batch {
-	b := &batch{Program: p, whole: whole, members: map[*ssa.Function]member{}, names: map[any]string{}, helpers: map[any]*rt.Function{}}
+	b := &batch{Program: p, whole: whole, members: map[*ssa.Function]member{}, names: map[any]string{}, helpers: map[any]*rt.Function{}, opNotes: map[string]string{}}
 	b.symbols = map[string]reflect.Value{
 		"Link":  reflect.ValueOf((*rt.Link)(nil)),
 		"Share": reflect.ValueOf(rt.Share),
@@ -97,10 +101,15 @@ func (b *batch) typeName(t reflect.Type) string {
 }
 
 // op returns the statement that performs an Op: a conversion of the frame to a type that carries its number.
-func (b *batch) op(op rt.Op) string {
+// The note says what it does, in a listing.
+func (b *batch) op(op rt.Op, note func() string) string {
 	b.ops = append(b.ops, op)
 	number := reflect.PointerTo(reflect.ArrayOf(len(b.ops)-1, reflect.TypeFor[struct{}]()))
-	return b.export("T", nil, func() reflect.Value { return reflect.Zero(reflect.PointerTo(number)) }) + "(f)"
+	name := b.export("T", nil, func() reflect.Value { return reflect.Zero(reflect.PointerTo(number)) })
+	if b.listing != nil {
+		b.opNotes[name] = note()
+	}
+	return name + "(f)"
 }
 
 func (b *batch) convertHook(from, to reflect.Type) func(src, dest reflect.Value) {
@@ -126,6 +135,9 @@ func (b *batch) compile() (define func()) {
 		return func() {}
 	}
 	source := b.source()
+	if b.listing != nil {
+		b.list(source)
+	}
 	yaegi := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard})
 	err := yaegi.Use(interp.Exports{
 		"host/host":                      b.symbols,
@@ -147,4 +159,33 @@ func (b *batch) compile() (define func()) {
 	}
 	install(false)
 	return func() { install(true) }
+}
+
+// list writes the batch's source, with a comment for each name that the host supplies.
+func (b *batch) list(source string) {
+	var legend strings.Builder
+	for _, fn := range b.queue {
+		fmt.Fprintf(&legend, "// %s is %s\n", b.members[fn].name, fn)
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.symbols)) {
+		fmt.Fprintf(&legend, "// %s is %s\n", name, b.meaning(name))
+	}
+	tidy, err := format.Source([]byte(source))
+	if err != nil {
+		tidy = []byte(source) // yaegi is about to say what is wrong with it
+	}
+	fmt.Fprintf(b.listing, "%s%s\n", &legend, tidy)
+}
+
+func (b *batch) meaning(name string) string {
+	switch v := b.symbols[name]; {
+	case b.opNotes[name] != "":
+		return b.opNotes[name]
+	case name[0] == 'T' || name == "Link":
+		return "the type " + v.Type().Elem().String()
+	case v.Kind() == reflect.Func || rt.IsReference(v.Kind()):
+		return "a " + v.Type().String()
+	default:
+		return fmt.Sprintf("%s(%#v)", v.Type(), v)
+	}
 }

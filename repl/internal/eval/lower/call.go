@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 
@@ -62,7 +63,8 @@ func (w *writer) perform(f *rt.Function, args, results []string, site rt.Site) {
 	for i, result := range results {
 		out[i] = w.share(result)
 	}
-	w.emit("%s", w.op(rt.CallOp(f, in, out, site, w.nesting)))
+	note := func() string { return fmt.Sprintf("a call of %s with %v, giving %v", f, args, results) }
+	w.emit("%s", w.op(rt.CallOp(f, in, out, site, w.nesting), note))
 }
 
 func (w *writer) arguments(call *ssa.CallCommon) (args []string, types []*erase.Type) {
@@ -142,7 +144,7 @@ func (w *writer) spellOut(call *ssa.CallCommon) string {
 		}
 		return "stack"
 	}
-	if len(call.Args) == 0 {
+	if len(call.Args) == 0 || w.machine.Plain && name != "append" {
 		return ""
 	}
 	t := w.typeOf(call.Args[0])

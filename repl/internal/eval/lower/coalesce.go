@@ -97,7 +97,7 @@ func (w *writer) coalesce(blocks []*ssa.BasicBlock, instrs [][]ssa.Instruction) 
 		for _, edge := range phi.Edges {
 			def, _ := edge.(ssa.Instruction)
 			ours, theirs := groups[phi], groups[def]
-			if theirs == nil || ours[0] == theirs[0] || len(ours)+len(theirs) > largestGroup || slices.ContainsFunc(ours, func(a ssa.Instruction) bool {
+			if w.machine.Plain || theirs == nil || ours[0] == theirs[0] || len(ours)+len(theirs) > largestGroup || slices.ContainsFunc(ours, func(a ssa.Instruction) bool {
 				return slices.ContainsFunc(theirs, func(b ssa.Instruction) bool { return l.overwrites(a, b) || l.overwrites(b, a) })
 			}) {
 				continue

@@ -57,7 +57,7 @@ func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
 		w.outputs = append(w.outputs, w.fresh(t.Rep))
 		w.share(w.outputs[len(w.outputs)-1])
 	}
-	next := w.op(rt.NextCall)
+	next := w.op(rt.NextCall, func() string { return "the end of one call, and the start of the next" })
 	w.prologue()
 	w.writeBlocks()
 	w.emit("U:")

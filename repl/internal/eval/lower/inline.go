@@ -78,7 +78,7 @@ func (w *writer) expand(callee *ssa.Function, f *rt.Function, args []string) (re
 		callee = version.fn
 	}
 	size, worth := w.worthExpanding(callee)
-	if f.IsNative() || !worth {
+	if f.IsNative() || !worth || w.machine.Plain {
 		return nil, false
 	}
 	w.inlined += size

@@ -104,7 +104,7 @@ func (w *writer) global(obj types.Object, t *erase.Type) place {
 	if host.IsUsers(obj.Pkg()) {
 		v, _ = w.Variable(obj)
 	} else {
-		v = w.machine.Variable(obj)
+		v = w.library.Variable(obj)
 		if erase.Plain(v.Type()) {
 			v = erase.Cast(v, t.Rep)
 		} else {

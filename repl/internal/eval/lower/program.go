@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"io"
 	"maps"
 	"reflect"
 	"strings"
@@ -21,6 +22,7 @@ import (
 	"queenslab/repl/internal/eval/erase"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/rt"
+	"queenslab/repl/internal/eval/stdlib"
 	"queenslab/repl/internal/eval/typecheck"
 )
 
@@ -32,6 +34,8 @@ type Program struct {
 
 	checker *typecheck.Checker
 	machine *rt.Machine
+	library *stdlib.Library
+	listing io.Writer
 	ssa     *ssa.Program
 	types   erase.Table
 	imports int // how many of the checker's imports the SSA program has
@@ -45,9 +49,10 @@ type Program struct {
 }
 
 // New returns an empty program. Hooks implements the checker's own functions.
-func New(checker *typecheck.Checker, machine *rt.Machine, hooks map[*types.Func]*rt.Function) *Program {
+// Listing, unless it is nil, gets all the Go that yaegi is given.
+func New(checker *typecheck.Checker, machine *rt.Machine, library *stdlib.Library, hooks map[*types.Func]*rt.Function, listing io.Writer) *Program {
 	p := &Program{
-		checker: checker, machine: machine,
+		checker: checker, machine: machine, library: library, listing: listing,
 		ssa:       ssa.NewProgram(checker.Fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially),
 		variables: map[types.Object]reflect.Value{},
 		declared:  hooks,
@@ -224,28 +229,28 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 	obj, ok := fn.Object().(*types.Func)
 	if isMethodOfQueens(fn) {
 		sig := p.signature(fn.Signature)
-		return p.machine.Method(sig.Params[0].Exact, obj.Name(), sig)
+		return p.library.Method(sig.Params[0].Exact, obj.Name(), sig)
 	}
 	if !ok || isWrapper(fn) || host.IsUsers(obj.Pkg()) {
 		return nil
 	}
 	sig := p.signature(fn.Signature)
-	if p.machine.Provide != nil {
-		if f := p.machine.Provide(obj.Origin().FullName(), sig); f != nil {
+	if p.library.Provide != nil {
+		if f := p.library.Provide(obj.Origin().FullName(), sig); f != nil {
 			return f
 		}
 	}
 	switch name := obj.Origin().FullName(); {
 	case name == "errors.As":
-		return rt.ErrorsAs(func(t *erase.Type) []rt.MethodSpec {
+		return stdlib.ErrorsAs(func(t *erase.Type) []rt.MethodSpec {
 			p.Lock()
 			defer p.Unlock()
 			return p.methodSpecs(t.Go)
 		})
 	case name == "errors.AsType":
-		return rt.ErrorsAsType(p.types.Of(types.NewPointer(sig.Results[0].Go)), p.methodSpecs(sig.Results[0].Go))
+		return stdlib.ErrorsAsType(p.types.Of(types.NewPointer(sig.Results[0].Go)), p.methodSpecs(sig.Results[0].Go))
 	case fn.Origin() != nil:
-		if f := rt.Instance(name, sig); f != nil {
+		if f := stdlib.Instance(name, sig); f != nil {
 			return f
 		}
 	}
@@ -255,11 +260,11 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 	case fn.Origin() != nil:
 		panic(erase.Unsupported(obj.Origin().FullName()))
 	case fn.Signature.Recv() == nil:
-		return p.machine.Function(obj, sig)
+		return p.library.Function(obj, sig)
 	case sig.Params[0].Exact == nil:
 		panic(erase.Unsupported(obj.FullName()))
 	}
-	return p.machine.Method(sig.Params[0].Exact, obj.Name(), sig)
+	return p.library.Method(sig.Params[0].Exact, obj.Name(), sig)
 }
 
 func (p *Program) methodSpec(m *types.Func) rt.MethodSpec {

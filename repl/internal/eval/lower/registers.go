@@ -169,7 +169,7 @@ type finding struct {
 // once returns what find returned for the same fact on every way here, or else calls it.
 func (w *writer) once(f fact, find func() string) string {
 	known, ok := w.facts[f]
-	if !ok || !known.block.Dominates(w.block) {
+	if !ok || w.machine.Plain || !known.block.Dominates(w.block) {
 		known = finding{w.block, find()}
 		w.facts[f] = known
 	}

@@ -1,8 +1,6 @@
 package rt
 
 import (
-	"context"
-	"os"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -42,11 +40,11 @@ func (c Call) toCompiled(v reflect.Value, t *erase.Type, to reflect.Type) reflec
 	case to.Kind() == reflect.Interface:
 		out := reflect.New(to).Elem()
 		if x := v.Interface(); x != nil {
-			out.Set(c.machine().implement(x, to))
+			out.Set(c.Machine().implement(x, to))
 		}
 		return out
 	case to.Kind() == reflect.Func:
-		return c.callback(closureOf(v), t, to)
+		return c.callback(ClosureOf(v), t, to)
 	case to.Kind() == reflect.Slice && !erase.Plain(to):
 		return mapSlice(v, to, func(e reflect.Value) reflect.Value { return c.toCompiled(e, t.Elem, to.Elem()) })
 	}
@@ -57,7 +55,7 @@ func (c Call) toCompiled(v reflect.Value, t *erase.Type, to reflect.Type) reflec
 func (m *Machine) fromCompiled(v reflect.Value, t *erase.Type) reflect.Value {
 	switch {
 	case t.Kind == reflect.Interface:
-		return iface(m.unwrap(v.Interface()))
+		return AsInterface(m.Undisguise(v.Interface()))
 	case v.Type() == t.Rep:
 		return v
 	case v.Kind() == reflect.Func:
@@ -65,7 +63,7 @@ func (m *Machine) fromCompiled(v reflect.Value, t *erase.Type) reflect.Value {
 			return reflect.Zero(erase.Pointer)
 		}
 		v = reflect.ValueOf(v.Interface()) // not the variable that it came from
-		f := m.bind(Signature{t.Params, t.Results}, v, nil)
+		f := m.Bind(Signature{t.Params, t.Results}, v, nil)
 		f.compiled = v
 		return f.Value()
 	case v.Kind() == reflect.Slice && !erase.Plain(v.Type()):
@@ -94,7 +92,7 @@ func (c Call) callback(closure *Closure, t *erase.Type, to reflect.Type) reflect
 		return original.Convert(to)
 	}
 	job := c.G.job
-	if fn := directCallback(&bridge{job: job, closure: closure, t: t}, to); fn != nil {
+	if fn := directCallback(&bridge{job: job, closure: closure, t: t}, to); fn != nil && !job.m.Plain {
 		return reflect.ValueOf(fn).Convert(to)
 	}
 	return reflect.MakeFunc(to, func(in []reflect.Value) (out []reflect.Value) {
@@ -103,7 +101,7 @@ func (c Call) callback(closure *Closure, t *erase.Type, to reflect.Type) reflect
 			for i := range in {
 				args[i] = job.m.fromCompiled(in[i], t.Params[i])
 			}
-			for i, result := range c.call(closure, args...) {
+			for i, result := range c.Run(closure, args...) {
 				out = append(out, c.toCompiled(result, t.Results[i], to.Out(i)))
 			}
 		})
@@ -111,9 +109,9 @@ func (c Call) callback(closure *Closure, t *erase.Type, to reflect.Type) reflect
 	})
 }
 
-// reentryDepth is what a call through compiled code counts for, since the depth
+// ReentryDepth is what a call through compiled code counts for, since the depth
 // of the calls that led to it is not known.
-const reentryDepth = 25
+const ReentryDepth = 25
 
 // reenter runs body, which calls f, on behalf of compiled code. A failure reaches that code as a Go panic.
 func (j *Job) reenter(f *Function, body func(Call)) { j.reenterAs(new(G), f, body) }
@@ -124,13 +122,13 @@ func (j *Job) reenterAs(g *G, f *Function, body func(Call)) {
 	j.adopt(g)
 	defer g.release()
 	defer f.entries.Add(-1)
-	depth := int(f.entries.Add(1)) * reentryDepth
+	depth := int(f.entries.Add(1)) * ReentryDepth
 	func() {
 		defer g.catch()
 		c := Call{G: g, Depth: depth}
-		c.check()
+		c.Check()
 		if depth > MaxDepth {
-			panic(stackOverflow())
+			panic(StackOverflow())
 		}
 		body(c)
 	}()
@@ -144,9 +142,9 @@ func (j *Job) reenterAs(g *G, f *Function, body func(Call)) {
 	}
 }
 
-// bind lets the program call a compiled function. If first is set, it supplies an extra first argument.
-func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect.Value) *Function {
-	if body := direct(fn.Interface()); body != nil && first == nil {
+// Bind lets the program call a compiled function. If first is set, it supplies an extra first argument.
+func (m *Machine) Bind(sig Signature, fn reflect.Value, first func(Call) reflect.Value) *Function {
+	if body := direct(fn.Interface()); body != nil && first == nil && !m.Plain {
 		return sig.Native(body)
 	}
 	call := fn.Call
@@ -155,7 +153,7 @@ func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect
 	}
 	params := slices.Collect(fn.Type().Ins())
 	return sig.Native(func(c Call) []reflect.Value {
-		takeTurns()
+		TakeTurns()
 		in := make([]reflect.Value, 0, len(params))
 		if first != nil {
 			in = append(in, first(c))
@@ -165,7 +163,7 @@ func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect
 		}
 		out := call(in)
 		c.G.poll() // an interrupted call returns early, with results that must not be used
-		c.check()
+		c.Check()
 		if extra := out[len(sig.Results):]; len(extra) > 0 && !extra[0].IsNil() {
 			panic(extra[0].Interface())
 		}
@@ -179,7 +177,7 @@ func (m *Machine) bind(sig Signature, fn reflect.Value, first func(Call) reflect
 // LoadCompiled reads a variable or field that compiled code owns, through a pointer to it.
 func LoadCompiled(t *erase.Type) *Function {
 	return Native(reps(t.Rep), func(c Call) []reflect.Value {
-		return values(c.machine().fromCompiled(c.Args[0].Elem(), t))
+		return Values(c.Machine().fromCompiled(c.Args[0].Elem(), t))
 	})
 }
 
@@ -193,7 +191,7 @@ func StoreCompiled(t *erase.Type, stored reflect.Type) *Function {
 
 // Cast reinterprets a value as another type with the same layout.
 func Cast(to reflect.Type) *Function {
-	return Native(reps(to), func(c Call) []reflect.Value { return values(erase.Cast(c.Args[0], to)) })
+	return Native(reps(to), func(c Call) []reflect.Value { return Values(erase.Cast(c.Args[0], to)) })
 }
 
 // ConvertHook gives yaegi its conversions between pointers, which reflect
@@ -219,37 +217,4 @@ func ConvertHook(from, to reflect.Type) func(src, dest reflect.Value) {
 		return func(src, dest reflect.Value) { dest.SetFloat(float64(src.Int())) }
 	}
 	return nil
-}
-
-// The program's os.Stdin, os.Stdout and os.Stderr stand for the machine's streams.
-var stdin, stdout, stderr = os.Stdin, os.Stdout, os.Stderr
-
-type stream struct {
-	m    *Machine
-	file *os.File
-}
-
-func (s stream) Write(p []byte) (int, error) {
-	switch s.file {
-	case stdout:
-		return s.m.Stdout.Write(p)
-	case stderr:
-		return s.m.Stderr.Write(p)
-	}
-	return s.file.Write(p)
-}
-
-func (s stream) Read(p []byte) (int, error) {
-	if s.file != stdin {
-		return s.file.Read(p)
-	}
-	r, ok := s.m.Stdin.(ContextReader)
-	if !ok {
-		return s.m.Stdin.Read(p)
-	}
-	n, err := r.ReadContext(s.m.foregroundJob().ctx, p)
-	if err == context.Canceled { //nolint:errorlint // it comes straight from the context
-		panic(unwinding{}) // a bufio.Scanner would keep the error for good
-	}
-	return n, err
 }

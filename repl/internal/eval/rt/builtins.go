@@ -20,7 +20,7 @@ func Builtin(name string, sig Signature) *Function {
 	}
 	value := func(body func(args []reflect.Value) any) *Function {
 		return sig.Native(func(c Call) []reflect.Value {
-			return values(values(body(c.Args))[0].Convert(sig.Results[0].Rep))
+			return Values(Values(body(c.Args))[0].Convert(sig.Results[0].Rep))
 		})
 	}
 	switch name {
@@ -38,7 +38,7 @@ func Builtin(name string, sig Signature) *Function {
 			c.Out[0].SetInt(int64(reflect.Copy(t.Open(c.Args[0]), elements(c.Args[1], sig.Params[1]))))
 		})
 	case "min", "max":
-		return value(func(a []reflect.Value) any { return extreme(name == "max", a) })
+		return value(func(a []reflect.Value) any { return Extreme(name == "max", a) })
 	case "real":
 		return value(func(a []reflect.Value) any { return real(a[0].Complex()) })
 	case "imag":
@@ -51,11 +51,11 @@ func Builtin(name string, sig Signature) *Function {
 		return void(func(c Call) { t.Open(c.Args[0]).Close() })
 	case "delete":
 		return void(func(c Call) {
-			checkHashable(c.Args[1])
+			CheckHashable(c.Args[1])
 			t.Open(c.Args[0]).SetMapIndex(c.Args[1], reflect.Value{})
 		})
 	case "print", "println":
-		return void(func(c Call) { _, _ = c.machine().Stderr.Write(debugPrint(c.Args, name == "println")) })
+		return void(func(c Call) { _, _ = c.Machine().Stderr.Write(debugPrint(c.Args, name == "println")) })
 	case "panic":
 		return void(func(c Call) { c.G.raise(c.Args[0].Interface()) })
 	case "recover":
@@ -77,8 +77,8 @@ func (c Call) extend(t *erase.Type, n int) reflect.Value {
 	x := t.Open(c.Out[0])
 	length := x.Len() + n
 	if uint(length) > uint(x.Cap()) {
-		if !c.checkSize(length, t.Elem.Rep) {
-			panic(runtimeError("runtime error: growslice: len out of range"))
+		if !c.CheckSize(length, t.Elem.Rep) {
+			panic(RuntimeError("runtime error: growslice: len out of range"))
 		}
 		x.Grow(n)
 	}
@@ -106,7 +106,8 @@ func elements(v reflect.Value, t *erase.Type) reflect.Value {
 	return t.Open(v)
 }
 
-func extreme(largest bool, args []reflect.Value) reflect.Value {
+// Extreme is the built-in max or min.
+func Extreme(largest bool, args []reflect.Value) reflect.Value {
 	best := args[0]
 	for _, v := range args[1:] {
 		switch {
@@ -114,7 +115,7 @@ func extreme(largest bool, args []reflect.Value) reflect.Value {
 			best = reflect.ValueOf(max(best.Float(), v.Float()))
 		case v.CanFloat():
 			best = reflect.ValueOf(min(best.Float(), v.Float()))
-		case compareValues(v, best) > 0 == largest:
+		case Compare(v, best) > 0 == largest:
 			best = v
 		}
 	}
@@ -137,7 +138,7 @@ func debugPrint(args []reflect.Value, line bool) (out []byte) {
 			out = fmt.Appendf(out, "(%p,%p)", words[0], words[1])
 		case v.Kind() == reflect.Slice:
 			out = fmt.Appendf(out, "[%d/%d]%p", v.Len(), v.Cap(), v.UnsafePointer())
-		case isReference(v.Kind()):
+		case IsReference(v.Kind()):
 			out = fmt.Appendf(out, "%p", v.UnsafePointer())
 		default:
 			out = fmt.Append(out, v)
@@ -149,6 +150,7 @@ func debugPrint(args []reflect.Value, line bool) (out []byte) {
 	return out
 }
 
-func isReference(k reflect.Kind) bool {
+// IsReference reports whether values of a kind are one address.
+func IsReference(k reflect.Kind) bool {
 	return k == reflect.Pointer || k == reflect.UnsafePointer || k == reflect.Map || k == reflect.Chan || k == reflect.Func
 }

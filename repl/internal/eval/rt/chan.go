@@ -9,7 +9,7 @@ import (
 
 // wait blocks until one of the cases can proceed, or the job is stopped.
 func (c Call) wait(cases ...reflect.SelectCase) (chosen int, received reflect.Value, ok bool) {
-	blocked := &c.machine().blocked
+	blocked := &c.Machine().blocked
 	blocked.Add(1)
 	defer blocked.Add(-1)
 	stop := reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(c.G.job.ctx.Done())}
@@ -38,7 +38,7 @@ func Receive(t *erase.Type) *Function {
 		if !v.IsValid() {
 			_, v, ok = c.wait(reflect.SelectCase{Dir: reflect.SelectRecv, Chan: ch})
 		}
-		return values(v, ok)
+		return Values(v, ok)
 	})
 }
 
@@ -52,7 +52,7 @@ type SelectCase struct {
 // the case chosen (-1 for the default), whether a value came, and a value for each receiving case.
 func Select(cases []SelectCase, blocking bool) *Function {
 	results := reps(intRep, boolRep)
-	zeros := values(0, false)
+	zeros := Values(0, false)
 	resultOf := map[int]int{}
 	for i, sc := range cases {
 		if !sc.Send {
@@ -92,9 +92,9 @@ func Select(cases []SelectCase, blocking bool) *Function {
 func MakeChan(t *erase.Type) *Function {
 	return Native(reps(t.Rep), func(c Call) []reflect.Value {
 		size := int(c.Args[0].Int())
-		if !c.checkSize(size, t.Elem.Rep) {
-			panic(runtimeError("makechan: size out of range"))
+		if !c.CheckSize(size, t.Elem.Rep) {
+			panic(RuntimeError("makechan: size out of range"))
 		}
-		return values(t.Close(reflect.MakeChan(t.View, size)))
+		return Values(t.Close(reflect.MakeChan(t.View, size)))
 	})
 }

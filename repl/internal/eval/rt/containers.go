@@ -13,8 +13,8 @@ import (
 // maxAllocation is the size beyond which Go panics without trying.
 const maxAllocation = 1 << 48
 
-// checkSize reports whether Go would try to allocate n elements, and stops the program if they cannot fit.
-func (c Call) checkSize(n int, elem reflect.Type) bool {
+// CheckSize reports whether Go would try to allocate n elements, and stops the program if they cannot fit.
+func (c Call) CheckSize(n int, elem reflect.Type) bool {
 	bytes := float64(n) * float64(elem.Size())
 	if n < 0 || bytes > maxAllocation {
 		return false
@@ -28,12 +28,12 @@ func MakeSlice(t *erase.Type) *Function {
 	return Native(reps(t.Rep), func(c Call) []reflect.Value {
 		length, capacity := int(c.Args[0].Int()), int(c.Args[1].Int())
 		if length < 0 || float64(length)*float64(t.Elem.Rep.Size()) > maxAllocation {
-			panic(runtimeError("runtime error: makeslice: len out of range"))
+			panic(RuntimeError("runtime error: makeslice: len out of range"))
 		}
-		if capacity < length || !c.checkSize(capacity, t.Elem.Rep) {
-			panic(runtimeError("runtime error: makeslice: cap out of range"))
+		if capacity < length || !c.CheckSize(capacity, t.Elem.Rep) {
+			panic(RuntimeError("runtime error: makeslice: cap out of range"))
 		}
-		return values(t.Close(reflect.MakeSlice(t.View, length, capacity)))
+		return Values(t.Close(reflect.MakeSlice(t.View, length, capacity)))
 	})
 }
 
@@ -61,7 +61,7 @@ func Offset(step uintptr, to reflect.Type) *Function {
 
 // Load takes a pointer to a value of type t, and returns the value.
 func Load(t reflect.Type) *Function {
-	return Native(reps(t), func(c Call) []reflect.Value { return values(c.Args[0].Elem()) })
+	return Native(reps(t), func(c Call) []reflect.Value { return Values(c.Args[0].Elem()) })
 }
 
 // Store takes a pointer and a value for it.
@@ -104,12 +104,12 @@ func Slice(from, to *erase.Type, bounds int) *Function {
 // badBounds repeats the mistake on a compiled slice, to get the Go run time's words for it.
 func badBounds(x reflect.Value, low, high, limit, bounds int) {
 	if x.Kind() == reflect.Array {
-		defer func() { panic(runtimeError(strings.Replace(recover().(error).Error(), "capacity", "length", 1))) }()
+		defer func() { panic(RuntimeError(strings.Replace(recover().(error).Error(), "capacity", "length", 1))) }()
 	}
 	if bounds > 2 {
-		_ = twin(x)[low:high:limit]
+		_ = Twin(x)[low:high:limit]
 	}
-	_ = twin(x)[low:high]
+	_ = Twin(x)[low:high]
 }
 
 // SliceToArrayPointer converts a slice to the pointer type to.
@@ -117,24 +117,24 @@ func SliceToArrayPointer(from, to *erase.Type) *Function {
 	return Native(reps(to.Rep), func(c Call) []reflect.Value {
 		x := c.Args[0]
 		if want := to.Elem.Rep.Len(); x.Len() < want {
-			panic(runtimeError(fmt.Sprintf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", x.Len(), want)))
+			panic(RuntimeError(fmt.Sprintf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", x.Len(), want)))
 		}
-		return values(erase.Cast(reflect.ValueOf(x.UnsafePointer()), to.Rep))
+		return Values(erase.Cast(reflect.ValueOf(x.UnsafePointer()), to.Rep))
 	})
 }
 
 // MakeMap ignores the size hint, which no program can observe.
 func MakeMap(t *erase.Type) *Function {
-	return Native(reps(t.Rep), func(Call) []reflect.Value { return values(t.Close(reflect.MakeMap(t.View))) })
+	return Native(reps(t.Rep), func(Call) []reflect.Value { return Values(t.Close(reflect.MakeMap(t.View))) })
 }
 
 // MapLookup takes a map and a key, and returns the element and whether it was there.
 func MapLookup(t *erase.Type) *Function {
-	missing := values(reflect.Zero(t.Elem.Rep), false)
+	missing := Values(reflect.Zero(t.Elem.Rep), false)
 	return Native(reps(t.Elem.Rep, boolRep), func(c Call) []reflect.Value {
-		checkHashable(c.Args[1])
+		CheckHashable(c.Args[1])
 		if v := t.Open(c.Args[0]).MapIndex(c.Args[1]); v.IsValid() {
-			return values(v, true)
+			return Values(v, true)
 		}
 		return missing
 	})
@@ -143,7 +143,7 @@ func MapLookup(t *erase.Type) *Function {
 // MapUpdate takes a map, a key and an element.
 func MapUpdate(t *erase.Type) *Function {
 	return Native(nil, func(c Call) []reflect.Value {
-		checkHashable(c.Args[1])
+		CheckHashable(c.Args[1])
 		t.Open(c.Args[0]).SetMapIndex(c.Args[1], c.Args[2])
 		return nil
 	})
@@ -153,9 +153,9 @@ func MapUpdate(t *erase.Type) *Function {
 func Range(t *erase.Type) *Function {
 	return Native(reps(erase.Pointer), func(c Call) []reflect.Value {
 		if t.Kind == reflect.String {
-			return values(unsafe.Pointer(&stringIterator{text: c.Args[0].String()}))
+			return Values(unsafe.Pointer(&stringIterator{text: c.Args[0].String()}))
 		}
-		return values(unsafe.Pointer(keep(t.Open(c.Args[0])).MapRange()))
+		return Values(unsafe.Pointer(Keep(t.Open(c.Args[0])).MapRange()))
 	})
 }
 
@@ -190,5 +190,8 @@ func Next(t *erase.Type) *Function {
 
 // ConvertText converts to or from a string.
 func ConvertText(from, to *erase.Type) *Function {
-	return Native(reps(to.Rep), func(c Call) []reflect.Value { return values(c.Args[0].Convert(to.Rep)) })
+	return Native(reps(to.Rep), func(c Call) []reflect.Value { return Values(c.Args[0].Convert(to.Rep)) })
 }
+
+// Twin has x's length and capacity. The real function is tried on it, and panics in its own words.
+func Twin(x reflect.Value) []struct{} { return make([]struct{}, x.Len(), x.Cap()) }

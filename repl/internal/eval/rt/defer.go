@@ -14,16 +14,16 @@ type pendingCall struct {
 
 // pending reads a function value and its arguments.
 func pending(args []reflect.Value) pendingCall {
-	call := pendingCall{closure: closureOf(args[0])}
+	call := pendingCall{closure: ClosureOf(args[0])}
 	for _, arg := range args[1:] {
-		call.args = append(call.args, keep(arg))
+		call.args = append(call.args, Keep(arg))
 	}
 	return call
 }
 
 // NewDeferStack returns the list in which one call of a function keeps its deferred calls.
 func NewDeferStack() *Function {
-	return Native(reps(erase.Pointer), func(Call) []reflect.Value { return values(unsafe.Pointer(new([]pendingCall))) })
+	return Native(reps(erase.Pointer), func(Call) []reflect.Value { return Values(unsafe.Pointer(new([]pendingCall))) })
 }
 
 // Defer takes a defer stack, a function value and its arguments.
@@ -40,7 +40,7 @@ func Go() *Function {
 	return Native(nil, func(c Call) []reflect.Value {
 		call := pending(c.Args)
 		if call.closure == nil {
-			panic(fatal("go of nil func value"))
+			panic(FatalError("go of nil func value"))
 		}
 		c.G.job.spawn(func(g *G) { call.closure.enter(g, 0, call.args) }, nil)
 		return nil
@@ -91,8 +91,8 @@ func recoverPanic(c Call) []reflect.Value {
 	for frame := c.G.deferring; frame != nil && frame.depth >= c.Depth; frame = frame.outer {
 		if frame.depth == c.Depth && frame.panic != nil && !frame.panic.recovered {
 			frame.panic.recovered = true
-			return values(iface(frame.panic.value))
+			return Values(AsInterface(frame.panic.value))
 		}
 	}
-	return values(iface(nil))
+	return Values(AsInterface(nil))
 }

@@ -29,7 +29,7 @@ func direct(fn any) func(Call) []reflect.Value {
 	case func(uint64) int:
 		return unary(fn)
 	case func(string) string:
-		return func(c Call) []reflect.Value { takeTurns(); return result(c, fn(c.Args[0].String())) }
+		return func(c Call) []reflect.Value { TakeTurns(); return result(c, fn(c.Args[0].String())) }
 	case func(*rand.Rand) float64:
 		return unary(fn)
 	case func(*queens.Rand) float64:

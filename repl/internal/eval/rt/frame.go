@@ -105,7 +105,7 @@ func CallOp(callee *Function, args []Operand, results []int, site Site, nesting 
 			callee.run(c)
 		} else {
 			c.Args = c.Args[1:]
-			closureOf(all[0]).run(c)
+			ClosureOf(all[0]).run(c)
 		}
 		*f.halt = c.G.Halt
 		if *f.halt {
@@ -129,7 +129,7 @@ func (code *Code) run(c Call, closure *Closure) {
 	if !code.Wrapper {
 		c.Depth++
 		if c.Depth > MaxDepth {
-			c.G.raise(stackOverflow())
+			c.G.raise(StackOverflow())
 			return
 		}
 	}
@@ -137,7 +137,7 @@ func (code *Code) run(c Call, closure *Closure) {
 	if c.G.Halt {
 		return
 	}
-	f := code.take(c.machine())
+	f := code.take(c.Machine())
 	f.call, f.closure = c, closure
 	if f.resume == nil {
 		f.serve()
@@ -180,7 +180,7 @@ func (code *Code) take(m *Machine) (f *Frame) {
 	}
 	f = &Frame{code: code}
 	code.calls++
-	if code.calls > coldCalls && code.kept < maxKept {
+	if code.calls > coldCalls && code.kept < maxKept && !m.Plain {
 		code.kept++
 		if code.kept == 1 {
 			m.keeping.Store(code, nil)
@@ -197,7 +197,7 @@ func (f *Frame) serve() {
 	defer func() {
 		// Lowered code checks for every fault itself, so this is yaegi's own.
 		if r := recover(); r != nil {
-			f.call.G.raise(fatal(InternalError{r}.Error()))
+			f.call.G.raise(FatalError(InternalError{r}.Error()))
 		}
 	}()
 	f.code.Body(Link(f))

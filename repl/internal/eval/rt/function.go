@@ -1,8 +1,11 @@
 package rt
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"reflect"
+	"runtime"
 	"sync/atomic"
 	"unsafe"
 
@@ -29,7 +32,7 @@ type Function struct {
 type Signature struct{ Params, Results []*erase.Type }
 
 // A Call is a call in progress. Args may be the caller's own variables, so
-// they must not be set, and what outlasts the call needs [keep].
+// they must not be set, and what outlasts the call needs [Keep].
 type Call struct {
 	G     *G
 	Depth int
@@ -110,36 +113,40 @@ func (c *Closure) enter(g *G, depth int, args []reflect.Value) []reflect.Value {
 	return out
 }
 
-// repeated is call, for many calls of a closure with one result. Each overwrites the last one's.
-func (c Call) repeated(closure *Closure) func(args ...reflect.Value) reflect.Value {
+// Repeated is Run, for many calls of a closure with one result. Each overwrites the last one's.
+func (c Call) Repeated(closure *Closure) func(args ...reflect.Value) reflect.Value {
 	c.Out = closure.variables()
 	return func(args ...reflect.Value) reflect.Value {
 		call := c
 		call.Args = args
 		closure.run(call)
-		c.check()
+		c.Check()
 		return c.Out[0]
 	}
 }
 
-// call is enter for native functions: on failure it does not return.
-func (c Call) call(closure *Closure, args ...reflect.Value) []reflect.Value {
+// Run is enter for native functions: on failure it does not return.
+func (c Call) Run(closure *Closure, args ...reflect.Value) []reflect.Value {
 	results := closure.enter(c.G, c.Depth, args)
-	c.check()
+	c.Check()
 	return results
 }
 
-func (c Call) check() {
+// Check does not return if the goroutine is to unwind.
+func (c Call) Check() {
 	if c.G.Halt {
 		panic(unwinding{})
 	}
 }
 
-func (c Call) machine() *Machine { return c.G.job.m }
+// Machine returns the one on which the call runs.
+func (c Call) Machine() *Machine { return c.G.job.m }
 
-func closureOf(v reflect.Value) *Closure { return (*Closure)(v.UnsafePointer()) }
+// ClosureOf returns what a function value points to.
+func ClosureOf(v reflect.Value) *Closure { return (*Closure)(v.UnsafePointer()) }
 
-func values(list ...any) []reflect.Value {
+// Values lists results or arguments. Each is a Go value, or already a [reflect.Value].
+func Values(list ...any) []reflect.Value {
 	out := make([]reflect.Value, len(list))
 	for i, x := range list {
 		if v, ok := x.(reflect.Value); ok {
@@ -151,15 +158,15 @@ func values(list ...any) []reflect.Value {
 	return out
 }
 
-// keep returns a copy of v, which may be a variable that will change.
-func keep(v reflect.Value) reflect.Value {
+// Keep returns a copy of v, which may be a variable that will change.
+func Keep(v reflect.Value) reflect.Value {
 	c := reflect.New(v.Type()).Elem()
 	c.Set(v)
 	return c
 }
 
-// iface returns x as a value of the Rep of interfaces.
-func iface(x any) reflect.Value { return reflect.ValueOf(&x).Elem() }
+// AsInterface returns x as a value of the Rep of interfaces.
+func AsInterface(x any) reflect.Value { return reflect.ValueOf(&x).Elem() }
 
 func reps(list ...reflect.Type) []reflect.Type { return list }
 
@@ -176,3 +183,14 @@ func (f *Function) IsNative() bool { return f.native != nil }
 
 // variable returns the address of v, whose type has the layout of T.
 func variable[T any](v reflect.Value) *T { return (*T)(unsafe.Pointer(v.UnsafeAddr())) }
+
+// String names f for a listing of lowered code.
+func (f *Function) String() string {
+	switch {
+	case f == nil:
+		return "a function value"
+	case f.Name == "" && f.native != nil:
+		return path.Base(runtime.FuncForPC(reflect.ValueOf(f.native).Pointer()).Name())
+	}
+	return cmp.Or(f.Name, "a closure")
+}

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -18,13 +19,13 @@ type Box struct {
 
 var boxType = reflect.TypeFor[Box]()
 
-// wrap converts v to an interface.
-func (c Call) wrap(v reflect.Value, t *erase.Type) any {
+// Wrap converts v to an interface.
+func (c Call) Wrap(v reflect.Value, t *erase.Type) any {
 	switch {
 	case t.Kind == reflect.Interface:
 		return v.Interface()
 	case t.Boxed:
-		return Box{t, v.Interface(), c.machine()}
+		return Box{t, v.Interface(), c.Machine()}
 	}
 	return c.toCompiled(v, t, t.Exact).Interface()
 }
@@ -32,7 +33,7 @@ func (c Call) wrap(v reflect.Value, t *erase.Type) any {
 // Unwrap returns the value in x if its type is t. An interface type accepts any x.
 func (m *Machine) Unwrap(x any, t *erase.Type) (reflect.Value, bool) {
 	if t.Kind == reflect.Interface {
-		return iface(x), true
+		return AsInterface(x), true
 	}
 	if box, ok := x.(Box); ok {
 		return reflect.ValueOf(box.Value), box.Type == t
@@ -43,19 +44,20 @@ func (m *Machine) Unwrap(x any, t *erase.Type) (reflect.Value, bool) {
 	return m.fromCompiled(reflect.ValueOf(x), t), true
 }
 
-// raw returns what x holds with its name forgotten, for compiled code that looks only at structure.
-func raw(x any) any {
+// Raw returns what x holds with its name forgotten, for compiled code that looks only at structure.
+func Raw(x any) any {
 	if box, ok := x.(Box); ok {
 		return box.Type.Open(reflect.ValueOf(box.Value)).Interface()
 	}
 	return x
 }
 
-func typeName(x any) string {
+// TypeName names the type of x as %T would in the compiled program.
+func TypeName(x any) string {
 	switch x := x.(type) {
 	case Box:
 		return x.Type.Name
-	case runtimeError:
+	case RuntimeError:
 		return x.goType()
 	}
 	return fmt.Sprintf("%T", x)
@@ -64,7 +66,7 @@ func typeName(x any) string {
 // MakeInterface converts a value of type t to an interface.
 func MakeInterface(t *erase.Type) *Function {
 	return Native(reps(erase.Any), func(c Call) []reflect.Value {
-		*variable[any](c.Out[0]) = c.wrap(c.Args[0], t)
+		*variable[any](c.Out[0]) = c.Wrap(c.Args[0], t)
 		return nil
 	})
 }
@@ -84,21 +86,22 @@ type Assertion struct {
 
 // Function takes x, and returns the value and whether it had the type.
 func (a Assertion) Function() *Function {
-	failed := values(reflect.Zero(a.To.Rep), false)
+	failed := Values(reflect.Zero(a.To.Rep), false)
 	return Native(reps(a.To.Rep, boolRep), func(c Call) []reflect.Value {
 		x := c.Args[0].Interface()
-		v, ok := c.machine().assert(x, a.To, a.Methods)
+		v, ok := c.Machine().Assert(x, a.To, a.Methods)
 		switch {
 		case ok:
-			return values(v, true)
+			return Values(v, true)
 		case a.CommaOk:
 			return failed
 		}
-		panic(runtimeError("interface conversion: " + a.explain(c.machine(), x)))
+		panic(RuntimeError("interface conversion: " + a.explain(c.Machine(), x)))
 	})
 }
 
-func (m *Machine) assert(x any, to *erase.Type, methods []MethodSpec) (reflect.Value, bool) {
+// Assert is x.(to). Methods are those of to, if it is an interface.
+func (m *Machine) Assert(x any, to *erase.Type, methods []MethodSpec) (reflect.Value, bool) {
 	if x == nil || m.missingMethod(x, methods) != "" {
 		return reflect.Value{}, false
 	}
@@ -112,23 +115,23 @@ func (a Assertion) explain(m *Machine, x any) string {
 	case x == nil:
 		return a.From.Name + " is nil, not " + a.To.Name
 	case toInterface:
-		return fmt.Sprintf("%s is not %s: missing method %s", typeName(x), a.To.Name, m.missingMethod(x, a.Methods))
-	case typeName(x) == a.To.Name:
+		return fmt.Sprintf("%s is not %s: missing method %s", TypeName(x), a.To.Name, m.missingMethod(x, a.Methods))
+	case TypeName(x) == a.To.Name:
 		return fmt.Sprintf("%s is %s, not %[2]s (types from different scopes)", a.From.Name, a.To.Name)
 	}
-	return fmt.Sprintf("%s is %s, not %s", a.From.Name, typeName(x), a.To.Name)
+	return fmt.Sprintf("%s is %s, not %s", a.From.Name, TypeName(x), a.To.Name)
 }
 
 // Equal compares two values of a type that has interfaces in it.
 func Equal(t *erase.Type) *Function {
 	return Native(reps(boolRep), func(c Call) []reflect.Value {
-		c.Out[0].SetBool(equal(c.Args[0], c.Args[1]))
+		c.Out[0].SetBool(Equals(c.Args[0], c.Args[1]))
 		return nil
 	})
 }
 
-// equal is ==, but it knows which boxes cannot be compared, and their names.
-func equal(a, b reflect.Value) bool {
+// Equals is ==, but it knows which boxes cannot be compared, and their names.
+func Equals(a, b reflect.Value) bool {
 	switch a.Kind() {
 	case reflect.Interface:
 		if a.IsNil() || b.IsNil() {
@@ -146,12 +149,12 @@ func equal(a, b reflect.Value) bool {
 		}
 		x, y := a.Interface().(Box), b.Interface().(Box)
 		if x.Type == y.Type && !x.Type.Comparable {
-			panic(runtimeError("runtime error: comparing uncomparable type " + x.Type.Name))
+			panic(RuntimeError("runtime error: comparing uncomparable type " + x.Type.Name))
 		}
-		return x.Type == y.Type && equal(reflect.ValueOf(x.Value), reflect.ValueOf(y.Value))
+		return x.Type == y.Type && Equals(reflect.ValueOf(x.Value), reflect.ValueOf(y.Value))
 	case reflect.Array, reflect.Struct:
 		for i := range numParts(a) {
-			if !equal(part(a, i), part(b, i)) {
+			if !Equals(part(a, i), part(b, i)) {
 				return false
 			}
 		}
@@ -160,8 +163,8 @@ func equal(a, b reflect.Value) bool {
 	return a.Equal(b)
 }
 
-// checkHashable panics if a box in the key cannot be a map key.
-func checkHashable(key reflect.Value) {
+// CheckHashable panics if a box in the key cannot be a map key.
+func CheckHashable(key reflect.Value) {
 	switch key.Kind() {
 	case reflect.Interface:
 		if !key.CanInterface() {
@@ -169,13 +172,13 @@ func checkHashable(key reflect.Value) {
 		}
 		if box, ok := key.Interface().(Box); ok {
 			if !box.Type.Comparable {
-				panic(runtimeError("runtime error: hash of unhashable type " + box.Type.Name))
+				panic(RuntimeError("runtime error: hash of unhashable type " + box.Type.Name))
 			}
-			checkHashable(reflect.ValueOf(box.Value))
+			CheckHashable(reflect.ValueOf(box.Value))
 		}
 	case reflect.Array, reflect.Struct:
 		for i := range numParts(key) {
-			checkHashable(part(key, i))
+			CheckHashable(part(key, i))
 		}
 	}
 }
@@ -192,4 +195,37 @@ func part(v reflect.Value, i int) reflect.Value {
 		return v.Field(i)
 	}
 	return v.Index(i)
+}
+
+// Compare orders map keys as fmt does, which for numbers and strings is as package cmp does.
+func Compare(a, b reflect.Value) int {
+	switch {
+	case a.CanInt():
+		return cmp.Compare(a.Int(), b.Int())
+	case a.CanUint():
+		return cmp.Compare(a.Uint(), b.Uint())
+	case a.CanFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	case a.Kind() == reflect.String:
+		return cmp.Compare(a.String(), b.String())
+	case a.CanComplex():
+		return cmp.Or(cmp.Compare(real(a.Complex()), real(b.Complex())), cmp.Compare(imag(a.Complex()), imag(b.Complex())))
+	case IsReference(a.Kind()):
+		return cmp.Compare(a.Pointer(), b.Pointer())
+	case a.Kind() == reflect.Interface && a.CanInterface():
+		// Go orders different types by their addresses, which no program can rely on.
+		x, y := a.Interface(), b.Interface()
+		if order := cmp.Compare(TypeName(x), TypeName(y)); order != 0 || x == nil || reflect.TypeOf(Raw(x)) != reflect.TypeOf(Raw(y)) {
+			return order
+		}
+		return Compare(reflect.ValueOf(Raw(x)), reflect.ValueOf(Raw(y)))
+	case a.Kind() == reflect.Array || a.Kind() == reflect.Struct:
+		for i := range numParts(a) {
+			if order := Compare(part(a, i), part(b, i)); order != 0 {
+				return order
+			}
+		}
+		return 0
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) // false before true
 }

@@ -1,5 +1,6 @@
 // Package rt is the run time of lowered programs: goroutines, panics and defer,
-// interfaces, channels, printing, and the boundary with compiled code.
+// interfaces, channels, and the boundary with compiled code. What stands in for
+// the standard packages is in package stdlib.
 //
 // A panic never travels through yaegi as a Go panic, which would lose its line
 // and take time quadratic in the depth. It sets G.Halt instead, and lowered code
@@ -10,26 +11,23 @@ package rt
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"go/token"
 	"go/types"
 	"io"
-	"log"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"queenslab/repl/internal/eval/erase"
-	"queenslab/repl/internal/probe"
 )
 
 // A Machine runs the code of one session.
 type Machine struct {
 	Stdin          io.Reader // interruptible if it is a ContextReader
 	Stdout, Stderr io.Writer
-	Args           []string
+	Files          Files
 	// Report receives the failure of a goroutine that outlived its input.
 	Report func(error)
 	// Locate names a line of the user's, or returns "".
@@ -38,20 +36,13 @@ type Machine struct {
 	FindMethod func(t *erase.Type, name string) (*Method, error)
 	// Describe gives a type that only the run time has need of.
 	Describe func(types.Type) *erase.Type
-	// Provide, if it is set, may implement a function of a package from outside the catalog.
-	Provide func(name string, sig Signature) *Function
-	// Stepper runs the programs that are given to package scope.
-	Stepper probe.Runner
+	Library  Library
+	// Plain switches off the speed-ups, here and in package lower.
+	Plain bool
 
 	methods       sync.Map // methodKey → *Method
 	methodEdition atomic.Int64
 	keeping       sync.Map // each *Code that keeps frames
-
-	pointers, objects sync.Map // *erase.Type → that of a pointer to it, and its []jsonField
-	decoders          sync.Map // *json.Decoder → *jsonOptions
-	logger            atomic.Pointer[log.Logger]
-	flags             *flag.FlagSet
-	usage             func()
 
 	mu         sync.Mutex
 	goroutines []*G

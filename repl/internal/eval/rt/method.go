@@ -41,9 +41,9 @@ func Receiver(t *erase.Type, method string) Step {
 	}
 }
 
-func nilReceiver(t *erase.Type, method string) runtimeError {
+func nilReceiver(t *erase.Type, method string) RuntimeError {
 	_, short, _ := strings.Cut(t.Elem.Name, ".")
-	return runtimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t.Elem.Name, method, short))
+	return RuntimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", t.Elem.Name, method, short))
 }
 
 // SelectField goes to field i of a struct, whose type is t.
@@ -52,7 +52,7 @@ func SelectField(i int, t *erase.Type) Step {
 		field := erase.Addressable(v).Field(i)
 		v = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem() // it may be unexported
 		if t.Kind == reflect.Interface {
-			return iface(v.Interface())
+			return AsInterface(v.Interface())
 		}
 		return erase.Cast(v, t.Rep)
 	}
@@ -82,14 +82,20 @@ func (m *Machine) boxMethod(t *erase.Type, name string) *Method {
 	}
 	method, err := m.FindMethod(t, name)
 	if err != nil {
-		panic(fatal(err.Error()))
+		panic(FatalError(err.Error()))
 	}
 	m.methods.Store(key, method)
 	return method
 }
 
-// methodOfType returns a box's method only if it has the type of the given example function.
-func (b Box) methodOfType(name string, example any) *Method {
+// EmptyBox returns a box with no value, of which to ask for the methods of t.
+func (m *Machine) EmptyBox(t *erase.Type) Box { return Box{Type: t, m: m} }
+
+// HasMethod reports whether the box has a method of that name, of any type.
+func (b Box) HasMethod(name string) bool { return b.m.boxMethod(b.Type, name) != nil }
+
+// Method returns a box's method only if it has the type of the given example function.
+func (b Box) Method(name string, example any) *Method {
 	return b.typedMethod(name, reflect.TypeOf(example))
 }
 
@@ -110,14 +116,14 @@ func (m *Machine) compiledMethod(t reflect.Type, spec MethodSpec) *Method {
 	if !ok || reflect.Zero(t).Method(found.Index).Type() != spec.Type.Exact {
 		return nil
 	}
-	sig := Signature{append(compiledTypes(t), spec.Type.Params...), spec.Type.Results}
-	method := &Method{Type: spec.Type, Function: m.Method(t, spec.Name, sig)}
+	sig := Signature{append(CompiledTypes(t), spec.Type.Params...), spec.Type.Results}
+	method := &Method{Type: spec.Type, Function: m.Library.Method(t, spec.Name, sig)}
 	m.methods.Store(key, method)
 	return method
 }
 
-// compiledTypes begins a list of parameters with a receiver that is held as itself.
-func compiledTypes(t reflect.Type) []*erase.Type {
+// CompiledTypes begins a list of parameters with a receiver that is held as itself.
+func CompiledTypes(t reflect.Type) []*erase.Type {
 	return []*erase.Type{{Kind: t.Kind(), Rep: t, View: t, Exact: t}}
 }
 
@@ -142,8 +148,9 @@ func (m *Machine) missingMethod(x any, specs []MethodSpec) string {
 	return ""
 }
 
-func (c Call) callMethod(x any, method *Method, args ...reflect.Value) []reflect.Value {
-	return c.call(&method.Function.Closure, append([]reflect.Value{method.receiver(x)}, args...)...)
+// CallMethod is Run, for a method of x.
+func (c Call) CallMethod(x any, method *Method, args ...reflect.Value) []reflect.Value {
+	return c.Run(&method.Function.Closure, append([]reflect.Value{method.receiver(x)}, args...)...)
 }
 
 func (method *Method) receiver(x any) reflect.Value {
@@ -188,7 +195,7 @@ func Invoke(spec MethodSpec) *Function {
 		if x == nil {
 			nilDereference()
 		}
-		method := find(c.machine(), x)
+		method := find(c.Machine(), x)
 		if method == nil {
 			panic(lostMethod(x, spec.Name))
 		}
@@ -200,5 +207,5 @@ func Invoke(spec MethodSpec) *Function {
 
 // lostMethod is the failure of a call to a method that has been redefined with another signature.
 func lostMethod(x any, name string) *Panic {
-	return fatal(typeName(x) + " no longer has the method " + name + " that it had when it was stored")
+	return FatalError(TypeName(x) + " no longer has the method " + name + " that it had when it was stored")
 }

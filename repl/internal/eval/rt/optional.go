@@ -60,8 +60,8 @@ func withOptionalMethods(s streamProxy) any {
 	return s
 }
 
-// forScanning adds the two methods that only fmt.Fscan looks for.
-func forScanning(r io.Reader) io.Reader {
+// ForScanning adds the two methods that only fmt.Fscan looks for.
+func ForScanning(r io.Reader) io.Reader {
 	if wrapped, ok := r.(anyProxy); ok {
 		if p := (proxy{wrapped.unbox()}); p.has("ReadRune") && p.has("UnreadRune") {
 			return runeProxy{streamProxy{p}}
@@ -75,16 +75,16 @@ func (w writesTo) WriteTo(to io.Writer) (int64, error)    { return w.p.copy("Wri
 func (r readsFrom) ReadFrom(in io.Reader) (int64, error)  { return r.p.copy("ReadFrom", in) }
 
 func (p proxy) copy(name string, other any) (int64, error) {
-	results := p.call(name, iface(p.box.m.unwrap(other)))
-	return results[0].Int(), p.box.m.asError(results[1].Interface())
+	results := p.call(name, AsInterface(p.box.m.Undisguise(other)))
+	return results[0].Int(), p.box.m.AsError(results[1].Interface())
 }
 
 func (p runeProxy) ReadRune() (rune, int, error) {
 	results := p.call("ReadRune")
-	return rune(results[0].Int()), int(results[1].Int()), p.box.m.asError(results[2].Interface())
+	return rune(results[0].Int()), int(results[1].Int()), p.box.m.AsError(results[2].Interface())
 }
 
-func (p runeProxy) UnreadRune() error { return p.box.m.asError(p.call("UnreadRune")[0].Interface()) }
+func (p runeProxy) UnreadRune() error { return p.box.m.AsError(p.call("UnreadRune")[0].Interface()) }
 
 // Timeout serves os.IsTimeout, to which false and no method are the same.
 func (p errorProxy) Timeout() bool { return p.has("Timeout") && p.call("Timeout")[0].Bool() }

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"reflect"
@@ -31,7 +32,8 @@ type Panic struct {
 // TraceEnds is the number of sites kept from each end of a long trace.
 const TraceEnds = 5
 
-func fatal(text string) *Panic { return &Panic{fatal: true, text: text} }
+// FatalError returns the panic value that ends a program, with no deferred calls.
+func FatalError(text string) *Panic { return &Panic{fatal: true, text: text} }
 
 // Error gives the panic's value alone, as compiled code that recovers it would expect.
 func (p *Panic) Error() string { return p.text }
@@ -83,13 +85,13 @@ func (p *Panic) describe(from *G) {
 func (c Call) panicText(value any) string {
 	box, ok := value.(Box)
 	if !ok || c.stringMethod(box) != nil {
-		return c.sprint([]any{value}, false)
+		return c.Machine().Library.Sprintf(c, "%v", value)
 	}
 	switch box.Type.Kind {
 	case reflect.String:
 		return fmt.Sprintf("%s(\"%s\")", box.Type.Name, box.Value)
 	case reflect.Array, reflect.Chan, reflect.Func, reflect.Map, reflect.Pointer, reflect.Slice, reflect.Struct:
-		return c.sprintf("(%T) %[1]v", []any{value}, nil)
+		return c.Machine().Library.Sprintf(c, "(%T) %[1]v", value)
 	}
 	return fmt.Sprintf("%s(%v)", box.Type.Name, box.Value)
 }
@@ -102,7 +104,7 @@ func (g *G) raise(value any) {
 	case nil:
 		g.panic = &Panic{value: new(runtime.PanicNilError)}
 	default:
-		g.panic = &Panic{value: g.job.m.unwrap(v)}
+		g.panic = &Panic{value: g.job.m.Undisguise(v)}
 	}
 	g.Halt = true
 }
@@ -182,9 +184,9 @@ func (g *G) Fail(fault Fault, index, length int) {
 	case NilMap:
 		missingMap[0] = 0
 	case YieldAfterExit:
-		panic(runtimeError("runtime error: range function continued iteration after function for loop body returned false"))
+		panic(RuntimeError("runtime error: range function continued iteration after function for loop body returned false"))
 	case IteratorRecovered:
-		panic(runtimeError("runtime error: range function recovered a loop body panic and did not resume panicking"))
+		panic(RuntimeError("runtime error: range function recovered a loop body panic and did not resume panicking"))
 	}
 }
 
@@ -195,18 +197,19 @@ var (
 
 func nilDereference() { *missingPointer = 0 }
 
-func stackOverflow() *Panic {
-	return fatal(fmt.Sprintf("stack overflow: more than %d calls deep; does the recursion ever stop?", MaxDepth))
+// StackOverflow is the fatal error of a recursion that is too deep.
+func StackOverflow() *Panic {
+	return FatalError(fmt.Sprintf("stack overflow: more than %d calls deep; does the recursion ever stop?", MaxDepth))
 }
 
-// A runtimeError is a [runtime.Error] that needs one of the user's type names in it.
-type runtimeError string
+// A RuntimeError is a [runtime.Error] that needs one of the user's type names in it.
+type RuntimeError string
 
-func (e runtimeError) Error() string { return string(e) }
-func (runtimeError) RuntimeError()   {}
+func (e RuntimeError) Error() string { return string(e) }
+func (RuntimeError) RuntimeError()   {}
 
 // goType names the type that Go's run time gives the same error.
-func (e runtimeError) goType() string {
+func (e RuntimeError) goType() string {
 	switch kind, _, _ := strings.Cut(string(e), ":"); kind {
 	case "interface conversion":
 		return "*runtime.TypeAssertionError"
@@ -215,3 +218,11 @@ func (e runtimeError) goType() string {
 	}
 	return "runtime.plainError"
 }
+
+// stringMethod returns the box's Error method, or else its String method, or nil.
+func (c Call) stringMethod(box Box) *Method {
+	return cmp.Or(box.Method("Error", (func() string)(nil)), box.Method("String", (func() string)(nil)))
+}
+
+// Value returns what the program panicked with.
+func (p *Panic) Value() any { return p.value }

@@ -65,7 +65,7 @@ func (m *Machine) implement(x any, t reflect.Type) reflect.Value {
 	case Box:
 		p, ok := proxyFor(x, t)
 		if !ok {
-			panic(fatal(Unimplementable(t).Error()))
+			panic(FatalError(Unimplementable(t).Error()))
 		}
 		switch fixed := p.(type) {
 		case streamProxy:
@@ -80,8 +80,8 @@ func (m *Machine) implement(x any, t reflect.Type) reflect.Value {
 	return reflect.ValueOf(x)
 }
 
-// unwrap undoes implement.
-func (m *Machine) unwrap(x any) any {
+// Undisguise undoes implement.
+func (m *Machine) Undisguise(x any) any {
 	switch x := x.(type) {
 	case anyProxy:
 		return x.unbox()
@@ -91,7 +91,8 @@ func (m *Machine) unwrap(x any) any {
 	return x
 }
 
-func (m *Machine) asError(x any) error {
+// AsError returns one of the program's errors as compiled code takes it.
+func (m *Machine) AsError(x any) error {
 	if x == nil {
 		return nil
 	}
@@ -134,14 +135,14 @@ func (p proxy) call(name string, args ...any) (results []reflect.Value) {
 		panic(lostMethod(p.box, name))
 	}
 	p.box.m.foregroundJob().reenter(method.Function, func(c Call) {
-		results = c.callMethod(p.box, method, values(args...)...)
+		results = c.CallMethod(p.box, method, Values(args...)...)
 	})
 	return results
 }
 
 func (p proxy) transfer(name string, data any) (int, error) {
 	results := p.call(name, data)
-	return int(results[0].Int()), p.box.m.asError(results[1].Interface())
+	return int(results[0].Int()), p.box.m.AsError(results[1].Interface())
 }
 
 func (p proxy) Format(s fmt.State, verb rune) {
@@ -158,7 +159,7 @@ func (p errorProxy) Unwrap() error {
 	if !p.has("Unwrap") {
 		return nil
 	}
-	return p.box.m.asError(p.call("Unwrap")[0].Interface())
+	return p.box.m.AsError(p.call("Unwrap")[0].Interface())
 }
 
 // String makes a box a fmt.Stringer. Package context asks any key or value for
@@ -173,12 +174,12 @@ func (b Box) String() string {
 func (p heapProxy) Len() int           { return int(p.call("Len")[0].Int()) }
 func (p heapProxy) Less(i, j int) bool { return p.call("Less", i, j)[0].Bool() }
 func (p heapProxy) Swap(i, j int)      { p.call("Swap", i, j) }
-func (p heapProxy) Push(x any)         { p.call("Push", iface(x)) }
+func (p heapProxy) Push(x any)         { p.call("Push", AsInterface(x)) }
 func (p heapProxy) Pop() any           { return p.call("Pop")[0].Interface() }
 
 func (p streamProxy) Read(data []byte) (int, error)  { return p.transfer("Read", data) }
 func (p streamProxy) Write(data []byte) (int, error) { return p.transfer("Write", data) }
-func (p streamProxy) Close() error                   { return p.box.m.asError(p.call("Close")[0].Interface()) }
+func (p streamProxy) Close() error                   { return p.box.m.AsError(p.call("Close")[0].Interface()) }
 
 func (p lockerProxy) Lock()   { p.call("Lock") }
 func (p lockerProxy) Unlock() { p.call("Unlock") }
@@ -189,3 +190,39 @@ func (p pictureProxy) String() string { return p.box.String() }
 func (p sourceProxy) Int63() int64     { return p.call("Int63")[0].Int() }
 func (p sourceProxy) Seed(seed int64)  { p.call("Seed", seed) }
 func (p source64Proxy) Uint64() uint64 { return p.call("Uint64")[0].Uint() }
+
+// Format prints a box that compiled code has come across.
+func (b Box) Format(s fmt.State, verb rune) {
+	b.m.foregroundJob().reenter(&formatting, func(c Call) {
+		fmt.Fprint(s, b.m.Library.Sprintf(c, fmt.FormatString(s, verb), b))
+	})
+}
+
+// formatting stands for Box.Format in the count of calls from compiled code.
+var formatting Function
+
+// MarshalJSON writes a box that package json has come across inside a value that it knows.
+func (b Box) MarshalJSON() (data []byte, err error) {
+	b.m.foregroundJob().reenter(&formatting, func(c Call) { data, err = b.m.Library.EncodeJSON(c, b) })
+	return data, err
+}
+
+// IsStandIn reports whether values of type t only stand for those of the program.
+func IsStandIn(t reflect.Type) bool {
+	return t == boxType || t == reflect.TypeFor[stream]() || t.Implements(reflect.TypeFor[anyProxy]())
+}
+
+type flagProxy struct{ proxy }
+
+func (p flagProxy) Set(text string) error {
+	return p.box.m.AsError(p.call("Set", text)[0].Interface())
+}
+
+func (p flagProxy) IsBoolFlag() bool { return p.has("IsBoolFlag") && p.call("IsBoolFlag")[0].Bool() }
+
+func (p flagProxy) String() string {
+	if p.box.Type == nil {
+		return ""
+	}
+	return p.box.String()
+}

@@ -23,7 +23,7 @@ const turn = 100 * time.Millisecond
 // There is one thread, so these need no lock.
 var (
 	beats     int
-	unchecked int // calls of takeTurns that need not look at the clock
+	unchecked int // calls of TakeTurns that need not look at the clock
 	lastSpent time.Duration
 	turnBegan = time.Now()
 	gate      chan struct{} // closed once the event loop has had its turn
@@ -34,8 +34,8 @@ var (
 	})
 )
 
-// takeTurns lets the event loop run if it is due. That happens only when every goroutine waits, so all stop at one gate.
-func takeTurns() {
+// TakeTurns lets the event loop run if it is due. That happens only when every goroutine waits, so all stop at one gate.
+func TakeTurns() {
 	unchecked--
 	if gate == nil && unchecked < 0 {
 		spent := time.Since(turnBegan)
@@ -61,6 +61,6 @@ func beat(count int) {
 	if beats >= BeatsPerYield {
 		beats = 0
 		runtime.Gosched()
-		takeTurns()
+		TakeTurns()
 	}
 }

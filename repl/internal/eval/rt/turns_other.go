@@ -11,6 +11,7 @@ const MaxDepth = 200_000
 // MaxMemory is the live data, in bytes, beyond which a growing input is stopped.
 const MaxMemory = 2 << 30
 
-func takeTurns() {}
+// TakeTurns does nothing where Go can pre-empt.
+func TakeTurns() {}
 
 func beat(int) {}

@@ -35,7 +35,7 @@ func Yield() *Function {
 type politeContext struct{ context.Context }
 
 func (c politeContext) Err() error {
-	takeTurns()
+	TakeTurns()
 	return c.Context.Err()
 }
 
@@ -64,7 +64,7 @@ func (w *watchdog) look() error {
 	} else {
 		w.stillFor++
 		if w.stillFor == 12 {
-			return fatal("all goroutines are asleep - deadlock!")
+			return FatalError("all goroutines are asleep - deadlock!")
 		}
 	}
 	return nil
@@ -101,11 +101,11 @@ func (c Call) reserve(bytes uint64) {
 	if bytes < LargeAllocation || metric(heapBytes)+bytes <= MaxMemory {
 		return
 	}
-	if c.machine().liveData()+bytes > MaxMemory {
+	if c.Machine().liveData()+bytes > MaxMemory {
 		panic(outOfMemory())
 	}
 }
 
 func outOfMemory() *Panic {
-	return fatal(fmt.Sprintf("out of memory: the interpreter allows %d GB", MaxMemory>>30))
+	return FatalError(fmt.Sprintf("out of memory: the interpreter allows %d GB", MaxMemory>>30))
 }

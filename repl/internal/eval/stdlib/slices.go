@@ -1,4 +1,4 @@
-package rt
+package stdlib
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // Package slices is generic, so it has no compiled form for the program's types.
@@ -22,17 +23,17 @@ type (
 
 // A sliceCall is a call of a function of package slices.
 type sliceCall struct {
-	Call
-	sig Signature
+	rt.Call
+	sig rt.Signature
 }
 
 // slice returns argument i, open and safe to keep.
-func (c sliceCall) slice(i int) reflect.Value { return keep(c.sig.Params[i].Open(c.Args[i])) }
+func (c sliceCall) slice(i int) reflect.Value { return rt.Keep(c.sig.Params[i].Open(c.Args[i])) }
 
 func (c sliceCall) integer(i int) int { return int(c.Args[i].Int()) }
 
 func (c sliceCall) result(x reflect.Value) []reflect.Value {
-	return values(c.sig.Results[0].Close(x))
+	return rt.Values(c.sig.Results[0].Close(x))
 }
 
 // callback returns the last argument if it is the function of a variant such as SortFunc.
@@ -40,40 +41,37 @@ func (c sliceCall) callback(variant bool) func(...reflect.Value) reflect.Value {
 	if !variant {
 		return nil
 	}
-	return c.repeated(closureOf(c.Args[len(c.Args)-1]))
+	return c.Repeated(rt.ClosureOf(c.Args[len(c.Args)-1]))
 }
 
 func (c sliceCall) order(variant bool) order {
 	if f := c.callback(variant); f != nil {
 		return func(a, b reflect.Value) int { return int(f(a, b).Int()) }
 	}
-	return compareValues
+	return rt.Compare
 }
 
 func (c sliceCall) match(variant bool) match {
 	if f := c.callback(variant); f != nil {
 		return func(a, b reflect.Value) bool { return f(a, b).Bool() }
 	}
-	return equal
+	return rt.Equals
 }
 
 func (c sliceCall) test(variant bool) test {
 	if f := c.callback(variant); f != nil {
 		return func(e reflect.Value) bool { return f(e).Bool() }
 	}
-	return func(e reflect.Value) bool { return equal(c.Args[1], e) }
+	return func(e reflect.Value) bool { return rt.Equals(c.Args[1], e) }
 }
-
-// twin has x's length and capacity. The real function is tried on it, and panics in its own words.
-func twin(x reflect.Value) []struct{} { return make([]struct{}, x.Len(), x.Cap()) }
 
 // slicesFunction takes a name without its suffix Func; variant says that it had one.
 func slicesFunction(name string, variant bool) func(sliceCall) []reflect.Value {
 	switch name {
 	case "Index":
-		return func(c sliceCall) []reflect.Value { return values(find(c.slice(0), c.test(variant))) }
+		return func(c sliceCall) []reflect.Value { return rt.Values(find(c.slice(0), c.test(variant))) }
 	case "Contains":
-		return func(c sliceCall) []reflect.Value { return values(find(c.slice(0), c.test(variant)) >= 0) }
+		return func(c sliceCall) []reflect.Value { return rt.Values(find(c.slice(0), c.test(variant)) >= 0) }
 	case "Equal":
 		return func(c sliceCall) []reflect.Value {
 			x, y, alike := c.slice(0), c.slice(1), c.match(variant)
@@ -81,7 +79,7 @@ func slicesFunction(name string, variant bool) func(sliceCall) []reflect.Value {
 			for i := 0; same && i < x.Len(); i++ {
 				same = alike(x.Index(i), y.Index(i))
 			}
-			return values(same)
+			return rt.Values(same)
 		}
 	case "Compare":
 		return func(c sliceCall) []reflect.Value {
@@ -89,20 +87,20 @@ func slicesFunction(name string, variant bool) func(sliceCall) []reflect.Value {
 			for i := 0; sign == 0 && i < min(x.Len(), y.Len()); i++ {
 				sign = compare(x.Index(i), y.Index(i))
 			}
-			return values(cmp.Or(sign, cmp.Compare(x.Len(), y.Len())))
+			return rt.Values(cmp.Or(sign, cmp.Compare(x.Len(), y.Len())))
 		}
 	case "Min", "Max":
-		return func(c sliceCall) []reflect.Value { return values(c.extreme(name, variant)) }
+		return func(c sliceCall) []reflect.Value { return rt.Values(c.extreme(name, variant)) }
 	case "BinarySearch":
 		return func(c sliceCall) []reflect.Value {
 			x, compare := c.slice(0), c.order(variant)
 			at := sort.Search(x.Len(), func(i int) bool { return compare(x.Index(i), c.Args[1]) >= 0 })
-			return values(at, at < x.Len() && compare(x.Index(at), c.Args[1]) == 0)
+			return rt.Values(at, at < x.Len() && compare(x.Index(at), c.Args[1]) == 0)
 		}
 	case "IsSorted":
 		return func(c sliceCall) []reflect.Value {
 			x := c.slice(0)
-			return values(sort.SliceIsSorted(x.Interface(), c.order(variant).less(x)))
+			return rt.Values(sort.SliceIsSorted(x.Interface(), c.order(variant).less(x)))
 		}
 	case "Sort", "SortStable":
 		return func(c sliceCall) []reflect.Value { c.sort(c.slice(0), name == "SortStable", variant); return nil }
@@ -117,7 +115,7 @@ func slicesFunction(name string, variant bool) func(sliceCall) []reflect.Value {
 	case "AppendSeq":
 		return func(c sliceCall) []reflect.Value { return c.result(c.collect(c.slice(0), 1)) }
 	case "All", "Backward", "Values", "Chunk":
-		return func(c sliceCall) []reflect.Value { return values(c.iterate(name)) }
+		return func(c sliceCall) []reflect.Value { return rt.Values(c.iterate(name)) }
 	case "Reverse":
 		return func(c sliceCall) []reflect.Value {
 			x := c.slice(0)
@@ -148,17 +146,17 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 		return func(_ sliceCall, x reflect.Value) reflect.Value { return x.Slice3(0, x.Len(), x.Len()) }
 	case "Grow":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
-			_ = slices.Grow(twin(x), c.integer(1))
-			return c.grown(x, c.integer(1))
+			_ = slices.Grow(rt.Twin(x), c.integer(1))
+			return grown(c.Call, x, c.integer(1))
 		}
 	case "Insert":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
-			_ = slices.Insert(twin(x), c.integer(1), twin(c.slice(2))...)
+			_ = slices.Insert(rt.Twin(x), c.integer(1), rt.Twin(c.slice(2))...)
 			return splice(x, c.integer(1), c.integer(1), c.slice(2))
 		}
 	case "Replace":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
-			_ = slices.Replace(twin(x), c.integer(1), c.integer(2), twin(c.slice(3))...)
+			_ = slices.Replace(rt.Twin(x), c.integer(1), c.integer(2), rt.Twin(c.slice(3))...)
 			return splice(x, c.integer(1), c.integer(2), c.slice(3))
 		}
 	case "Delete":
@@ -167,7 +165,7 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 				unwanted := c.test(true)
 				return sift(x, func(i int) bool { return unwanted(x.Index(i)) })
 			}
-			_ = slices.Delete(twin(x), c.integer(1), c.integer(2))
+			_ = slices.Delete(rt.Twin(x), c.integer(1), c.integer(2))
 			return splice(x, c.integer(1), c.integer(2), reflect.Zero(x.Type()))
 		}
 	case "Compact":
@@ -177,9 +175,9 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 		}
 	case "Repeat":
 		return func(c sliceCall, x reflect.Value) reflect.Value {
-			size := len(slices.Repeat(twin(x), c.integer(1)))
-			if !c.checkSize(size, x.Type().Elem()) {
-				panic(runtimeError("runtime error: makeslice: len out of range"))
+			size := len(slices.Repeat(rt.Twin(x), c.integer(1)))
+			if !c.CheckSize(size, x.Type().Elem()) {
+				panic(rt.RuntimeError("runtime error: makeslice: len out of range"))
 			}
 			out := reflect.MakeSlice(x.Type(), size, size)
 			for done := reflect.Copy(out, x); done < size; {
@@ -193,7 +191,7 @@ func reshaper(name string, variant bool) func(c sliceCall, x reflect.Value) refl
 			for _, part := range parts.Seq2() {
 				size += part.Len()
 			}
-			out := c.grown(reflect.Zero(t.View), size)
+			out := grown(c.Call, reflect.Zero(t.View), size)
 			for _, part := range parts.Seq2() {
 				out = reflect.AppendSlice(out, t.Open(part))
 			}
@@ -212,11 +210,11 @@ func find(x reflect.Value, wanted test) int {
 	return -1
 }
 
-func (c Call) grown(x reflect.Value, n int) reflect.Value {
-	if !c.checkSize(n, x.Type().Elem()) {
-		panic(runtimeError("runtime error: growslice: len out of range"))
+func grown(c rt.Call, x reflect.Value, n int) reflect.Value {
+	if !c.CheckSize(n, x.Type().Elem()) {
+		panic(rt.RuntimeError("runtime error: growslice: len out of range"))
 	}
-	x = keep(x)
+	x = rt.Keep(x)
 	x.Grow(n)
 	return x
 }
@@ -256,7 +254,7 @@ func (c sliceCall) extreme(name string, variant bool) reflect.Value {
 	best, compare := x.Index(0), c.order(variant)
 	for i := 1; i < x.Len(); i++ {
 		if e := x.Index(i); !variant {
-			best = extreme(name == "Max", []reflect.Value{best, e})
+			best = rt.Extreme(name == "Max", []reflect.Value{best, e})
 		} else if sign := compare(e, best); name == "Max" && sign > 0 || name == "Min" && sign < 0 {
 			best = e
 		}
@@ -280,7 +278,7 @@ func (c sliceCall) sort(x reflect.Value, stable, variant bool) {
 
 // collect appends the values of the iterator that is argument i.
 func (c sliceCall) collect(x reflect.Value, i int) reflect.Value {
-	c.each(c.Args[i], c.sig.Params[i], func(item []reflect.Value) { x = reflect.Append(x, item[0]) })
+	each(c.Call, c.Args[i], c.sig.Params[i], func(item []reflect.Value) { x = reflect.Append(x, item[0]) })
 	return x
 }
 
@@ -288,7 +286,7 @@ func (c sliceCall) iterate(name string) reflect.Value {
 	x, t, size := c.slice(0), c.sig.Params[0], 1
 	if name == "Chunk" {
 		size = c.integer(1)
-		_ = slices.Chunk(twin(x), size)
+		_ = slices.Chunk(rt.Twin(x), size)
 	}
 	return iterator(c.sig.Results[0], func(yield func(...reflect.Value) bool) {
 		for i, more := 0, true; more && i < x.Len(); i += min(size, x.Len()) {
@@ -309,17 +307,17 @@ func (c sliceCall) iterate(name string) reflect.Value {
 
 // iterator returns a function value of the iter.Seq or iter.Seq2 type t.
 func iterator(t *erase.Type, run func(yield func(...reflect.Value) bool)) reflect.Value {
-	return Signature{Params: t.Params}.Native(func(c Call) []reflect.Value {
-		body := c.repeated(closureOf(c.Args[0]))
+	return rt.Signature{Params: t.Params}.Native(func(c rt.Call) []reflect.Value {
+		body := c.Repeated(rt.ClosureOf(c.Args[0]))
 		run(func(item ...reflect.Value) bool { return body(item...).Bool() })
 		return nil
 	}).Value()
 }
 
 // each visits all that seq, an iterator of type t, yields.
-func (c Call) each(seq reflect.Value, t *erase.Type, visit func(item []reflect.Value)) {
-	yield, more := t.Params[0], values(true)
-	c.call(closureOf(seq), Signature{yield.Params, yield.Results}.Native(func(c Call) []reflect.Value {
+func each(c rt.Call, seq reflect.Value, t *erase.Type, visit func(item []reflect.Value)) {
+	yield, more := t.Params[0], rt.Values(true)
+	c.Run(rt.ClosureOf(seq), rt.Signature{Params: yield.Params, Results: yield.Results}.Native(func(c rt.Call) []reflect.Value {
 		visit(c.Args)
 		return more
 	}).Value())

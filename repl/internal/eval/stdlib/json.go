@@ -1,4 +1,4 @@
-package rt
+package stdlib
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // Package json cannot see the names, tags or methods of the user's types. So they
@@ -18,28 +19,28 @@ import (
 func jsonReplacement(name string) any {
 	switch strings.TrimPrefix(name, "encoding/json.") {
 	case "Marshal":
-		return func(c Call, x any) ([]byte, error) { return c.marshal(x, json.Marshal) }
+		return func(c rt.Call, x any) ([]byte, error) { return marshal(c, x, json.Marshal) }
 	case "MarshalIndent":
-		return func(c Call, x any, prefix, indent string) ([]byte, error) {
-			return c.marshal(x, func(x any) ([]byte, error) { return json.MarshalIndent(x, prefix, indent) })
+		return func(c rt.Call, x any, prefix, indent string) ([]byte, error) {
+			return marshal(c, x, func(x any) ([]byte, error) { return json.MarshalIndent(x, prefix, indent) })
 		}
 	case "Encoder.Encode":
-		return func(c Call, e *json.Encoder, x any) error {
-			_, err := c.marshal(x, func(x any) ([]byte, error) { return nil, e.Encode(x) })
+		return func(c rt.Call, e *json.Encoder, x any) error {
+			_, err := marshal(c, x, func(x any) ([]byte, error) { return nil, e.Encode(x) })
 			return err
 		}
 	case "Unmarshal":
-		return func(c Call, data []byte, target any) error {
-			return c.unmarshal(target, jsonOptions{}, func(x any) error { return json.Unmarshal(data, x) })
+		return func(c rt.Call, data []byte, target any) error {
+			return unmarshal(c, target, jsonOptions{}, func(x any) error { return json.Unmarshal(data, x) })
 		}
 	case "Decoder.Decode":
-		return func(c Call, d *json.Decoder, target any) error {
-			return c.unmarshal(target, *c.machine().optionsOf(d), d.Decode)
+		return func(c rt.Call, d *json.Decoder, target any) error {
+			return unmarshal(c, target, *library(c).optionsOf(d), d.Decode)
 		}
 	case "Decoder.UseNumber":
-		return func(c Call, d *json.Decoder) { d.UseNumber(); c.machine().keptOptions(d).numbers = true }
+		return func(c rt.Call, d *json.Decoder) { d.UseNumber(); library(c).keptOptions(d).numbers = true }
 	case "Decoder.DisallowUnknownFields":
-		return func(c Call, d *json.Decoder) { d.DisallowUnknownFields(); c.machine().keptOptions(d).strict = true }
+		return func(c rt.Call, d *json.Decoder) { d.DisallowUnknownFields(); library(c).keptOptions(d).strict = true }
 	}
 	return nil
 }
@@ -47,13 +48,13 @@ func jsonReplacement(name string) any {
 // jsonOptions are those of a [json.Decoder], which does not tell them.
 type jsonOptions struct{ numbers, strict bool }
 
-func (m *Machine) keptOptions(d *json.Decoder) *jsonOptions {
-	options, _ := m.decoders.LoadOrStore(d, new(jsonOptions))
+func (l *Library) keptOptions(d *json.Decoder) *jsonOptions {
+	options, _ := l.decoders.LoadOrStore(d, new(jsonOptions))
 	return options.(*jsonOptions)
 }
 
-func (m *Machine) optionsOf(d *json.Decoder) *jsonOptions {
-	if options, ok := m.decoders.Load(d); ok {
+func (l *Library) optionsOf(d *json.Decoder) *jsonOptions {
+	if options, ok := l.decoders.Load(d); ok {
 		return options.(*jsonOptions)
 	}
 	return new(jsonOptions)
@@ -72,27 +73,27 @@ func typeFor(t *erase.Type) namedType { return namedType{t.View, t.Name} }
 func knownToJSON(t *erase.Type) bool { return t.Plain && !t.Boxed && t.Kind != reflect.Interface }
 
 // jsonMethod finds a method of v, or of its address if it has one, and returns a way to call it.
-func (c Call) jsonMethod(v reflect.Value, t *erase.Type, name string, example any) func(...any) []reflect.Value {
+func jsonMethod(c rt.Call, v reflect.Value, t *erase.Type, name string, example any) func(...any) []reflect.Value {
 	if t.Kind == reflect.Interface {
 		return nil
 	}
 	if t.Kind != reflect.Pointer && v.CanAddr() {
-		t = c.machine().pointerTo(t)
+		t = library(c).pointerTo(t)
 		v = t.Close(v.Addr())
 	}
-	method := Box{Type: t, m: c.machine()}.methodOfType(name, example)
+	method := c.Machine().EmptyBox(t).Method(name, example)
 	if method == nil {
 		return nil
 	}
-	c.Depth += reentryDepth
-	return func(args ...any) []reflect.Value { return c.callMethod(v.Interface(), method, values(args...)...) }
+	c.Depth += rt.ReentryDepth
+	return func(args ...any) []reflect.Value { return c.CallMethod(v.Interface(), method, rt.Values(args...)...) }
 }
 
-func (m *Machine) pointerTo(t *erase.Type) *erase.Type {
-	pointer, ok := m.pointers.Load(t)
+func (l *Library) pointerTo(t *erase.Type) *erase.Type {
+	pointer, ok := l.pointers.Load(t)
 	if !ok {
-		pointer = m.Describe(types.NewPointer(t.Go))
-		m.pointers.Store(t, pointer)
+		pointer = l.machine.Describe(types.NewPointer(t.Go))
+		l.pointers.Store(t, pointer)
 	}
 	return pointer.(*erase.Type)
 }
@@ -146,11 +147,11 @@ func (f jsonField) in(v reflect.Value, fill func(fieldStep) bool) reflect.Value 
 
 // jsonFields lists a struct's members in order. As with Go's selectors, the
 // shallowest of a name hides the rest; a tag breaks a tie, and otherwise none is left.
-func (m *Machine) jsonFields(t *erase.Type) []jsonField {
-	if known, ok := m.objects.Load(t); ok {
+func (l *Library) jsonFields(t *erase.Type) []jsonField {
+	if known, ok := l.objects.Load(t); ok {
 		return known.([]jsonField)
 	}
-	all := m.allFields(t, nil, nil)
+	all := l.allFields(t, nil, nil)
 	rank := func(f jsonField) int {
 		if f.tagged {
 			return 2*len(f.path) - 1
@@ -164,11 +165,11 @@ func (m *Machine) jsonFields(t *erase.Type) []jsonField {
 			fields = append(fields, f)
 		}
 	}
-	m.objects.Store(t, fields)
+	l.objects.Store(t, fields)
 	return fields
 }
 
-func (m *Machine) allFields(t *erase.Type, path []fieldStep, within []*erase.Type) (fields []jsonField) {
+func (l *Library) allFields(t *erase.Type, path []fieldStep, within []*erase.Type) (fields []jsonField) {
 	if slices.Contains(within, t) {
 		return nil
 	}
@@ -178,9 +179,9 @@ func (m *Machine) allFields(t *erase.Type, path []fieldStep, within []*erase.Typ
 		if tag == "-" || !v.Exported() && (t.Compiled || !v.Embedded()) {
 			continue
 		}
-		step := fieldStep{t.FieldIndex(i), v, m.Describe(v.Type())}
+		step := fieldStep{t.FieldIndex(i), v, l.machine.Describe(v.Type())}
 		if t.Compiled && !knownToJSON(step.t) {
-			panic(fatal(erase.Unsupported("JSON for a type of your own made from " + t.Name).Error()))
+			panic(rt.FatalError(erase.Unsupported("JSON for a type of your own made from " + t.Name).Error()))
 		}
 		words := strings.Split(tag, ",")
 		if strings.ContainsFunc(words[0], func(r rune) bool {
@@ -193,7 +194,7 @@ func (m *Machine) allFields(t *erase.Type, path []fieldStep, within []*erase.Typ
 			inner = inner.Elem
 		}
 		if isStruct := inner.Kind == reflect.Struct; v.Embedded() && isStruct && words[0] == "" {
-			fields = append(fields, m.allFields(inner, longer, append(within, t))...)
+			fields = append(fields, l.allFields(inner, longer, append(within, t))...)
 		} else if v.Exported() || isStruct {
 			fields = append(fields, jsonField{cmp.Or(words[0], v.Name()), words[0] != "", words[1:], longer})
 		}

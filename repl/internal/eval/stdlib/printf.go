@@ -1,4 +1,4 @@
-package rt
+package stdlib
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // Package fmt would print a Box's own type for %T and in its complaints, and
@@ -24,25 +25,25 @@ func hasBox(args []any) bool {
 // hasOtherName reports whether x stands for a value of a type that is not its own.
 func hasOtherName(x any) bool {
 	switch x.(type) {
-	case Box, runtimeError:
+	case rt.Box, rt.RuntimeError:
 		return true
 	}
 	return false
 }
 
 // Sprintln formats values as fmt.Sprintln does.
-func (c Call) Sprintln(args ...any) string { return c.sprint(args, true) }
+func Sprintln(c rt.Call, args ...any) string { return sprint(c, args, true) }
 
 // Sprint formats a value of type t as fmt.Sprint does.
-func (c Call) Sprint(v reflect.Value, t *erase.Type) string {
-	return c.sprint([]any{c.wrap(v, t)}, false)
+func Sprint(c rt.Call, v reflect.Value, t *erase.Type) string {
+	return sprint(c, []any{c.Wrap(v, t)}, false)
 }
 
-func (c Call) sprint(args []any, line bool) string {
+func sprint(c rt.Call, args []any, line bool) string {
 	p := printer{Call: c, verb: 'v'}
 	wasString := false
 	for i, arg := range args {
-		isString := reflect.ValueOf(raw(arg)).Kind() == reflect.String
+		isString := reflect.ValueOf(rt.Raw(arg)).Kind() == reflect.String
 		if i > 0 && (line || !isString && !wasString) {
 			p.write(" ")
 		}
@@ -62,7 +63,7 @@ var directive = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // sprintf formats as fmt.Sprintf does. If wrapped is set, it allows %w and collects its operands.
-func (c Call) sprintf(format string, args []any, wrapped *[]any) string {
+func sprintf(c rt.Call, format string, args []any, wrapped *[]any) string {
 	if !hasBox(args) && wrapped == nil {
 		return fmt.Sprintf(format, args...)
 	}
@@ -118,18 +119,18 @@ func (c Call) sprintf(format string, args []any, wrapped *[]any) string {
 	if !list.reordered && list.next < len(args) {
 		var extra []string
 		for _, arg := range args[list.next:] {
-			extra = append(extra, c.typed(arg))
+			extra = append(extra, typed(c, arg))
 		}
 		p.write("%!(EXTRA " + strings.Join(extra, ", ") + ")")
 	}
 	return string(p.out)
 }
 
-func (c Call) typed(arg any) string {
+func typed(c rt.Call, arg any) string {
 	if arg == nil {
 		return "<nil>"
 	}
-	return typeName(arg) + "=" + c.sprint([]any{arg}, false)
+	return rt.TypeName(arg) + "=" + sprint(c, []any{arg}, false)
 }
 
 // operands tracks which argument a format takes next.
@@ -157,42 +158,32 @@ func (o *operands) integer(index string) (int, bool) {
 	if o.next >= len(o.args) {
 		return 0, false
 	}
-	v := reflect.ValueOf(raw(o.args[o.next]))
+	v := reflect.ValueOf(rt.Raw(o.args[o.next]))
 	o.next++
 	if !v.CanInt() && !v.CanUint() {
 		return 0, false
 	}
-	n := int(v.Convert(intRep).Int())
+	n := int(v.Convert(reflect.TypeFor[int]()).Int())
 	return n, -1e6 <= n && n <= 1e6
 }
 
 func isError(x any) bool {
-	if box, ok := x.(Box); ok {
-		return box.methodOfType("Error", (func() string)(nil)) != nil
+	if box, ok := x.(rt.Box); ok {
+		return box.Method("Error", (func() string)(nil)) != nil
 	}
 	_, ok := x.(error)
 	return ok
 }
 
-func (c Call) errorf(format string, args []any) error {
+func errorf(c rt.Call, format string, args []any) error {
 	if !hasBox(args) {
 		return fmt.Errorf(format, args...)
 	}
 	var wrapped []any
-	text := c.sprintf(format, args, &wrapped)
+	text := sprintf(c, format, args, &wrapped)
 	for i, x := range wrapped {
-		wrapped[i] = c.machine().asError(x)
+		wrapped[i] = c.Machine().AsError(x)
 	}
 	// A precision of 0 wraps an error and adds nothing to the text.
 	return fmt.Errorf("%s"+strings.Repeat("%.0w", len(wrapped)), append([]any{text}, wrapped...)...)
 }
-
-// Format prints a box that compiled code has come across.
-func (b Box) Format(s fmt.State, verb rune) {
-	b.m.foregroundJob().reenter(&formatting, func(c Call) {
-		fmt.Fprint(s, c.sprintf(fmt.FormatString(s, verb), []any{b}, nil))
-	})
-}
-
-// formatting stands for Box.Format in the count of calls from compiled code.
-var formatting Function

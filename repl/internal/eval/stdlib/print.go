@@ -1,19 +1,19 @@
-package rt
+package stdlib
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // A printer formats values under one verb, by package fmt's rules.
 type printer struct {
-	Call
+	rt.Call
 	out         []byte
 	flags, size string
 	verb        rune
@@ -29,10 +29,10 @@ func (p *printer) is(set string) bool { return strings.ContainsRune(set, p.verb)
 
 func (p *printer) argument(x any) {
 	if p.verb == 'T' && hasOtherName(x) {
-		p.pad(typeName(x))
+		p.pad(rt.TypeName(x))
 		return
 	}
-	box, ok := x.(Box)
+	box, ok := x.(rt.Box)
 	if !ok {
 		if p.is("Tp") || !p.unhide(x, 0, true) {
 			p.delegate(x)
@@ -41,7 +41,7 @@ func (p *printer) argument(x any) {
 	}
 	v := reflect.ValueOf(box.Value)
 	switch {
-	case p.verb == 'p' && (isReference(v.Kind()) || v.Kind() == reflect.Slice):
+	case p.verb == 'p' && (rt.IsReference(v.Kind()) || v.Kind() == reflect.Slice):
 		p.delegate(v.UnsafePointer())
 	case p.is("pw"):
 		p.complain(v, box.Type)
@@ -60,10 +60,10 @@ func (p *printer) complain(v reflect.Value, t *erase.Type) {
 
 // value prints v. As in fmt, methods are not called on what was reached through an unexported field.
 func (p *printer) value(v reflect.Value, t *erase.Type, depth int, exported bool) {
-	if depth > MaxDepth/10 {
-		panic(stackOverflow())
+	if depth > rt.MaxDepth/10 {
+		panic(rt.StackOverflow())
 	}
-	p.check()
+	p.Check()
 	if t.Kind != reflect.Interface && exported && !p.complaining && p.byMethod(v, t) {
 		return
 	}
@@ -109,8 +109,8 @@ func (p *printer) compiled(x any, exported bool) {
 }
 
 func (p *printer) inInterface(x any, t *erase.Type, depth int, exported bool) {
-	x = p.machine().unwrap(x)
-	switch box, ok := x.(Box); {
+	x = p.Machine().Undisguise(x)
+	switch box, ok := x.(rt.Box); {
 	case ok:
 		p.value(reflect.ValueOf(box.Value), box.Type, depth+1, exported)
 	case p.unhide(x, depth+1, exported):
@@ -163,8 +163,7 @@ func hidesStandIn(v reflect.Value, top bool) bool {
 		return top && v.Elem().Kind() != reflect.Interface && hidesStandIn(v.Elem(), false)
 	case reflect.Interface:
 		inner := v.Elem()
-		return inner.IsValid() && (inner.Type() == boxType || inner.Type() == reflect.TypeFor[stream]() ||
-			inner.Type().Implements(reflect.TypeFor[anyProxy]()) || hidesStandIn(inner, false))
+		return inner.IsValid() && (rt.IsStandIn(inner.Type()) || hidesStandIn(inner, false))
 	case reflect.Struct:
 		for _, field := range v.Fields() {
 			if hidesStandIn(field, false) {
@@ -234,7 +233,7 @@ func (p *printer) entries(v reflect.Value, t *erase.Type, depth int, exported bo
 	for key, elem := range v.Seq2() {
 		entries = append(entries, [2]reflect.Value{key, elem})
 	}
-	slices.SortStableFunc(entries, func(a, b [2]reflect.Value) int { return compareValues(a[0], b[0]) })
+	slices.SortStableFunc(entries, func(a, b [2]reflect.Value) int { return rt.Compare(a[0], b[0]) })
 	p.list(t, "map[", "]", len(entries), func(i int) {
 		p.value(entries[i][0], t.Key, depth+1, exported)
 		p.write(":")
@@ -266,18 +265,13 @@ func (p *printer) address(v reflect.Value, t *erase.Type) {
 	}
 }
 
-// stringMethod returns the box's Error method, or else its String method, or nil.
-func (c Call) stringMethod(box Box) *Method {
-	return cmp.Or(box.methodOfType("Error", (func() string)(nil)), box.methodOfType("String", (func() string)(nil)))
-}
-
 // byMethod prints v through its Format, GoString, Error or String method, if one applies.
 func (p *printer) byMethod(v reflect.Value, t *erase.Type) bool {
 	if !t.Boxed {
 		if t.Exact.NumMethod() == 0 {
 			return false
 		}
-		x := p.wrap(v, t)
+		x := p.Wrap(v, t)
 		switch x.(type) {
 		case fmt.Formatter, fmt.GoStringer, fmt.Stringer, error:
 			p.compiled(x, true)
@@ -285,10 +279,12 @@ func (p *printer) byMethod(v reflect.Value, t *erase.Type) bool {
 		}
 		return false
 	}
-	box := Box{Type: t, m: p.machine()}
-	if method := box.methodOfType("Format", (func(fmt.State, rune))(nil)); method != nil {
-		var failure *Panic
-		p.delegate(formatter(func(s fmt.State, verb rune) { _, failure = p.try(v, method, iface(s), reflect.ValueOf(verb)) }))
+	box := p.Machine().EmptyBox(t)
+	if method := box.Method("Format", (func(fmt.State, rune))(nil)); method != nil {
+		var failure *rt.Panic
+		p.delegate(formatter(func(s fmt.State, verb rune) {
+			_, failure = p.Try(v.Interface(), method, rt.AsInterface(s), reflect.ValueOf(verb))
+		}))
 		p.failed(v, t, "Format", failure)
 		return true
 	}
@@ -301,11 +297,11 @@ func (p *printer) byMethod(v reflect.Value, t *erase.Type) bool {
 	} else if isError(box) {
 		name = "Error"
 	}
-	method := box.methodOfType(name, (func() string)(nil))
+	method := box.Method(name, (func() string)(nil))
 	if method == nil {
 		return false
 	}
-	results, failure := p.try(v, method)
+	results, failure := p.Try(v.Interface(), method)
 	if !p.failed(v, t, name, failure) {
 		show(results[0].Interface())
 	}
@@ -316,60 +312,15 @@ type formatter func(fmt.State, rune)
 
 func (f formatter) Format(s fmt.State, verb rune) { f(s, verb) }
 
-// try calls a method and catches its panic, as fmt does.
-func (p *printer) try(v reflect.Value, method *Method, args ...reflect.Value) (results []reflect.Value, failure *Panic) {
-	func() {
-		defer p.G.catch()
-		c := p.Call
-		c.Depth += reentryDepth
-		results = c.callMethod(v.Interface(), method, args...)
-	}()
-	failure, _ = p.G.takePanic()
-	return results, failure
-}
-
-func (p *printer) failed(v reflect.Value, t *erase.Type, method string, failure *Panic) bool {
-	p.check()
+func (p *printer) failed(v reflect.Value, t *erase.Type, method string, failure *rt.Panic) bool {
+	p.Check()
 	switch {
 	case failure == nil:
 		return false
 	case t.Kind == reflect.Pointer && v.IsNil():
 		p.write("<nil>")
 	default:
-		p.write(fmt.Sprintf("%%!%c(PANIC=%s method: %s)", p.verb, method, p.sprint([]any{failure.value}, false)))
+		p.write(fmt.Sprintf("%%!%c(PANIC=%s method: %s)", p.verb, method, sprint(p.Call, []any{failure.Value()}, false)))
 	}
 	return true
-}
-
-// compareValues orders map keys as fmt does, which for numbers and strings is as package cmp does.
-func compareValues(a, b reflect.Value) int {
-	switch {
-	case a.CanInt():
-		return cmp.Compare(a.Int(), b.Int())
-	case a.CanUint():
-		return cmp.Compare(a.Uint(), b.Uint())
-	case a.CanFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	case a.Kind() == reflect.String:
-		return cmp.Compare(a.String(), b.String())
-	case a.CanComplex():
-		return cmp.Or(cmp.Compare(real(a.Complex()), real(b.Complex())), cmp.Compare(imag(a.Complex()), imag(b.Complex())))
-	case isReference(a.Kind()):
-		return cmp.Compare(a.Pointer(), b.Pointer())
-	case a.Kind() == reflect.Interface && a.CanInterface():
-		// Go orders different types by their addresses, which no program can rely on.
-		x, y := a.Interface(), b.Interface()
-		if order := cmp.Compare(typeName(x), typeName(y)); order != 0 || x == nil || reflect.TypeOf(raw(x)) != reflect.TypeOf(raw(y)) {
-			return order
-		}
-		return compareValues(reflect.ValueOf(raw(x)), reflect.ValueOf(raw(y)))
-	case a.Kind() == reflect.Array || a.Kind() == reflect.Struct:
-		for i := range numParts(a) {
-			if order := compareValues(part(a, i), part(b, i)); order != 0 {
-				return order
-			}
-		}
-		return 0
-	}
-	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) // false before true
 }

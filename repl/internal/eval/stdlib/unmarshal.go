@@ -1,4 +1,4 @@
-package rt
+package stdlib
 
 import (
 	"bytes"
@@ -14,11 +14,12 @@ import (
 	"strings"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // unmarshal fills in what target points to. Read gives the next JSON value to a target that package json knows.
-func (c Call) unmarshal(target any, options jsonOptions, read func(any) error) error {
-	box, ok := target.(Box)
+func unmarshal(c rt.Call, target any, options jsonOptions, read func(any) error) error {
+	box, ok := target.(rt.Box)
 	if !ok {
 		return read(target)
 	}
@@ -38,7 +39,7 @@ func (c Call) unmarshal(target any, options jsonOptions, read func(any) error) e
 // A jsonDecoder goes on after a value that does not fit its place, and reports the first.
 // Any other failure stops it.
 type jsonDecoder struct {
-	Call
+	rt.Call
 	jsonOptions
 	mismatch, failure error
 
@@ -114,7 +115,7 @@ func (d *jsonDecoder) known(text jsonText, v reflect.Value, t *erase.Type) {
 }
 
 func (d *jsonDecoder) value(text jsonText, v reflect.Value, t *erase.Type) {
-	d.check()
+	d.Check()
 	if d.failure != nil {
 		return
 	}
@@ -150,10 +151,10 @@ func (d *jsonDecoder) value(text jsonText, v reflect.Value, t *erase.Type) {
 var unmarshalMethod func([]byte) error
 
 func (d *jsonDecoder) byMethod(text jsonText, v reflect.Value, t *erase.Type) bool {
-	data, call := text.data, d.jsonMethod(v, t, "UnmarshalJSON", unmarshalMethod)
+	data, call := text.data, jsonMethod(d.Call, v, t, "UnmarshalJSON", unmarshalMethod)
 	if call == nil {
 		var s string
-		call = d.jsonMethod(v, t, "UnmarshalText", unmarshalMethod)
+		call = jsonMethod(d.Call, v, t, "UnmarshalText", unmarshalMethod)
 		if call == nil || text.isNull() {
 			return false
 		} else if json.Unmarshal(data, &s) != nil {
@@ -162,12 +163,12 @@ func (d *jsonDecoder) byMethod(text jsonText, v reflect.Value, t *erase.Type) bo
 		}
 		data = []byte(s)
 	}
-	d.failure = d.placed(d.machine().asError(call(data)[0].Interface()))
+	d.failure = d.placed(d.Machine().AsError(call(data)[0].Interface()))
 	return true
 }
 
 func (d *jsonDecoder) inInterface(text jsonText, v reflect.Value, t *erase.Type) {
-	box, isBox := v.Interface().(Box)
+	box, isBox := v.Interface().(rt.Box)
 	switch held := reflect.ValueOf(box.Value); {
 	case isBox && box.Type.Kind == reflect.Pointer && !held.IsNil() && held.UnsafePointer() != v.Addr().UnsafePointer():
 		d.value(text, box.Type.Open(held).Elem(), box.Type.Elem)
@@ -201,7 +202,7 @@ func (d *jsonDecoder) elements(text jsonText, v reflect.Value, t *erase.Type) {
 }
 
 func (d *jsonDecoder) fields(text jsonText, v reflect.Value, t *erase.Type) {
-	fields, owner, path := d.machine().jsonFields(t), d.owner, d.path
+	fields, owner, path := library(d.Call).jsonFields(t), d.owner, d.path
 	defer func() { d.owner, d.path = owner, path }()
 	for name, part := range text.parts() {
 		i := slices.IndexFunc(fields, func(f jsonField) bool { return f.name == name })
@@ -252,7 +253,7 @@ func (d *jsonDecoder) unquote(text *jsonText, t *erase.Type) bool {
 
 func (d *jsonDecoder) entries(text jsonText, v reflect.Value, t *erase.Type) {
 	key := reflect.New(t.Key.Rep).Elem()
-	fromText := d.jsonMethod(key, t.Key, "UnmarshalText", unmarshalMethod)
+	fromText := jsonMethod(d.Call, key, t.Key, "UnmarshalText", unmarshalMethod)
 	if fromText == nil && t.Key.Kind != reflect.String && !key.CanInt() && !key.CanUint() {
 		d.misfit(text, "", t)
 		return
@@ -270,7 +271,7 @@ func (d *jsonDecoder) entries(text jsonText, v reflect.Value, t *erase.Type) {
 		key.SetZero()
 		switch {
 		case fromText != nil:
-			d.failure = d.machine().asError(fromText([]byte(name))[0].Interface())
+			d.failure = d.Machine().AsError(fromText([]byte(name))[0].Interface())
 		case t.Key.Kind == reflect.String:
 			key.SetString(name)
 		case key.CanInt():

@@ -1,4 +1,4 @@
-package rt
+package stdlib
 
 import (
 	"context"
@@ -6,39 +6,31 @@ import (
 	"reflect"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 	"queenslab/repl/internal/probe"
 	"queenslab/repl/scope"
 )
 
 // stepperReplacement makes package scope run its programs on the evaluator.
 func stepperReplacement(name string) any {
-	step := func(c Call, ctx context.Context, source string) *scope.Trace {
+	step := func(c rt.Call, ctx context.Context, source string) *scope.Trace {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		defer context.AfterFunc(c.G.job.ctx, cancel)()
-		return scope.StepContext(probe.WithRunner(ctx, c.machine().Stepper), source)
+		defer context.AfterFunc(c.Context(), cancel)()
+		return scope.StepContext(probe.WithRunner(ctx, library(c).stepper), source)
 	}
 	switch name {
 	case "queenslab/repl/scope.Step":
-		return func(c Call, source string) *scope.Trace { return step(c, context.Background(), source) }
+		return func(c rt.Call, source string) *scope.Trace { return step(c, context.Background(), source) }
 	case "queenslab/repl/scope.StepContext":
 		return step
 	}
 	return nil
 }
 
-// Quit is the panic with which a native function ends the program, as os.Exit(0) does.
-type Quit struct{}
-
-// Concurrent reports whether the call is on another goroutine than the one that the input began on.
-func (c Call) Concurrent() bool { return c.G.aside }
-
-// Panicking reports whether the call is a deferred one that a panic has set off.
-func (c Call) Panicking() bool { return c.G.deferring != nil && c.G.deferring.panic != nil }
-
 // Look shows the stepper what an interface of the program holds.
 func Look(x any) probe.Value {
-	if box, ok := x.(Box); ok {
+	if box, ok := x.(rt.Box); ok {
 		return look(reflect.ValueOf(box.Value), box.Type)
 	}
 	return probe.Look(x)
@@ -60,7 +52,7 @@ type erased struct {
 func (v erased) Kind() reflect.Kind      { return v.t.Kind }
 func (v erased) Type() any               { return v.t }
 func (v erased) Index(i int) probe.Value { return look(v.Raw().Index(i), v.t.Elem) }
-func (v erased) FuncName() string        { return closureOf(v.Raw()).Function.Name }
+func (v erased) FuncName() string        { return rt.ClosureOf(v.Raw()).Function.Name }
 
 func (v erased) Elem() probe.Value {
 	if v.t.Kind == reflect.Interface {

@@ -1,4 +1,4 @@
-package rt
+package stdlib
 
 import (
 	"bytes"
@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // marshal gives finish a value that package json writes as it would x.
-func (c Call) marshal(x any, finish func(any) ([]byte, error)) ([]byte, error) {
-	if _, ok := x.(Box); !ok {
+func marshal(c rt.Call, x any, finish func(any) ([]byte, error)) ([]byte, error) {
+	if _, ok := x.(rt.Box); !ok {
 		return finish(x)
 	}
 	e := &jsonEncoder{Call: c, within: map[referencePair]bool{}}
@@ -25,7 +26,7 @@ func (c Call) marshal(x any, finish func(any) ([]byte, error)) ([]byte, error) {
 }
 
 type jsonEncoder struct {
-	Call
+	rt.Call
 	out    bytes.Buffer
 	err    error
 	within map[referencePair]bool
@@ -41,7 +42,7 @@ func (e *jsonEncoder) known(x any) {
 }
 
 func (e *jsonEncoder) inInterface(x any) {
-	if box, ok := x.(Box); ok {
+	if box, ok := x.(rt.Box); ok {
 		e.value(reflect.ValueOf(box.Value), box.Type)
 	} else {
 		e.known(x)
@@ -49,7 +50,7 @@ func (e *jsonEncoder) inInterface(x any) {
 }
 
 func (e *jsonEncoder) value(v reflect.Value, t *erase.Type) {
-	e.check()
+	e.Check()
 	switch isNil := (t.Kind == reflect.Pointer || t.Kind == reflect.Map || t.Kind == reflect.Slice) && v.IsNil(); {
 	case e.err != nil:
 	case knownToJSON(t) && v.CanAddr():
@@ -70,12 +71,12 @@ var marshalMethod func() ([]byte, error)
 
 func (e *jsonEncoder) byMethod(v reflect.Value, t *erase.Type) bool {
 	for _, name := range []string{"MarshalJSON", "MarshalText"} {
-		call := e.jsonMethod(v, t, name, marshalMethod)
+		call := jsonMethod(e.Call, v, t, name, marshalMethod)
 		if call == nil {
 			continue
 		}
 		results := call()
-		data, err := results[0].Bytes(), e.machine().asError(results[1].Interface())
+		data, err := results[0].Bytes(), e.Machine().AsError(results[1].Interface())
 		if err == nil && name == "MarshalText" {
 			e.known(string(data))
 		} else if err == nil {
@@ -136,7 +137,7 @@ func (e *jsonEncoder) byKind(v reflect.Value, t *erase.Type) {
 
 func (e *jsonEncoder) hasMarshaler(t *erase.Type) bool {
 	v := reflect.New(t.Rep).Elem()
-	return e.jsonMethod(v, t, "MarshalJSON", marshalMethod) != nil || e.jsonMethod(v, t, "MarshalText", marshalMethod) != nil
+	return jsonMethod(e.Call, v, t, "MarshalJSON", marshalMethod) != nil || jsonMethod(e.Call, v, t, "MarshalText", marshalMethod) != nil
 }
 
 // key begins a member of an object.
@@ -150,7 +151,7 @@ func (e *jsonEncoder) key(name string) {
 
 func (e *jsonEncoder) fields(v reflect.Value, t *erase.Type) {
 	e.out.WriteByte('{')
-	for _, f := range e.machine().jsonFields(t) {
+	for _, f := range library(e.Call).jsonFields(t) {
 		field := f.in(v, func(fieldStep) bool { return false })
 		if !field.IsValid() || f.has("omitempty") && isEmpty(field, f.t()) || f.has("omitzero") && e.isZero(field, f.t()) {
 			continue
@@ -178,7 +179,7 @@ func isEmpty(v reflect.Value, t *erase.Type) bool {
 }
 
 func (e *jsonEncoder) isZero(v reflect.Value, t *erase.Type) bool {
-	if call := e.jsonMethod(erase.Addressable(v), t, "IsZero", (func() bool)(nil)); call != nil && !isNilPointer(v, t) {
+	if call := jsonMethod(e.Call, erase.Addressable(v), t, "IsZero", (func() bool)(nil)); call != nil && !isNilPointer(v, t) {
 		return call()[0].Bool()
 	}
 	return v.IsZero()
@@ -186,7 +187,7 @@ func (e *jsonEncoder) isZero(v reflect.Value, t *erase.Type) bool {
 
 func (e *jsonEncoder) entries(v reflect.Value, t *erase.Type) {
 	zero := reflect.Zero(t.Key.Rep)
-	asText := t.Key.Kind != reflect.String && e.jsonMethod(zero, t.Key, "MarshalText", marshalMethod) != nil
+	asText := t.Key.Kind != reflect.String && jsonMethod(e.Call, zero, t.Key, "MarshalText", marshalMethod) != nil
 	if !asText && t.Key.Kind != reflect.String && !zero.CanInt() && !zero.CanUint() {
 		e.err = &json.UnsupportedTypeError{Type: typeFor(t)}
 		return
@@ -199,10 +200,10 @@ func (e *jsonEncoder) entries(v reflect.Value, t *erase.Type) {
 	for key, elem := range v.Seq2() {
 		name := fmt.Sprint(key)
 		if asText {
-			results := e.jsonMethod(key, t.Key, "MarshalText", marshalMethod)()
+			results := jsonMethod(e.Call, key, t.Key, "MarshalText", marshalMethod)()
 			name = string(results[0].Bytes())
 			if !results[1].IsNil() {
-				e.err = fmt.Errorf("json: encoding error for type %q: %q", t.Name, e.machine().asError(results[1].Interface()).Error())
+				e.err = fmt.Errorf("json: encoding error for type %q: %q", t.Name, e.Machine().AsError(results[1].Interface()).Error())
 			}
 		}
 		entries = append(entries, entry{name, elem})
@@ -216,10 +217,7 @@ func (e *jsonEncoder) entries(v reflect.Value, t *erase.Type) {
 	e.out.WriteByte('}')
 }
 
-// MarshalJSON writes a box that package json has come across inside a value that it knows.
-func (b Box) MarshalJSON() (data []byte, err error) {
-	b.m.foregroundJob().reenter(&formatting, func(c Call) {
-		data, err = c.marshal(b, func(x any) ([]byte, error) { return x.(json.RawMessage), nil })
-	})
-	return data, err
+// EncodeJSON implements [rt.Library].
+func (l *Library) EncodeJSON(c rt.Call, box rt.Box) ([]byte, error) {
+	return marshal(c, box, func(x any) ([]byte, error) { return x.(json.RawMessage), nil })
 }

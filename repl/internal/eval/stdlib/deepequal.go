@@ -1,10 +1,11 @@
-package rt
+package stdlib
 
 import (
 	"reflect"
 	"unsafe"
 
 	"queenslab/repl/internal/eval/erase"
+	"queenslab/repl/internal/eval/rt"
 )
 
 // A comparison is one call of reflect.DeepEqual. It holds the references that it has begun to compare.
@@ -16,24 +17,21 @@ type referencePair struct {
 	t      *erase.Type
 }
 
-func (seen comparison) interfaces(c Call, x, y any) bool {
-	a, isBox := x.(Box)
-	b, isBoxToo := y.(Box)
+func (seen comparison) interfaces(c rt.Call, x, y any) bool {
+	a, isBox := x.(rt.Box)
+	b, isBoxToo := y.(rt.Box)
 	if !isBox {
 		if !isBoxToo {
 			return reflect.DeepEqual(x, y)
 		}
 		a, y = b, x
 	}
-	other, sameType := c.machine().Unwrap(y, a.Type)
+	other, sameType := c.Machine().Unwrap(y, a.Type)
 	return sameType && seen.values(c, reflect.ValueOf(a.Value), other, a.Type)
 }
 
-func (seen comparison) values(c Call, a, b reflect.Value, t *erase.Type) bool {
-	c.Depth++
-	if c.Depth > MaxDepth {
-		panic(stackOverflow())
-	}
+func (seen comparison) values(c rt.Call, a, b reflect.Value, t *erase.Type) bool {
+	c = c.Deeper()
 	a, b = t.Open(a), t.Open(b)
 	switch t.Kind {
 	case reflect.Func:
