@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -90,5 +92,18 @@ func TestControlCharactersAreNotEchoed(t *testing.T) {
 		if all := got.stdout + got.stderr; strings.ContainsAny(all, "\x1b\a") || !strings.Contains(all, "␛[2J") {
 			t.Errorf("got %q", all)
 		}
+	}
+}
+
+// Of a crash, Go's message and the lines of the program in its trace are compared.
+func TestWholeProgramsAgreeWithGoRun(t *testing.T) {
+	dir := filepath.Join(moduleRoot, "repl", "testdata", "programs")
+	agreeWithGoRun(t, dir, "arguments.go", "-size", "9", "-12", "-h", "--", "--x")
+	agreeWithGoRun(t, dir, "timed-run.go")
+	gist := regexp.MustCompile(`panic: .*|again\.go:\d+`)
+	want, _ := exec.Command("go", "run", "-C", dir, "raised-again.go").CombinedOutput()
+	got, _ := promptCommand(t, t.TempDir(), filepath.Join(dir, "raised-again.go")).CombinedOutput()
+	if lines := gist.FindAllString(string(want), -1); len(lines) != 4 || !slices.Equal(gist.FindAllString(string(got), -1), lines) {
+		t.Errorf("got\n%s\nwant the message and lines of\n%s", got, want)
 	}
 }

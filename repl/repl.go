@@ -18,16 +18,10 @@ func Commands(source fs.FS) []kong.Option {
 }
 
 type replCommand struct {
-	File string   `arg:"" optional:"" help:"A Go program to run on the prompt's evaluator: one or more files, or a folder."`
-	Args []string `arg:"" optional:"" passthrough:"" help:"The program's arguments."`
+	// One list, since the parser would split a flag such as -size that came first in a second.
+	Program []string `arg:"" optional:"" passthrough:"partial" help:"A Go program to run on the prompt's evaluator (one or more files, or a folder), then its arguments."`
 
 	source fs.FS
 }
 
-func (c *replCommand) Run() error {
-	var args []string
-	if c.File != "" {
-		args = append([]string{c.File}, c.Args...)
-	}
-	return terminal.Run(c.source, args)
-}
+func (c *replCommand) Run() error { return terminal.Run(c.source, c.Program) }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"queenslab/notebooks/show"
@@ -15,7 +16,7 @@ import (
 	"queenslab/repl/internal/prompt"
 )
 
-// Options connect a session to the world. All must be set, and be safe for concurrent use.
+// Options connect a session to the world. All but Seal must be set, and be safe for concurrent use.
 type Options struct {
 	// Stdin can be interrupted if it has the method ReadContext(context.Context, []byte) (int, error).
 	Stdin          io.Reader
@@ -25,6 +26,11 @@ type Options struct {
 	Display func(id string, p show.Picture)
 	// Note gets remarks that are not errors.
 	Note func(string)
+	// Seal, unless it is nil, is all that programs can reach of the host. It is their working folder, and must have
+	// been opened by an absolute path. They have no environment, and what could reach a process, a descriptor or
+	// another folder is refused by name. It does not limit time or disk space, and it rests on Go's memory safety,
+	// which a data race can break: so keep a hostile program in a process of its own.
+	Seal *os.Root
 }
 
 // A Session keeps the values of its inputs. One goroutine at a time may use it.
@@ -33,7 +39,7 @@ type Session struct{ prompt *prompt.Prompt }
 // New starts a session.
 func New(options Options) *Session {
 	p := prompt.New(prompt.Front{
-		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Picture: options.Display, Note: options.Note,
+		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Picture: options.Display, Note: options.Note, Seal: options.Seal,
 		Say:  func(text string) { fmt.Fprintln(options.Stdout, text) },
 		Fail: func(err error) { fmt.Fprintln(options.Stderr, err) },
 		Value: func(values []any, line string) {
@@ -50,6 +56,9 @@ func New(options Options) *Session {
 			}
 		},
 	})
+	if options.Seal != nil {
+		return &Session{p} // the prompt's commands read the host's files
+	}
 	p.Commands = slices.Concat([]prompt.Command{p.HelpCommand()}, p.CodeCommands(), []prompt.Command{{
 		Name: "reset", Help: "forget everything, and stop all goroutines",
 		Run: func(context.Context, *cell.Source) error { p.Reset(); return nil },

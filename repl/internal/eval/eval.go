@@ -9,6 +9,7 @@ import (
 	"errors"
 	"go/types"
 	"io"
+	"os"
 	"reflect"
 	"strings"
 	"sync/atomic"
@@ -32,6 +33,8 @@ type Options struct {
 	Note func(string)
 	// Report receives the failures of goroutines that outlive their input.
 	Report func(error)
+	// Seal, unless it is nil, is all that programs can reach of the host. Its name must be absolute.
+	Seal *os.Root
 
 	// Listing, unless it is nil, receives the Go that yaegi is given.
 	Listing io.Writer
@@ -56,7 +59,7 @@ func New(options Options) *Session {
 	s := &Session{options: options, checker: typecheck.New()}
 	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Plain: options.Plain}
 	s.machine.Locate = s.locate
-	s.library = stdlib.New(s.machine, stdlib.Options{Args: options.Args, Stepper: Stepper{}})
+	s.library = stdlib.New(s.machine, stdlib.Options{Args: options.Args, Stepper: Stepper{Seal: options.Seal}, Seal: options.Seal})
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
 	s.program = lower.New(s.checker, s.machine, s.library, map[*types.Func]*rt.Function{
 		s.checker.Show: rt.Native(nil, s.show),

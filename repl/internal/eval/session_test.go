@@ -53,3 +53,25 @@ func (s *session) must(input string) string {
 	}
 	return s.output()
 }
+
+func TestReflectRefusesWhatItCannotAnswer(t *testing.T) {
+	s := newSession(t)
+	s.must("type T struct{ X int }")
+	for input, refused := range map[string]string{
+		`reflect.TypeOf(T{}).NumMethod()`:                                  "reflect.Type.NumMethod",
+		`reflect.ValueOf(T{}).Method(0)`:                                   "reflect.Value.Method",
+		`reflect.ValueOf(&T{}).UnsafePointer()`:                            "reflect.Value.UnsafePointer",
+		`reflect.New(reflect.TypeOf(T{}))`:                                 "reflect.New",
+		`any(reflect.TypeOf(T{})).(interface{ NumMethod() int })`:          "NumMethod",
+		`reflect.ValueOf(bufio.NewWriter(os.Stdout)).Elem().Field(3)`:      "the unexported fields of bufio.Writer",
+		`reflect.ValueOf(reflect.ValueOf(T{})).Field(0)`:                   "the unexported fields of reflect.Value",
+		`reflect.ValueOf(reflect.TypeOf(T{}))`:                             "reflect.ValueOf on a *reflect.rtype",
+		`v := reflect.ValueOf(errors.New("")).Elem(); v.Set(v)`:            "setting a errors.errorString",
+		`reflect.ValueOf(new(error)).Elem().Set(reflect.ValueOf(T{X: 1}))`: "from a main.T to a error",
+	} {
+		err := s.Eval(t.Context(), &cell.Source{Name: "input", Text: input})
+		if err == nil || !strings.Contains(err.Error(), refused) || !strings.Contains(err.Error(), "is not supported") {
+			t.Errorf("%s gives %v", input, err)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,7 +22,9 @@ import (
 )
 
 // A Stepper is the [probe.Runner] that needs no toolchain. Each program gets a session of its own.
-type Stepper struct{}
+type Stepper struct {
+	Seal *os.Root // as in Options
+}
 
 // Check implements [probe.Runner].
 func (Stepper) Check(_ context.Context, code string) ([]probe.Problem, error) {
@@ -39,9 +42,9 @@ func At(call, site int, pairs ...any) int
 func Leave(call int)`
 
 // Run implements [probe.Runner].
-func (Stepper) Run(ctx context.Context, code string) (probe.Outcome, error) {
+func (stepper Stepper) Run(ctx context.Context, code string) (probe.Outcome, error) {
 	run := new(steppedRun)
-	s := New(Options{Stdin: strings.NewReader(""), Stdout: run, Stderr: run, Args: []string{"program"}, Note: func(string) {}, Report: func(error) {}})
+	s := New(Options{Stdin: strings.NewReader(""), Stdout: run, Stderr: run, Args: []string{"program"}, Note: func(string) {}, Report: func(error) {}, Seal: stepper.Seal})
 	file, err := parser.ParseFile(s.checker.Fset, "", probeAPI, 0)
 	if err != nil {
 		return probe.Outcome{}, err

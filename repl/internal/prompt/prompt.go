@@ -28,6 +28,8 @@ var ErrTooLarge = fmt.Errorf("the prompt reads at most %d MB of code at once", M
 type Front struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Seal, unless it is nil, is all that programs can reach of the host. Its name must be absolute.
+	Seal *os.Root
 	// Value gets the values of a bare expression, and the line that fmt.Println would make of them.
 	Value func(values []any, line string)
 	// Picture gets what package show displays. If it is nil, the picture's text is printed.
@@ -75,7 +77,7 @@ func (p *Prompt) Reset() {
 
 // newEvaluator completes the options. QUEENSLAB_EVAL is for whoever mends the evaluator.
 func (p *Prompt) newEvaluator(options eval.Options) *eval.Session {
-	options.Stdin, options.Stderr = p.front.Stdin, p.front.Stderr
+	options.Stdin, options.Stderr, options.Seal = p.front.Stdin, p.front.Stderr, p.front.Seal
 	wanted := strings.Split(os.Getenv("QUEENSLAB_EVAL"), ",")
 	options.Plain = slices.Contains(wanted, "plain")
 	if slices.Contains(wanted, "list") {

@@ -54,6 +54,13 @@ type Unsupported string
 
 func (u Unsupported) Error() string { return string(u) + " is not supported by the interpreter" }
 
+// Forbidden is the panic with which a sealed session refuses a name.
+type Forbidden string
+
+func (f Forbidden) Error() string {
+	return string(f) + " is not allowed here: this program may use nothing of the computer but the files in its own folder"
+}
+
 // Reps of the kinds that erasure makes uniform.
 var (
 	Any     = reflect.TypeFor[any]()
@@ -81,7 +88,7 @@ func (tb *Table) Of(t types.Type) *Type {
 	if d.Exact != nil {
 		d.Plain = Plain(d.Exact)
 	}
-	d.Boxed = d.Exact == nil || d.Exact.Name() == "" && (!d.Plain || holdsAny(d.Exact))
+	d.Boxed = d.Exact == nil || NeedsBox(d.Exact)
 	tb.types.Set(t, d) // before its parts, which may lead back to it
 	defer func() {
 		if refusal := recover(); refusal != nil {

@@ -90,6 +90,9 @@ func Plain(t reflect.Type) bool {
 	})
 }
 
+// NeedsBox reports whether an interface of the program cannot hold a value of a compiled type as itself.
+func NeedsBox(t reflect.Type) bool { return t.Name() == "" && (!Plain(t) || holdsAny(t)) }
+
 // holdsAny reports whether t has interface elements, in which a box could hide.
 func holdsAny(t reflect.Type) bool {
 	return reaches(t, func(part reflect.Type) bool { return part.Kind() == reflect.Interface })

@@ -11,11 +11,23 @@ import (
 	"container/list"
 	"container/ring"
 	"context"
+	"crypto/md5"
+	cryptorand "crypto/rand"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/binary"
 	"encoding/csv"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"hash"
+	"hash/crc32"
+	"hash/fnv"
+	"html"
 	"io"
 	"io/fs"
 	"log"
@@ -23,8 +35,9 @@ import (
 	"math/big"
 	"math/bits"
 	"math/cmplx"
-	"math/rand"
-	randv2 "math/rand/v2"
+	mathrand "math/rand"
+	mathrandv2 "math/rand/v2"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,6 +51,7 @@ import (
 	"text/tabwriter"
 	"time"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -176,6 +190,59 @@ func standard(importPath string) members {
 			"WithValue":         reflect.ValueOf(context.WithValue),
 			"WithoutCancel":     reflect.ValueOf(context.WithoutCancel),
 		}
+	case "crypto/md5":
+		return members{
+			"New": reflect.ValueOf(md5.New),
+			"Sum": reflect.ValueOf(md5.Sum),
+		}
+	case "crypto/sha1":
+		return members{
+			"New": reflect.ValueOf(sha1.New),
+			"Sum": reflect.ValueOf(sha1.Sum),
+		}
+	case "crypto/sha256":
+		return members{
+			"New":    reflect.ValueOf(sha256.New),
+			"New224": reflect.ValueOf(sha256.New224),
+			"Sum224": reflect.ValueOf(sha256.Sum224),
+			"Sum256": reflect.ValueOf(sha256.Sum256),
+		}
+	case "crypto/sha512":
+		return members{
+			"New":        reflect.ValueOf(sha512.New),
+			"New384":     reflect.ValueOf(sha512.New384),
+			"New512_224": reflect.ValueOf(sha512.New512_224),
+			"New512_256": reflect.ValueOf(sha512.New512_256),
+			"Sum384":     reflect.ValueOf(sha512.Sum384),
+			"Sum512":     reflect.ValueOf(sha512.Sum512),
+			"Sum512_224": reflect.ValueOf(sha512.Sum512_224),
+			"Sum512_256": reflect.ValueOf(sha512.Sum512_256),
+		}
+	case "encoding/base64":
+		return members{
+			"CorruptInputError": reflect.ValueOf((*base64.CorruptInputError)(nil)),
+			"Encoding":          reflect.ValueOf((*base64.Encoding)(nil)),
+			"NewDecoder":        reflect.ValueOf(base64.NewDecoder),
+			"NewEncoder":        reflect.ValueOf(base64.NewEncoder),
+			"NewEncoding":       reflect.ValueOf(base64.NewEncoding),
+			"RawStdEncoding":    reflect.ValueOf(&base64.RawStdEncoding).Elem(),
+			"RawURLEncoding":    reflect.ValueOf(&base64.RawURLEncoding).Elem(),
+			"StdEncoding":       reflect.ValueOf(&base64.StdEncoding).Elem(),
+			"URLEncoding":       reflect.ValueOf(&base64.URLEncoding).Elem(),
+		}
+	case "encoding/binary":
+		return members{
+			"AppendByteOrder": reflect.ValueOf((*binary.AppendByteOrder)(nil)),
+			"AppendUvarint":   reflect.ValueOf(binary.AppendUvarint),
+			"AppendVarint":    reflect.ValueOf(binary.AppendVarint),
+			"BigEndian":       reflect.ValueOf(&binary.BigEndian).Elem(),
+			"ByteOrder":       reflect.ValueOf((*binary.ByteOrder)(nil)),
+			"LittleEndian":    reflect.ValueOf(&binary.LittleEndian).Elem(),
+			"PutUvarint":      reflect.ValueOf(binary.PutUvarint),
+			"PutVarint":       reflect.ValueOf(binary.PutVarint),
+			"Uvarint":         reflect.ValueOf(binary.Uvarint),
+			"Varint":          reflect.ValueOf(binary.Varint),
+		}
 	case "encoding/csv":
 		return members{
 			"ErrBareQuote":     reflect.ValueOf(&csv.ErrBareQuote).Elem(),
@@ -187,6 +254,23 @@ func standard(importPath string) members {
 			"ParseError":       reflect.ValueOf((*csv.ParseError)(nil)),
 			"Reader":           reflect.ValueOf((*csv.Reader)(nil)),
 			"Writer":           reflect.ValueOf((*csv.Writer)(nil)),
+		}
+	case "encoding/hex":
+		return members{
+			"AppendDecode":     reflect.ValueOf(hex.AppendDecode),
+			"AppendEncode":     reflect.ValueOf(hex.AppendEncode),
+			"Decode":           reflect.ValueOf(hex.Decode),
+			"DecodeString":     reflect.ValueOf(hex.DecodeString),
+			"DecodedLen":       reflect.ValueOf(hex.DecodedLen),
+			"Dump":             reflect.ValueOf(hex.Dump),
+			"Dumper":           reflect.ValueOf(hex.Dumper),
+			"Encode":           reflect.ValueOf(hex.Encode),
+			"EncodeToString":   reflect.ValueOf(hex.EncodeToString),
+			"EncodedLen":       reflect.ValueOf(hex.EncodedLen),
+			"ErrLength":        reflect.ValueOf(&hex.ErrLength).Elem(),
+			"InvalidByteError": reflect.ValueOf((*hex.InvalidByteError)(nil)),
+			"NewDecoder":       reflect.ValueOf(hex.NewDecoder),
+			"NewEncoder":       reflect.ValueOf(hex.NewEncoder),
 		}
 	case "encoding/json":
 		return members{
@@ -300,6 +384,39 @@ func standard(importPath string) members {
 			"Sscanln":      reflect.ValueOf(fmt.Sscanln),
 			"State":        reflect.ValueOf((*fmt.State)(nil)),
 			"Stringer":     reflect.ValueOf((*fmt.Stringer)(nil)),
+		}
+	case "hash":
+		return members{
+			"Cloner": reflect.ValueOf((*hash.Cloner)(nil)),
+			"Hash":   reflect.ValueOf((*hash.Hash)(nil)),
+			"Hash32": reflect.ValueOf((*hash.Hash32)(nil)),
+			"Hash64": reflect.ValueOf((*hash.Hash64)(nil)),
+			"XOF":    reflect.ValueOf((*hash.XOF)(nil)),
+		}
+	case "hash/crc32":
+		return members{
+			"Checksum":     reflect.ValueOf(crc32.Checksum),
+			"ChecksumIEEE": reflect.ValueOf(crc32.ChecksumIEEE),
+			"IEEETable":    reflect.ValueOf(&crc32.IEEETable).Elem(),
+			"MakeTable":    reflect.ValueOf(crc32.MakeTable),
+			"New":          reflect.ValueOf(crc32.New),
+			"NewIEEE":      reflect.ValueOf(crc32.NewIEEE),
+			"Table":        reflect.ValueOf((*crc32.Table)(nil)),
+			"Update":       reflect.ValueOf(crc32.Update),
+		}
+	case "hash/fnv":
+		return members{
+			"New128":  reflect.ValueOf(fnv.New128),
+			"New128a": reflect.ValueOf(fnv.New128a),
+			"New32":   reflect.ValueOf(fnv.New32),
+			"New32a":  reflect.ValueOf(fnv.New32a),
+			"New64":   reflect.ValueOf(fnv.New64),
+			"New64a":  reflect.ValueOf(fnv.New64a),
+		}
+	case "html":
+		return members{
+			"EscapeString":   reflect.ValueOf(html.EscapeString),
+			"UnescapeString": reflect.ValueOf(html.UnescapeString),
 		}
 	case "io":
 		return members{
@@ -580,59 +697,86 @@ func standard(importPath string) members {
 		}
 	case "math/rand/v2":
 		return members{
-			"ChaCha8":     reflect.ValueOf((*randv2.ChaCha8)(nil)),
-			"ExpFloat64":  reflect.ValueOf(randv2.ExpFloat64),
-			"Float32":     reflect.ValueOf(randv2.Float32),
-			"Float64":     reflect.ValueOf(randv2.Float64),
-			"Int":         reflect.ValueOf(randv2.Int),
-			"Int32":       reflect.ValueOf(randv2.Int32),
-			"Int32N":      reflect.ValueOf(randv2.Int32N),
-			"Int64":       reflect.ValueOf(randv2.Int64),
-			"Int64N":      reflect.ValueOf(randv2.Int64N),
-			"IntN":        reflect.ValueOf(randv2.IntN),
-			"New":         reflect.ValueOf(randv2.New),
-			"NewChaCha8":  reflect.ValueOf(randv2.NewChaCha8),
-			"NewPCG":      reflect.ValueOf(randv2.NewPCG),
-			"NewZipf":     reflect.ValueOf(randv2.NewZipf),
-			"NormFloat64": reflect.ValueOf(randv2.NormFloat64),
-			"PCG":         reflect.ValueOf((*randv2.PCG)(nil)),
-			"Perm":        reflect.ValueOf(randv2.Perm),
-			"Rand":        reflect.ValueOf((*randv2.Rand)(nil)),
-			"Shuffle":     reflect.ValueOf(randv2.Shuffle),
-			"Source":      reflect.ValueOf((*randv2.Source)(nil)),
-			"Uint":        reflect.ValueOf(randv2.Uint),
-			"Uint32":      reflect.ValueOf(randv2.Uint32),
-			"Uint32N":     reflect.ValueOf(randv2.Uint32N),
-			"Uint64":      reflect.ValueOf(randv2.Uint64),
-			"Uint64N":     reflect.ValueOf(randv2.Uint64N),
-			"UintN":       reflect.ValueOf(randv2.UintN),
-			"Zipf":        reflect.ValueOf((*randv2.Zipf)(nil)),
+			"ChaCha8":     reflect.ValueOf((*mathrandv2.ChaCha8)(nil)),
+			"ExpFloat64":  reflect.ValueOf(mathrandv2.ExpFloat64),
+			"Float32":     reflect.ValueOf(mathrandv2.Float32),
+			"Float64":     reflect.ValueOf(mathrandv2.Float64),
+			"Int":         reflect.ValueOf(mathrandv2.Int),
+			"Int32":       reflect.ValueOf(mathrandv2.Int32),
+			"Int32N":      reflect.ValueOf(mathrandv2.Int32N),
+			"Int64":       reflect.ValueOf(mathrandv2.Int64),
+			"Int64N":      reflect.ValueOf(mathrandv2.Int64N),
+			"IntN":        reflect.ValueOf(mathrandv2.IntN),
+			"New":         reflect.ValueOf(mathrandv2.New),
+			"NewChaCha8":  reflect.ValueOf(mathrandv2.NewChaCha8),
+			"NewPCG":      reflect.ValueOf(mathrandv2.NewPCG),
+			"NewZipf":     reflect.ValueOf(mathrandv2.NewZipf),
+			"NormFloat64": reflect.ValueOf(mathrandv2.NormFloat64),
+			"PCG":         reflect.ValueOf((*mathrandv2.PCG)(nil)),
+			"Perm":        reflect.ValueOf(mathrandv2.Perm),
+			"Rand":        reflect.ValueOf((*mathrandv2.Rand)(nil)),
+			"Shuffle":     reflect.ValueOf(mathrandv2.Shuffle),
+			"Source":      reflect.ValueOf((*mathrandv2.Source)(nil)),
+			"Uint":        reflect.ValueOf(mathrandv2.Uint),
+			"Uint32":      reflect.ValueOf(mathrandv2.Uint32),
+			"Uint32N":     reflect.ValueOf(mathrandv2.Uint32N),
+			"Uint64":      reflect.ValueOf(mathrandv2.Uint64),
+			"Uint64N":     reflect.ValueOf(mathrandv2.Uint64N),
+			"UintN":       reflect.ValueOf(mathrandv2.UintN),
+			"Zipf":        reflect.ValueOf((*mathrandv2.Zipf)(nil)),
 		}
 	case "math/rand":
 		return members{
-			"ExpFloat64":  reflect.ValueOf(rand.ExpFloat64),
-			"Float32":     reflect.ValueOf(rand.Float32),
-			"Float64":     reflect.ValueOf(rand.Float64),
-			"Int":         reflect.ValueOf(rand.Int),
-			"Int31":       reflect.ValueOf(rand.Int31),
-			"Int31n":      reflect.ValueOf(rand.Int31n),
-			"Int63":       reflect.ValueOf(rand.Int63),
-			"Int63n":      reflect.ValueOf(rand.Int63n),
-			"Intn":        reflect.ValueOf(rand.Intn),
-			"New":         reflect.ValueOf(rand.New),
-			"NewSource":   reflect.ValueOf(rand.NewSource),
-			"NewZipf":     reflect.ValueOf(rand.NewZipf),
-			"NormFloat64": reflect.ValueOf(rand.NormFloat64),
-			"Perm":        reflect.ValueOf(rand.Perm),
-			"Rand":        reflect.ValueOf((*rand.Rand)(nil)),
-			"Read":        reflect.ValueOf(rand.Read),
-			"Seed":        reflect.ValueOf(rand.Seed),
-			"Shuffle":     reflect.ValueOf(rand.Shuffle),
-			"Source":      reflect.ValueOf((*rand.Source)(nil)),
-			"Source64":    reflect.ValueOf((*rand.Source64)(nil)),
-			"Uint32":      reflect.ValueOf(rand.Uint32),
-			"Uint64":      reflect.ValueOf(rand.Uint64),
-			"Zipf":        reflect.ValueOf((*rand.Zipf)(nil)),
+			"ExpFloat64":  reflect.ValueOf(mathrand.ExpFloat64),
+			"Float32":     reflect.ValueOf(mathrand.Float32),
+			"Float64":     reflect.ValueOf(mathrand.Float64),
+			"Int":         reflect.ValueOf(mathrand.Int),
+			"Int31":       reflect.ValueOf(mathrand.Int31),
+			"Int31n":      reflect.ValueOf(mathrand.Int31n),
+			"Int63":       reflect.ValueOf(mathrand.Int63),
+			"Int63n":      reflect.ValueOf(mathrand.Int63n),
+			"Intn":        reflect.ValueOf(mathrand.Intn),
+			"New":         reflect.ValueOf(mathrand.New),
+			"NewSource":   reflect.ValueOf(mathrand.NewSource),
+			"NewZipf":     reflect.ValueOf(mathrand.NewZipf),
+			"NormFloat64": reflect.ValueOf(mathrand.NormFloat64),
+			"Perm":        reflect.ValueOf(mathrand.Perm),
+			"Rand":        reflect.ValueOf((*mathrand.Rand)(nil)),
+			"Read":        reflect.ValueOf(mathrand.Read),
+			"Seed":        reflect.ValueOf(mathrand.Seed),
+			"Shuffle":     reflect.ValueOf(mathrand.Shuffle),
+			"Source":      reflect.ValueOf((*mathrand.Source)(nil)),
+			"Source64":    reflect.ValueOf((*mathrand.Source64)(nil)),
+			"Uint32":      reflect.ValueOf(mathrand.Uint32),
+			"Uint64":      reflect.ValueOf(mathrand.Uint64),
+			"Zipf":        reflect.ValueOf((*mathrand.Zipf)(nil)),
+		}
+	case "crypto/rand":
+		return members{
+			"Int":    reflect.ValueOf(cryptorand.Int),
+			"Prime":  reflect.ValueOf(cryptorand.Prime),
+			"Read":   reflect.ValueOf(cryptorand.Read),
+			"Reader": reflect.ValueOf(&cryptorand.Reader).Elem(),
+			"Text":   reflect.ValueOf(cryptorand.Text),
+		}
+	case "net/url":
+		return members{
+			"Error":            reflect.ValueOf((*url.Error)(nil)),
+			"EscapeError":      reflect.ValueOf((*url.EscapeError)(nil)),
+			"InvalidHostError": reflect.ValueOf((*url.InvalidHostError)(nil)),
+			"JoinPath":         reflect.ValueOf(url.JoinPath),
+			"Parse":            reflect.ValueOf(url.Parse),
+			"ParseQuery":       reflect.ValueOf(url.ParseQuery),
+			"ParseRequestURI":  reflect.ValueOf(url.ParseRequestURI),
+			"PathEscape":       reflect.ValueOf(url.PathEscape),
+			"PathUnescape":     reflect.ValueOf(url.PathUnescape),
+			"QueryEscape":      reflect.ValueOf(url.QueryEscape),
+			"QueryUnescape":    reflect.ValueOf(url.QueryUnescape),
+			"URL":              reflect.ValueOf((*url.URL)(nil)),
+			"User":             reflect.ValueOf(url.User),
+			"UserPassword":     reflect.ValueOf(url.UserPassword),
+			"Userinfo":         reflect.ValueOf((*url.Userinfo)(nil)),
+			"Values":           reflect.ValueOf((*url.Values)(nil)),
 		}
 	case "os":
 		return members{
@@ -771,6 +915,7 @@ func standard(importPath string) members {
 		return members{
 			"ChanDir":      reflect.ValueOf((*reflect.ChanDir)(nil)),
 			"DeepEqual":    reflect.ValueOf(reflect.DeepEqual),
+			"Indirect":     reflect.ValueOf(reflect.Indirect),
 			"Kind":         reflect.ValueOf((*reflect.Kind)(nil)),
 			"MapIter":      reflect.ValueOf((*reflect.MapIter)(nil)),
 			"Method":       reflect.ValueOf((*reflect.Method)(nil)),
@@ -781,8 +926,10 @@ func standard(importPath string) members {
 			"StructField":  reflect.ValueOf((*reflect.StructField)(nil)),
 			"StructTag":    reflect.ValueOf((*reflect.StructTag)(nil)),
 			"Type":         reflect.ValueOf((*reflect.Type)(nil)),
+			"TypeOf":       reflect.ValueOf(reflect.TypeOf),
 			"Value":        reflect.ValueOf((*reflect.Value)(nil)),
 			"ValueError":   reflect.ValueOf((*reflect.ValueError)(nil)),
+			"ValueOf":      reflect.ValueOf(reflect.ValueOf),
 		}
 	case "regexp":
 		return members{
@@ -812,6 +959,7 @@ func standard(importPath string) members {
 			"NumCPU":             reflect.ValueOf(runtime.NumCPU),
 			"PanicNilError":      reflect.ValueOf((*runtime.PanicNilError)(nil)),
 			"Pinner":             reflect.ValueOf((*runtime.Pinner)(nil)),
+			"ReadMemStats":       reflect.ValueOf(runtime.ReadMemStats),
 			"StackRecord":        reflect.ValueOf((*runtime.StackRecord)(nil)),
 			"TypeAssertionError": reflect.ValueOf((*runtime.TypeAssertionError)(nil)),
 			"Version":            reflect.ValueOf(runtime.Version),
@@ -1329,6 +1477,16 @@ func standard(importPath string) members {
 			"Zl":                                 reflect.ValueOf(&unicode.Zl).Elem(),
 			"Zp":                                 reflect.ValueOf(&unicode.Zp).Elem(),
 			"Zs":                                 reflect.ValueOf(&unicode.Zs).Elem(),
+		}
+	case "unicode/utf16":
+		return members{
+			"AppendRune":  reflect.ValueOf(utf16.AppendRune),
+			"Decode":      reflect.ValueOf(utf16.Decode),
+			"DecodeRune":  reflect.ValueOf(utf16.DecodeRune),
+			"Encode":      reflect.ValueOf(utf16.Encode),
+			"EncodeRune":  reflect.ValueOf(utf16.EncodeRune),
+			"IsSurrogate": reflect.ValueOf(utf16.IsSurrogate),
+			"RuneLen":     reflect.ValueOf(utf16.RuneLen),
 		}
 	case "unicode/utf8":
 		return members{

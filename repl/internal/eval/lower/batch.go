@@ -68,9 +68,10 @@ func (b *batch) recoverRefusal(err *error) {
 	for fn := range b.members {
 		delete(b.fixed, fn)
 	}
-	if unsupported, ok := r.(erase.Unsupported); ok {
-		*err = &Refusal{b.pos, unsupported}
-	} else {
+	switch r.(type) {
+	case erase.Unsupported, erase.Forbidden:
+		*err = &Refusal{b.pos, r.(error)}
+	default:
 		*err = &Refusal{b.pos, rt.InternalError{Cause: r}}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"queenslab/repl/internal/eval/erase"
 	"queenslab/repl/internal/eval/rt"
+	"queenslab/repl/internal/eval/stdlib"
 )
 
 func builtinName(call *ssa.CallCommon) string {
@@ -93,6 +94,7 @@ func (w *writer) target(call *ssa.CallCommon, params []*erase.Type) *rt.Function
 		return f
 	}
 	if call.IsInvoke() {
+		stdlib.CheckInvoke(call.Method)
 		spec := w.methodSpec(call.Method)
 		return w.helper(spec, func() *rt.Function { return rt.Invoke(spec) })
 	}

@@ -247,6 +247,8 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 			defer p.Unlock()
 			return p.methodSpecs(t.Go)
 		})
+	case name == "reflect.TypeFor":
+		return p.library.TypeFor(p.types.Of(fn.TypeArgs()[0]), sig)
 	case name == "errors.AsType":
 		return stdlib.ErrorsAsType(p.types.Of(types.NewPointer(sig.Results[0].Go)), p.methodSpecs(sig.Results[0].Go))
 	case fn.Origin() != nil:

@@ -77,7 +77,8 @@ func (g *G) runDefers(depth int, stack *[]pendingCall) {
 		var next *Panic
 		next, ok = g.takePanic()
 		if next != nil {
-			next.during, current = current, next
+			next.follow(current)
+			current = next
 		} else if current != nil && current.recovered {
 			current = nil
 		}

@@ -57,8 +57,8 @@ func TypeName(x any) string {
 	switch x := x.(type) {
 	case Box:
 		return x.Type.Name
-	case RuntimeError:
-		return x.goType()
+	case interface{ GoType() string }:
+		return x.GoType()
 	}
 	return fmt.Sprintf("%T", x)
 }

@@ -143,8 +143,25 @@ func (g *G) Passed(site Site) {
 	if p == nil || !site.Pos.IsValid() {
 		return
 	}
+	p.passed(site)
+}
+
+// follow records that p began in a call that an earlier panic had set off, if there was one.
+// Go's stack still has the earlier one's calls then, so its trace shows where the trouble started.
+func (p *Panic) follow(earlier *Panic) {
+	if earlier == nil {
+		return
+	}
+	p.during = earlier
+	for _, site := range earlier.Trace {
+		p.passed(site)
+	}
+	p.Omitted += earlier.Omitted
+}
+
+func (p *Panic) passed(site Site) {
 	if last := len(p.Trace) - 1; last >= 0 && p.Trace[last].Pos == site.Pos {
-		p.Trace[last].Repeats++
+		p.Trace[last].Repeats += 1 + site.Repeats
 		return
 	}
 	if len(p.Trace) == 2*TraceEnds {
@@ -208,8 +225,8 @@ type RuntimeError string
 func (e RuntimeError) Error() string { return string(e) }
 func (RuntimeError) RuntimeError()   {}
 
-// goType names the type that Go's run time gives the same error.
-func (e RuntimeError) goType() string {
+// GoType names the type that Go's run time gives the same error.
+func (e RuntimeError) GoType() string {
 	switch kind, _, _ := strings.Cut(string(e), ":"); kind {
 	case "interface conversion":
 		return "*runtime.TypeAssertionError"

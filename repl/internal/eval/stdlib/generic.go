@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"queenslab/repl/internal/eval/erase"
 	"queenslab/repl/internal/eval/rt"
 )
 
@@ -52,4 +53,9 @@ func Instance(name string, sig rt.Signature) *rt.Function {
 		})
 	}
 	return nil
+}
+
+// TypeFor is reflect.TypeFor, for t.
+func (l *Library) TypeFor(t *erase.Type, sig rt.Signature) *rt.Function {
+	return sig.Native(func(rt.Call) []reflect.Value { return rt.Values(rt.AsInterface(l.typeFor(t))) })
 }

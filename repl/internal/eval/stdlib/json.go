@@ -60,15 +60,6 @@ func (l *Library) optionsOf(d *json.Decoder) *jsonOptions {
 	return new(jsonOptions)
 }
 
-// A namedType stands for a type of the user's in the errors of package json, which only print it.
-type namedType struct {
-	reflect.Type
-	name string
-}
-
-func (t namedType) String() string    { return t.name }
-func typeFor(t *erase.Type) namedType { return namedType{t.View, t.Name} }
-
 // knownToJSON reports whether package json can be left to deal with values of the type.
 func knownToJSON(t *erase.Type) bool { return t.Plain && !t.Boxed && t.Kind != reflect.Interface }
 

@@ -3,7 +3,8 @@
 // Most calls go straight through. The rest get a stand-in, written here, because the real
 // function would misread a value of the program's own type (fmt, json, errors, reflect), is
 // generic and so has no compiled form (slices, maps), would act on the whole process (os, log,
-// flag), or would wait where no interrupt can reach it (sync, time).
+// flag), or would wait where no interrupt can reach it (sync, time). In a sealed session, what
+// could reach the host is refused or confined to one folder: see seal.go.
 package stdlib
 
 import (
@@ -30,6 +31,7 @@ type Library struct {
 
 	machine *rt.Machine
 	stepper probe.Runner
+	folder  *folder // nil unless the session is sealed
 
 	args   []string
 	files  rt.Files // the variables of package os, which a program may set
@@ -39,6 +41,7 @@ type Library struct {
 
 	pointers, objects sync.Map // *erase.Type → that of a pointer to it, and its []jsonField
 	decoders          sync.Map // *json.Decoder → *jsonOptions
+	variables         sync.Map // name → reflect.Value, in a sealed session
 }
 
 // Options say what a program finds around it.
@@ -46,12 +49,18 @@ type Options struct {
 	Args []string
 	// Stepper runs the programs that are given to package scope.
 	Stepper probe.Runner
+	// Seal, unless it is nil, is all that programs can reach of the host. Its name must be absolute.
+	Seal *os.Root
 }
 
 // New gives a machine its library.
 func New(m *rt.Machine, options Options) *Library {
 	l := &Library{machine: m, stepper: options.Stepper, args: options.Args}
 	l.files = rt.Files{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	if options.Seal != nil {
+		l.folder = &folder{options.Seal}
+		l.files = rt.Files{Stdin: closedFile(), Stdout: closedFile(), Stderr: closedFile()}
+	}
 	m.Library, m.Files = l, l.files
 	l.logger = log.New(m.Stream(l.files.Stderr), "", log.LstdFlags)
 	l.ResetFlags()
@@ -67,6 +76,7 @@ func (l *Library) Function(obj *types.Func, sig rt.Signature) *rt.Function {
 		panic(erase.Unsupported(obj.Pkg().Name() + "." + obj.Name()))
 	}
 	if f := l.asMethod(obj.Pkg().Path(), obj.Name(), sig); f != nil {
+		l.checkSeal(obj.Pkg().Path(), obj.Name())
 		return f
 	}
 	var twin reflect.Value
@@ -82,6 +92,9 @@ func (l *Library) Method(t reflect.Type, name string, sig rt.Signature) *rt.Func
 	if !ok {
 		panic(erase.Unsupported(fmt.Sprintf("the method %s of %s", name, t)))
 	}
+	if t == reflect.TypeFor[ownType]() {
+		return l.link("reflect", "rtype."+name, sig, method.Func, reflect.Value{}, 1)
+	}
 	twin, _ := t.MethodByName(name + "Context")
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -89,8 +102,21 @@ func (l *Library) Method(t reflect.Type, name string, sig rt.Signature) *rt.Func
 	return l.link(t.PkgPath(), t.Name()+"."+name, sig, method.Func, twin.Func, 1)
 }
 
+// CheckInvoke refuses, before anything runs, a call through an interface that could only be refused later.
+func CheckInvoke(method *types.Func) {
+	if method.Pkg() != nil && method.Pkg().Path() == "reflect" && !isOffered("reflect", "Type."+method.Name()) {
+		panic(erase.Unsupported("reflect.Type." + method.Name()))
+	}
+}
+
+// isOffered reports whether any session has a name that the catalog binds.
+func isOffered(path, name string) bool {
+	return path != "reflect" || isHarmlessReflect(name) || replacement("reflect."+name) != nil
+}
+
 // Variable returns a variable of a compiled package.
 func (l *Library) Variable(obj types.Object) reflect.Value {
+	l.checkSeal(obj.Pkg().Path(), obj.Name())
 	name := obj.Pkg().Path() + "." + obj.Name()
 	own := map[string]any{
 		"os.Args": &l.args, "os.Stdin": &l.files.Stdin, "os.Stdout": &l.files.Stdout, "os.Stderr": &l.files.Stderr,
@@ -103,6 +129,9 @@ func (l *Library) Variable(obj types.Object) reflect.Value {
 	if !ok {
 		panic(erase.Unsupported(obj.Pkg().Name() + "." + obj.Name()))
 	}
+	if l.folder != nil {
+		return l.ownCopy(name, v)
+	}
 	return v
 }
 
@@ -111,9 +140,17 @@ var contextType = reflect.TypeFor[context.Context]()
 // link chooses what a call of fn really calls: a replacement; or, in our own
 // packages, the twin that takes a context at the given place, so that it can be interrupted.
 func (l *Library) link(path, name string, sig rt.Signature, fn, twin reflect.Value, contextAt int) *rt.Function {
+	if !isOffered(path, name) {
+		panic(erase.Unsupported(path + "." + name))
+	}
+	standIn := l.sealedReplacement(path + "." + name)
+	if standIn == nil {
+		l.checkSeal(path, name)
+		standIn = replacement(path + "." + name)
+	}
 	name = path + "." + name
-	if replacement := replacement(name); replacement != nil {
-		return l.machine.Bind(sig, reflect.ValueOf(replacement), func(c rt.Call) reflect.Value { return reflect.ValueOf(c) })
+	if standIn != nil {
+		return l.machine.Bind(sig, reflect.ValueOf(standIn), func(c rt.Call) reflect.Value { return reflect.ValueOf(c) })
 	}
 	if !rt.Convertible(fn.Type()) {
 		panic(erase.Unsupported(name))
@@ -186,7 +223,7 @@ func startsTimer(name string) bool {
 // misread a box, use the wrong stream, end the process or ignore an interrupt.
 // It takes the Call, then the function's own parameters.
 func replacement(name string) any {
-	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, reflectingReplacement, stepperReplacement,
+	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement, reflectReplacement, stepperReplacement,
 		logReplacement, flagReplacement, jsonReplacement} {
 		if f := find(name); f != nil {
 			return f

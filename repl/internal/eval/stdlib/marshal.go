@@ -85,7 +85,7 @@ func (e *jsonEncoder) byMethod(v reflect.Value, t *erase.Type) bool {
 		if err != nil && name == "MarshalText" { // a MarshalerError names that method only in a private field
 			e.err = fmt.Errorf("json: error calling MarshalText for type %s: %w", t.Name, err)
 		} else if err != nil {
-			e.err = &json.MarshalerError{Type: typeFor(t), Err: err}
+			e.err = &json.MarshalerError{Type: library(e.Call).typeFor(t), Err: err}
 		}
 		return true
 	}
@@ -99,7 +99,7 @@ func (e *jsonEncoder) byKind(v reflect.Value, t *erase.Type) {
 			here.length = v.Len()
 		}
 		if e.within[here] {
-			e.err = &json.UnsupportedValueError{Value: v, Str: "encountered a cycle via " + t.Name}
+			e.err = &json.UnsupportedValueError{Value: mirror{v: v, t: t}.value(), Str: "encountered a cycle via " + t.Name}
 			return
 		}
 		e.within[here] = true
@@ -129,7 +129,7 @@ func (e *jsonEncoder) byKind(v reflect.Value, t *erase.Type) {
 		}
 		e.out.WriteByte(']')
 	case reflect.Func, reflect.Chan, reflect.Complex64, reflect.Complex128:
-		e.err = &json.UnsupportedTypeError{Type: typeFor(t)}
+		e.err = &json.UnsupportedTypeError{Type: library(e.Call).typeFor(t)}
 	default:
 		e.known(v.Interface())
 	}
@@ -189,7 +189,7 @@ func (e *jsonEncoder) entries(v reflect.Value, t *erase.Type) {
 	zero := reflect.Zero(t.Key.Rep)
 	asText := t.Key.Kind != reflect.String && jsonMethod(e.Call, zero, t.Key, "MarshalText", marshalMethod) != nil
 	if !asText && t.Key.Kind != reflect.String && !zero.CanInt() && !zero.CanUint() {
-		e.err = &json.UnsupportedTypeError{Type: typeFor(t)}
+		e.err = &json.UnsupportedTypeError{Type: library(e.Call).typeFor(t)}
 		return
 	}
 	type entry struct {

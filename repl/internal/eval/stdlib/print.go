@@ -32,6 +32,10 @@ func (p *printer) argument(x any) {
 		p.pad(rt.TypeName(x))
 		return
 	}
+	if v, ok := x.(reflect.Value); ok && !p.is("Tp") {
+		p.reflected(mirrorIn(v))
+		return
+	}
 	box, ok := x.(rt.Box)
 	if !ok {
 		if p.is("Tp") || !p.unhide(x, 0, true) {
@@ -100,6 +104,9 @@ func (p *printer) value(v reflect.Value, t *erase.Type, depth int, exported bool
 
 // compiled prints a value that fmt can see for itself, as it would inside another.
 func (p *printer) compiled(x any, exported bool) {
+	if v, ok := x.(reflect.Value); ok {
+		x = mirrorIn(v).text(p.Call)
+	}
 	holder := reflect.ValueOf(struct{ Exported, unexported any }{x, x})
 	if exported && !p.complaining {
 		p.delegate(holder.Field(0))
@@ -126,7 +133,7 @@ func (p *printer) inInterface(x any, t *erase.Type, depth int, exported bool) {
 // unhide prints a compiled value if fmt would come upon one of our stand-ins inside it, and show how that is made.
 func (p *printer) unhide(x any, depth int, exported bool) bool {
 	v := reflect.ValueOf(x)
-	if !hidesStandIn(v, depth == 0) {
+	if !hidesStandIn(v, depth == 0) || v.Type() == valueType {
 		return false
 	}
 	_, formats := x.(fmt.Formatter)
@@ -156,6 +163,8 @@ func (p *printer) unhide(x any, depth int, exported bool) bool {
 	return true
 }
 
+var valueType = reflect.TypeFor[reflect.Value]()
+
 // hidesStandIn looks where fmt does, which follows a pointer only at the top.
 func hidesStandIn(v reflect.Value, top bool) bool {
 	switch v.Kind() {
@@ -165,13 +174,16 @@ func hidesStandIn(v reflect.Value, top bool) bool {
 		inner := v.Elem()
 		return inner.IsValid() && (rt.IsStandIn(inner.Type()) || hidesStandIn(inner, false))
 	case reflect.Struct:
+		if v.Type() == valueType {
+			return true
+		}
 		for _, field := range v.Fields() {
 			if hidesStandIn(field, false) {
 				return true
 			}
 		}
 	case reflect.Array, reflect.Slice, reflect.Map:
-		if !erase.Holds(v.Type().Elem(), reflect.Interface) {
+		if elem := v.Type().Elem(); elem != valueType && !erase.Holds(elem, reflect.Interface) {
 			return false
 		}
 		for _, elem := range v.Seq2() {

@@ -25,7 +25,7 @@ func hasBox(args []any) bool {
 // hasOtherName reports whether x stands for a value of a type that is not its own.
 func hasOtherName(x any) bool {
 	switch x.(type) {
-	case rt.Box, rt.RuntimeError:
+	case rt.Box, rt.RuntimeError, ownType:
 		return true
 	}
 	return false

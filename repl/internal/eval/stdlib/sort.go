@@ -7,10 +7,8 @@ import (
 	"queenslab/repl/internal/eval/rt"
 )
 
-func reflectingReplacement(name string) any {
+func sortReplacement(name string) any {
 	switch name {
-	case "reflect.DeepEqual":
-		return func(c rt.Call, x, y any) bool { return comparison{}.interfaces(c, x, y) }
 	case "sort.Slice":
 		return func(c rt.Call, x any, _ func(i, j int) bool) { sort.Slice(rt.Raw(x), lessOf(c)) }
 	case "sort.SliceStable":

@@ -29,7 +29,7 @@ func unmarshal(c rt.Call, target any, options jsonOptions, read func(any) error)
 	}
 	v := reflect.ValueOf(box.Value)
 	if box.Type.Kind != reflect.Pointer || v.IsNil() {
-		return &json.InvalidUnmarshalError{Type: typeFor(box.Type)}
+		return &json.InvalidUnmarshalError{Type: library(c).typeFor(box.Type)}
 	}
 	d := &jsonDecoder{Call: c, jsonOptions: options}
 	d.value(jsonText{data, 0}, box.Type.Open(v).Elem(), box.Type.Elem)
@@ -79,7 +79,7 @@ func (d *jsonDecoder) misfit(text jsonText, what string, t *erase.Type) {
 		end = 1
 	}
 	what = cmp.Or(what, map[byte]string{'{': "object", '[': "array", '"': "string", 't': "bool", 'f': "bool"}[text.data[0]], "number")
-	d.mismatch = cmp.Or(d.mismatch, d.placed(&json.UnmarshalTypeError{Value: what, Type: typeFor(t), Offset: text.offset + end}))
+	d.mismatch = cmp.Or(d.mismatch, d.placed(&json.UnmarshalTypeError{Value: what, Type: library(d.Call).typeFor(t), Offset: text.offset + end}))
 }
 
 // placed adds the field that is being read to an error about a type.
@@ -106,7 +106,7 @@ func (d *jsonDecoder) known(text jsonText, v reflect.Value, t *erase.Type) {
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		e.Offset += text.offset
 		if t != nil && e.Type == v.Type() {
-			e.Type = typeFor(t)
+			e.Type = library(d.Call).typeFor(t)
 		}
 		d.mismatch = cmp.Or(d.mismatch, d.placed(e))
 	} else {

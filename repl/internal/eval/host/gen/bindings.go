@@ -21,8 +21,8 @@ type bound struct {
 
 // alias is the name under which generated code imports the package.
 func (b bound) alias() string {
-	if strings.HasSuffix(b.Path, "/v2") {
-		return b.Name() + "v2"
+	if len(catalog.ByName(b.Name())) > 1 {
+		return strings.ReplaceAll(b.Path, "/", "")
 	}
 	return b.Name()
 }
