@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -139,9 +141,26 @@ func (c *renderCommand) site() (*site.Site, error) {
 			return nil, fmt.Errorf("%s: %w; add --no-run to use its stored outputs", name, err)
 		}
 		// To run a notebook is to trust it with far more than a page.
-		sources = append(sources, site.Source{Path: name, Notebook: nb, Trusted: c.Trust || !c.NoRun})
+		source := site.Source{Path: name, Notebook: nb, Trusted: c.Trust || !c.NoRun}
+		if c.Live {
+			source.Files, err = dataFiles(name, nb)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		sources = append(sources, source)
 	}
 	return site.New(cmp.Or(c.Title, "Notebooks"), sources)
+}
+
+// dataFiles returns the files that the code in a notebook's page names, and says that they will be published.
+func dataFiles(name string, nb *ipynb.Notebook) (map[string][]byte, error) {
+	shown, _ := nb.Shared(false)
+	files, err := shown.DataFiles(filepath.Dir(name))
+	if len(files) > 0 {
+		note("%s: its page holds the files that its code names: %q", name, slices.Sorted(maps.Keys(files)))
+	}
+	return files, err
 }
 
 func (c *renderCommand) lessons() (*site.Site, error) {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"flag"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -52,30 +53,62 @@ func BenchmarkLiveFirstResult(b *testing.B) {
 	b.ReportMetric(ours/theirs, "live/pyodide")
 }
 
-// BenchmarkLiveCells runs the lessons and the solved worksheet, and reads the time that each cell reports.
+var before = flag.String("before", "831fdb9", "the commit with which BenchmarkLiveCells compares the working tree")
+
+// userOfCommit returns a user whose queenslab is built from a commit.
+func userOfCommit(b *testing.B, commit string) *User {
+	u := NewUser(b)
+	Must(b, u.Exec(Need(b, "git"), "clone", "--quiet", "--shared", Root(), "source"))
+	Must(b, u.Exec("git", "-C", "source", "checkout", "--quiet", commit))
+	u.Binary = u.Path("queenslab")
+	Must(b, u.Exec("go", "build", "-C", "source", "-trimpath", "-ldflags=-s", "-o", u.Binary, "."))
+	return u
+}
+
+// cellTimes runs a page, and returns the seconds that each cell reports.
+func (r reader) cellTimes(page string) []float64 {
+	r.open(page)
+	r.runAll()
+	return evaluate[[]float64](r.t, r.Browser, each(".code:has(.status)")+
+		`.filter(c => !c.innerText.includes('%handin')).map(c => parseFloat(c.querySelector('.status').textContent.split(' ')[2]))`)
+}
+
+// BenchmarkLiveCells runs the lessons on an earlier commit's runtime and on the working tree's, in turns.
 func BenchmarkLiveCells(b *testing.B) {
-	r, u := reader{NewBrowser(b), b}, NewUser(b)
-	u.Write("solved.ipynb", solvedWorksheet(b))
-	Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust", "--solutions", "solved.ipynb"}, Lessons(b)...)...))
-	times := func(notebook string) []float64 {
-		r.open(lessonPage(u, notebook))
-		r.runAll()
-		seconds := evaluate[[]float64](b, r.Browser, each(".code:has(.status)")+
-			`.filter(c => !c.innerText.includes('%handin')).map(c => parseFloat(c.querySelector('.status').textContent.split(' ')[2]))`)
-		b.Log(filepath.Base(notebook), seconds)
-		return seconds
+	r := reader{NewBrowser(b), b}
+	users := map[string]*User{"before": userOfCommit(b, *before), "after": NewUser(b)}
+	for _, u := range users {
+		Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust"}, Lessons(b)...)...))
 	}
-	var cells, checks []float64
+	seconds := map[string][]float64{}
 	for b.Loop() {
 		for _, lesson := range Lessons(b) {
-			cells = append(cells, times(lesson)...)
+			for when, u := range users {
+				times := r.cellTimes(lessonPage(u, lesson))
+				b.Log(when, filepath.Base(lesson), times)
+				seconds[when] = append(seconds[when], times...)
+			}
 		}
-		checks = append(checks, times("solved.ipynb")...)
-		results := evaluate[string](b, r.Browser, each(".outputs:not([hidden])")+`.map(o => o.innerText).join('\n')`)
-		Contains(b, results, "Mutate: 5/5", "Crossover: 5/5") // so it was not the stubs that were timed
 	}
-	slices.Sort(cells)
-	b.ReportMetric(cells[len(cells)/2], "s/median-cell")
-	b.ReportMetric(slices.Max(cells), "s/slowest-cell")
-	b.ReportMetric(slices.Max(checks), "s/slowest-check")
+	median := map[string]float64{}
+	for when, times := range seconds {
+		slices.Sort(times)
+		median[when] = times[len(times)/2]
+		b.ReportMetric(median[when], "s/median-"+when)
+		b.ReportMetric(slices.Max(times), "s/slowest-"+when)
+	}
+	b.ReportMetric(median["after"]/median["before"], "after/before")
+}
+
+// BenchmarkLiveChecks runs the solved worksheet.
+func BenchmarkLiveChecks(b *testing.B) {
+	r, u := reader{NewBrowser(b), b}, NewUser(b)
+	u.Write("solved.ipynb", solvedWorksheet(b))
+	Must(b, u.Queenslab("render", "--live", "--no-run", "--trust", "--solutions", "solved.ipynb"))
+	var seconds []float64
+	for b.Loop() {
+		seconds = append(seconds, r.cellTimes(lessonPage(u, "solved.ipynb"))...)
+		Contains(b, r.shown(), "Mutate: 5/5", "Crossover: 5/5") // so it was not the stubs that were timed
+	}
+	b.ReportMetric(slices.Max(seconds), "s/slowest-check")
 }

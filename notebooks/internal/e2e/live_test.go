@@ -71,17 +71,24 @@ func (r reader) runAll() {
 	r.Await(labelled(first(".toolbar"), "Run all"))
 }
 
-// download clicks the page's link, and returns the path of the file that the browser saves.
+// download clicks the page's link, and returns the path of the notebook that the browser saves.
 func (r reader) download() string {
+	r.t.Helper()
+	return r.save(first(".download"))
+}
+
+// save clicks an element, and returns the path of the file that the browser then saves.
+func (r reader) save(element string) string {
 	r.t.Helper()
 	dir := r.t.TempDir()
 	_, err := chromedp.Call(r.Context, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
 	Check(r.t, err)
-	r.Click(first(".download"))
+	r.Await(element + `.scrollIntoView({block: 'center'}) ?? true`)
+	r.Click(element)
 	var saved []string
 	Eventually(r.t, "the download", func() bool {
-		saved, _ = filepath.Glob(filepath.Join(dir, "*.ipynb"))
-		return saved != nil && json.Valid([]byte(Read(r.t, saved[0])))
+		saved, _ = filepath.Glob(filepath.Join(dir, "[^.]*"))
+		return len(saved) == 1 && filepath.Ext(saved[0]) != ".crdownload" && Read(r.t, saved[0]) != ""
 	})
 	return saved[0]
 }
@@ -121,18 +128,27 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 	total("0")
 
 	const essay = "Each := in a block makes a new <variable>."
-	solved, answers := Parse(t, solvedWorksheet(t)).Cells, 0
+	solved, answers, clockSeeded := Parse(t, solvedWorksheet(t)).Cells, 0, false
 	for i, blank := range Parse(t, blankWorksheet(t)).Cells {
 		at := slices.IndexFunc(solved, func(c *ipynb.Cell) bool { return c.ID == blank.ID })
 		if strings.Contains(blank.Source, "Double-click") {
 			r.cell(i).write(essay)
 		} else if blank.Type == "code" && at >= 0 && solved[at].Source != blank.Source && !strings.Contains(blank.Source, "%") {
+			if strings.Contains(blank.Source, "func RandomGenotype") {
+				// The grade command gives this the same full marks below.
+				_, seededFromClock, _ := strings.Cut(liveCase(t, "clock-seeded.go.txt"), "package main\n")
+				solved[at].Source = seededFromClock
+				clockSeeded = true
+			}
 			r.cell(i).run(solved[at].Source)
 			answers++
 			if answers == 3 {
 				r.Do(chromedp.Reload())
 			}
 		}
+	}
+	if !clockSeeded {
+		t.Error("the worksheet no longer asks for RandomGenotype")
 	}
 	total("37")
 	r.runAll()
@@ -142,6 +158,15 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 	Must(t, u.Queenslab("grade", file))
 	feedback, _ := filepath.Glob(u.Path("feedback/*"))
 	Contains(t, Read(t, feedback[0]), "37/37", essay)
+
+	// On paper it is whole, and shows no total from before a change.
+	total("37")
+	Contains(t, r.printed("finished"), "Total:37/37.Printed", strings.ReplaceAll(essay, " ", ""))
+	changed := pageCell{r, each(".code.editable") + `.find(c => c.innerText.includes('func RandomGenotype'))`}
+	changed.write("func RandomGenotype(n int) queens.Board { return nil } // " + strings.Repeat("long ", 40) + strings.Repeat("x", 150) + "END")
+	paper := r.printed("changed")
+	Contains(t, paper, strings.Repeat("long", 40)+strings.Repeat("x", 150)+"END", "Thetotalisnotknown", "Codeabovehaschanged")
+	wantAbsent(t, paper, "37/37")
 
 	// On another computer, the file brings it all back.
 	r.Await(`localStorage.clear() ?? true`)

@@ -20,17 +20,24 @@ func renderCases(t *testing.T, u *User) {
 	Must(t, u.Queenslab(append([]string{"render", "--no-run", "--trust"}, cases...)...))
 }
 
+// printed returns the text of the page on paper, without its spaces. The PDF is among the test's artifacts.
+func (r reader) printed(name string) string {
+	r.t.Helper()
+	pdf, err := chromedp.Call(r.Context, page.PrintToPDF, page.PrintToPDFParams{})
+	Check(r.t, err)
+	path := filepath.Join(r.t.ArtifactDir(), name+".pdf")
+	Write(r.t, path, string(pdf.Data))
+	text := Must(r.t, exec.Command(Need(r.t, "pdftotext"), "-raw", path, "-"))
+	return strings.Join(strings.Fields(text), "")
+}
+
 func TestPaperLosesNothing(t *testing.T) {
 	t.Parallel()
-	pdftotext := Need(t, "pdftotext")
 	r, u := newReader(t), NewUser(t)
 	renderCases(t, u)
 	printed := func(name string) string {
 		r.open(u.Path("site/" + name + ".html"))
-		pdf, err := chromedp.Call(r.Context, page.PrintToPDF, page.PrintToPDFParams{})
-		Check(t, err)
-		u.Write("paper.pdf", string(pdf.Data))
-		return strings.Join(strings.Fields(Must(t, exec.Command(pdftotext, "-raw", u.Path("paper.pdf"), "-"))), "")
+		return r.printed(name)
 	}
 	if text := printed("wide-in-print"); !strings.Contains(text, "evaluations_10") || strings.Count(text, "10,000") != 11 || strings.Count(text, "19") != 2 {
 		t.Errorf("got %s", text)

@@ -258,6 +258,12 @@ func Read(t testing.TB, path string) string {
 	return string(data)
 }
 
+// Write makes a file.
+func Write(t testing.TB, path, content string) {
+	t.Helper()
+	Check(t, os.WriteFile(path, []byte(content), 0o644))
+}
+
 // Parse returns the notebook in the text.
 func Parse(t testing.TB, text string) *ipynb.Notebook {
 	t.Helper()

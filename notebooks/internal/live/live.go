@@ -1,5 +1,8 @@
 // Package live holds what makes a rendered page run its cells: the page's script
 // and style, and the runtime, which is package wasm compiled and packed as a script.
+//
+// The script owns the notebook, the reader's work and the files. Go runs in a Web Worker,
+// which is told all that it needs with each request, and so can be ended at any time.
 package live
 
 import (
@@ -24,7 +27,7 @@ var Playground []byte
 // Program is the package that the runtime is built from.
 const Program = "queenslab/notebooks/internal/live/wasm"
 
-func read(names ...string) string {
+func concatenate(names ...string) string {
 	var text strings.Builder
 	for _, name := range names {
 		data, _ := web.ReadFile("web/" + name)
@@ -36,11 +39,14 @@ func read(names ...string) string {
 
 // Script returns the page's script, whose files share one scope.
 func Script() string {
-	return "(() => {\n'use strict';\n" + read("dom.js", "runtime.js", "completion.js", "editor.js", "outputs.js", "store.js", "cell.js", "sheet.js", "files.js", "start.js") + "})();"
+	return "(() => {\n'use strict';\n" + concatenate(
+		"dom.js", "runtime.js", "folder.js", "completion.js", "editor.js", "outputs.js", "pictures.js", "store.js",
+		"essay.js", "cell.js", "sheet.js", "files.js", "saved.js", "afresh.js", "paper.js", "start.js",
+	) + "})();"
 }
 
 // Style returns the rules that a live page adds.
-func Style() string { return read("live.css") }
+func Style() string { return concatenate("live.css") }
 
 // Player returns the name of the step player's element, and its script. That is the one
 // script which an output may hold even in a page that is not trusted.
@@ -60,7 +66,7 @@ func between(text, start, end string) string {
 // Runtime packs the gzipped program, and Go's script that supports it, as a script.
 // A page on disk can load a script beside it, but fetch nothing.
 func Runtime(program []byte, support string) []byte {
-	worker, _ := json.Marshal(support + read("worker.js")) // which escapes "<"
+	worker, _ := json.Marshal(support + concatenate("clock.js", "disk.js", "worker.js")) // which escapes "<"
 	return fmt.Appendf(nil, `self.queenslabRuntime={worker:%s,size:%d,digits:"%s",program:"%s"}`, worker, len(program), digits, pack(program))
 }
 
@@ -79,8 +85,10 @@ func pack(data []byte) (text []byte) {
 	for group := range slices.Chunk(data, 6) {
 		var padded [8]byte
 		copy(padded[:], group)
-		for value, i := binary.LittleEndian.Uint64(padded[:]), 0; i < 7; value, i = value/uint64(len(digits)), i+1 {
+		value := binary.LittleEndian.Uint64(padded[:])
+		for range 7 {
 			text = append(text, digits[value%uint64(len(digits))])
+			value /= uint64(len(digits))
 		}
 	}
 	return text

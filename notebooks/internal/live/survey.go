@@ -14,11 +14,12 @@ import (
 
 // A Plan tells a page's script what it cannot see in the notebook. Its maps are by a cell's index.
 type Plan struct {
-	Locked    map[int]string `json:"locked"`    // why a cell can only show its stored output
-	Questions map[int]string `json:"questions"` // the text of an essay's cell, to which the answer is added
-	Marked    bool           `json:"marked"`    // it is a worksheet
-	Prompt    bool           `json:"prompt"`    // its cells are inputs to the prompt
-	Runtime   string         `json:"runtime"`   // the file beside the page, unless the page holds it
+	Locked    map[int]string    `json:"locked"`    // why a cell can only show its stored output
+	Questions map[int]string    `json:"questions"` // the text of an essay's cell, to which the answer is added
+	HandIns   []int             `json:"handIns"`   // the cells that mark the work; none unless it is a worksheet
+	Files     map[string][]byte `json:"files"`     // the notebook's data files, by name
+	Prompt    bool              `json:"prompt"`    // its cells are inputs to the prompt
+	Runtime   string            `json:"runtime"`   // the file beside the page, unless the page holds it
 }
 
 // Survey compiles each cell, and runs none. One that the evaluator refuses is locked if it
@@ -38,7 +39,9 @@ func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[in
 		if c.Type != "code" || ctx.Err() != nil {
 			continue
 		}
-		plan.Marked = plan.Marked || slices.ContainsFunc(code.Commands, func(c cell.Command) bool { return c.Name == assignment.Command })
+		if slices.ContainsFunc(code.Commands, func(c cell.Command) bool { return c.Name == assignment.Command }) {
+			plan.HandIns = append(plan.HandIns, i)
+		}
 		if err := runner.Refusal(&cell.Source{Text: c.Source}); err != nil {
 			plan.Locked[i] = reason(err)
 			continue

@@ -41,6 +41,7 @@ func (p *page) survey(ctx context.Context, positions []int) {
 		plan, doubtful = live.Survey(ctx, p.shared)
 	}
 	plan.Prompt = p.source.Prompt
+	plan.Files = p.source.Files
 	plan.Runtime = p.site.runtimeName
 	p.plan = &plan
 	for i, position := range positions {

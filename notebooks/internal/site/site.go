@@ -42,6 +42,8 @@ type Source struct {
 	Trusted  bool // its scripts and styles are kept
 	Carried  bool // it comes from the binary, so Path is only a name
 	Prompt   bool // in a live page, its cells are inputs to the prompt
+
+	Files map[string][]byte // what a live page's cells find in their folder
 }
 
 // A Site is a set of pages that link to each other.

@@ -112,7 +112,11 @@ func paragraph(text string, style textStyle) (b box) {
 func embedded(encoded string) (b box) {
 	svg, _ := base64.StdEncoding.DecodeString(encoded)
 	_, _ = fmt.Sscan(between(string(svg), `viewBox="0 0 `, `"`), &b.width, &b.height) // any other image takes no room
-	_, shapes, _ := strings.Cut(string(svg), imageTheme)
+	if b.width == 0 {
+		return box{}
+	}
+	_, shapes, _ := strings.Cut(string(svg), ">")
+	shapes = strings.TrimPrefix(shapes, imageTheme)
 	return box{b.width, b.height + gap, strings.TrimSuffix(shapes, "</svg>")}
 }
 

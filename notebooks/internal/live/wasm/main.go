@@ -9,8 +9,19 @@ import (
 	"queenslab/notebooks/internal/live/worker"
 )
 
+// page reaches the page's script, and the file system of disk.js.
+type page struct{}
+
+func (page) Post(json string) { js.Global().Call("postMessage", json) }
+
+func (page) SetFilesAside() (bringBack func()) {
+	disk := js.Global().Get("disk")
+	disk.Call("setAside")
+	return func() { disk.Call("bringBack") }
+}
+
 func main() {
-	w := worker.New(func(message string) { js.Global().Call("postMessage", message) })
+	w := worker.New(page{})
 	js.Global().Set("onmessage", js.FuncOf(func(_ js.Value, event []js.Value) any {
 		w.Take(event[0].Get("data").String())
 		return nil

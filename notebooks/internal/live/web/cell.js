@@ -1,6 +1,6 @@
 // One cell: the page's version of it, the reader's changes, and its controls.
 
-/** @typedef {{cell_type: string, id?: string, source: string | string[], metadata?: {tags?: string[]}, outputs?: Output[], execution_count?: number | null}} StoredCell */
+/** @typedef {{cell_type: string, id?: string, source: string | string[], metadata?: {tags?: string[], queenslab_question?: unknown}, outputs?: Output[], execution_count?: number | null}} StoredCell */
 
 /** The most text of a cell's outputs that is kept in the browser, in characters. */
 const keptOutput = 8000;
@@ -15,6 +15,10 @@ class Cell {
   editor;
   /** @type {Editor | undefined} The one that shows where this cell last failed. */
   faulty;
+  /** @type {number | undefined} The hash of the cells that the outputs may depend on, when they were made. */
+  ranContext;
+  /** @type {number | undefined} The same, for the page's own outputs. */
+  #publishedContext;
   #source = '';
   #status = make('span', {className: 'status'});
   #remark = make('p', {className: 'remark'});
@@ -28,7 +32,7 @@ class Cell {
    * @param {Sheet} sheet
    * @param {string} id
    * @param {string} type
-   * @param {{stored: StoredCell, element: HTMLElement, locked?: string, question?: string}} [page] unless the reader added it
+   * @param {{stored: StoredCell, element: HTMLElement, locked?: string, question?: string, handsIn?: boolean}} [page] unless the reader added it
    */
   constructor(sheet, id, type, page) {
     this.sheet = sheet;
@@ -36,6 +40,7 @@ class Cell {
     this.type = type;
     this.stored = page?.stored;
     this.question = page?.question;
+    this.handsIn = !!page?.handsIn;
     /** The source in the page. */
     this.original = page ? joined(page.stored.source) : null;
     /** The source in the page that the reader's changes started from. */
@@ -47,6 +52,8 @@ class Cell {
     this.runs = type === 'code' && !page?.locked && (this.#source.trim() !== '' || !this.storedOutputs);
     if (page?.locked) this.element.append(make('p', {className: 'remark'}, `This cell shows its stored output, and cannot run here: ${page.locked}.`));
     if (this.runs || !page || this.question !== undefined) this.#makeEditable();
+    this.element.classList.toggle('hand-in', this.handsIn);
+    offerPictures(this);
   }
 
   #makeEditable() {
@@ -58,7 +65,7 @@ class Cell {
     else element.append(editor.element);
     if (this.question !== undefined) {
       editor.area.placeholder = 'Write your answer here.';
-      for (const text of element.querySelectorAll('em')) text.hidden = !this.question.includes(text.textContent) && text.textContent.includes('Double-click');
+      for (const text of element.querySelectorAll('em')) text.hidden = `*${text.textContent}*` === essayPlaceholder;
     }
     const ours = this.runs || !this.stored;
     this.#controls.append(...[
@@ -93,7 +100,7 @@ class Cell {
    */
   #shown(source) {
     if (this.question === undefined) return source;
-    return source === this.original ? '' : source.slice(source.startsWith(this.question) ? this.question.length : 0);
+    return source === this.original ? '' : answerIn(source, this.question);
   }
 
   get source() { return this.#source; }
@@ -136,8 +143,22 @@ class Cell {
     if (outputs) (this.storedOutputs ?? this.#remark).after(outputs.element);
   }
 
-  /** @param {number} number its place in the notebook */
-  refresh(number) {
+  /** Opens the folds that hide this cell or a part of it, and returns them. */
+  unfold() {
+    const folds = /** @type {NodeListOf<HTMLDetailsElement>} */ (document.querySelectorAll('main .fold:not([open])'));
+    const hiding = [...folds].filter(fold => fold.contains(this.element) || this.element.contains(fold));
+    for (const fold of hiding) fold.open = true;
+    return hiding;
+  }
+
+  /**
+   * @param {number} number its place in the notebook
+   * @param {number} context the hash of the cells that it may depend on
+   */
+  refresh(number, context) {
+    this.ranContext ??= context;
+    this.#publishedContext ??= context;
+    this.element.classList.toggle('behind', context !== (this.outputs ? this.ranContext : this.#publishedContext));
     if (this.editor && this.#name.textContent !== `cell ${number}`) { // this runs for every cell at every key
       this.#name.textContent = `cell ${number}`;
       this.#controls.ariaLabel = `Cell ${number}`;
@@ -160,7 +181,7 @@ class Cell {
     if (outputs && wholeText(outputs).length > keptOutput) {
       outputs = [{output_type: 'stream', name: 'stdout', text: `${wholeText(outputs).slice(0, keptOutput)}\n… Run the cell again to see the rest.`}];
     }
-    return {type, source: this.isEdited ? this.#source : null, base: this.isEdited ? base : this.original, after, count, removed, outputs, stale};
+    return {type, source: this.isEdited ? this.#source : null, base: this.isEdited ? base : this.original, after, count, removed, outputs, stale, context: this.ranContext};
   }
 
   /** @param {Omit<Kept, 'notebook'> | undefined} kept undefined for the page's version */
@@ -170,13 +191,22 @@ class Cell {
     this.count = kept?.count ?? 0;
     this.removed = kept?.removed ?? false;
     const corrected = !!kept && this.original !== null && kept.base !== this.original;
+    const reworded = corrected && this.question !== undefined && kept.source !== null;
+    if (this.question !== undefined && kept?.source) {
+      const answer = answerIn(kept.source, kept.base ?? this.question);
+      this.#source = answer ? this.question + answer : this.original ?? '';
+      this.base = this.original;
+    }
+    this.ranContext = kept?.outputs ? kept.context : undefined;
     this.stale = !!kept && (kept.stale || corrected && !this.isEdited && !!kept.outputs);
     /** The source that gave the outputs, if it is known. */
     this.ranSource = this.stale ? undefined : this.#source;
     if (!this.editor && (this.isEdited || this.removed)) this.#makeEditable();
     if (this.editor) this.editor.text = this.#shown(this.#source);
     this.showOutputs(kept?.outputs ? new Outputs(kept.outputs) : undefined);
-    if (corrected && this.isEdited) {
+    if (reworded) {
+      this.remark('The question has changed since you answered it. Your answer is kept.');
+    } else if (corrected && this.isEdited) {
       this.remark('The page’s version of this cell has changed since you edited it. Yours is kept.',
         make('details', {}, make('summary', {}, 'The new version, which Reset would bring'), make('pre', {}, this.original ?? '')));
     } else if (!this.stored && kept?.base) {
@@ -189,8 +219,11 @@ class Cell {
   /** @returns {StoredCell} */
   toNotebook() {
     const cell = {metadata: {}, ...this.stored, cell_type: this.type, id: this.id, source: this.#source.split(/(?<=\n)/)};
+    // With its question known, an answer can be told from it even when the page has been corrected.
+    if (this.question !== undefined) return {...cell, metadata: {...cell.metadata, queenslab_question: this.original}};
     if (this.type !== 'code') return cell;
+    const outdated = this.stale || this.element.matches('.hand-in.behind');
     // The marker reads the counts, so they are the reader's alone.
-    return {...cell, execution_count: this.count || null, outputs: this.stale ? [] : this.outputs?.list ?? this.stored?.outputs ?? []};
+    return {...cell, execution_count: this.count || null, outputs: outdated ? [] : this.outputs?.list ?? this.stored?.outputs ?? []};
   }
 }

@@ -29,6 +29,34 @@ function joined(text) {
   return (Array.isArray(text) ? text.join('') : String(text ?? '')).replace(/\r\n?/g, '\n');
 }
 
+/**
+ * @param {string} text
+ * @param {number} [before] the hash of what comes before it
+ */
+function hashOf(text, before = 0) {
+  let sum = before;
+  for (const letter of text) sum = Math.imul(sum, 31) + letter.charCodeAt(0) >>> 0;
+  return sum;
+}
+
+/** @param {string} text */
+function fromBase64(text) {
+  const letters = atob(text), bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+
+/**
+ * Has the browser download something.
+ * @param {string} name
+ * @param {Blob} content
+ */
+function saveAs(name, content) {
+  const href = URL.createObjectURL(content);
+  make('a', {href, download: name}).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 const notices = make('div', {className: 'notices', role: 'status'});
 
 /**

@@ -19,44 +19,42 @@ function offerDownload(sheet, link) {
 
 /**
  * Puts a notebook in the place of the reader's work. Nothing of it runs, and its outputs come as text.
+ * Reports whether it did so.
  * @param {Sheet} sheet
  * @param {File} file
  */
 async function openNotebook(sheet, file) {
-  const refuse = (/** @type {string} */ why) => notify('file', `${file.name} was not opened: ${why}. Nothing here has changed.`);
+  const refuse = (/** @type {string} */ why) => {
+    notify('file', `${file.name} was not opened: ${why}. Nothing here has changed.`);
+    return false;
+  };
   if (file.size > largestFile) return refuse(`it is larger than the limit of ${largestFile >> 20} MiB`);
-  /** @type {string} */
-  const url = await new Promise(resolve => {
-    const reader = new FileReader();
-    reader.onloadend = () => resolve(String(reader.result));
-    reader.readAsDataURL(file);
-  });
+  const url = await dataURL(file);
   const reply = await sheet.runtime.ask({op: 'open', file: url.split('base64,')[1] ?? ''});
   if (reply.error) return refuse(reply.error);
   /** @type {Notebook} */
   const {cells} = JSON.parse(reply.text ?? ''), ids = idsOf(cells), own = new Map(sheet.cells.map(cell => [cell.id, cell]));
-  const related = ids.some(id => own.get(id)?.stored), hasWork = sheet.cells.some(cell => cell.isEdited);
-  if (!related && !confirm(`${file.name} seems to be another notebook. Put its cells in the place of this page’s${hasWork ? ', and of your work here' : ''}?`)) return;
-  if (related && hasWork && !confirm(`Replace your work here with ${file.name}? To keep both, cancel and download this first.`)) return;
+  const related = ids.some(id => own.get(id)?.stored), {hasWork} = sheet;
+  if (!related && !confirm(`${file.name} seems to be another notebook. Put its cells in the place of this page’s${hasWork ? ', and of your work here' : ''}?`)) return false;
+  if (related && hasWork && !confirm(`Replace your work here with ${file.name}? To keep both, cancel and download this first.`)) return false;
 
   sheet.stop();
-  // Cells that the reader added go first, so that those in the file take their places there.
-  for (const cell of sheet.cells.filter(({stored}) => !stored)) sheet.discard(cell);
-  /** @type {Map<string, Omit<Kept, 'notebook'> | undefined>} */
-  const work = new Map(sheet.cells.map(({id, type, original}) =>
+  /** @type {Work} */
+  const work = new Map(sheet.cells.filter(({stored}) => stored).map(({id, type, original}) =>
     [id, {type, source: null, base: original, after: '', count: 0, removed: true, outputs: null, stale: false}]));
   cells.forEach((cell, i) => {
     const page = own.get(ids[i])?.stored;
     if (page && page.cell_type !== cell.cell_type) ids[i] = ids[i].slice(0, 50) + '-retyped';
-    const base = page?.cell_type === cell.cell_type ? joined(page.source) : null, source = joined(cell.source);
+    const asked = cell.metadata?.queenslab_question ?? page?.source;
+    const base = page?.cell_type === cell.cell_type ? joined(asked) : null, source = joined(cell.source);
     work.set(ids[i], {
       type: cell.cell_type, source: source === base ? null : source, base, after: ids[i - 1] ?? '', removed: false, stale: false,
       count: Number(cell.execution_count) || 0, outputs: page && source === base && wholeText(cell.outputs) === wholeText(page.outputs) ? null : asText(cell.outputs ?? []),
     });
   });
-  sheet.restore(work);
-  for (const cell of sheet.cells) sheet.save(cell);
+  sheet.replaceWork(work);
   notify('file', `${file.name} is open. None of it has been run.`);
+  return true;
 }
 
 /**

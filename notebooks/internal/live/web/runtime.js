@@ -37,10 +37,12 @@ class Runtime {
 
   /**
    * @param {string} file the runtime's script, unless the page holds it
+   * @param {Folder} folder
    * @param {(stage: string) => void} progress gets '' at the end
    */
-  constructor(file, progress) {
+  constructor(file, folder, progress) {
     this.file = file;
+    this.folder = folder;
     this.progress = progress;
   }
 
@@ -65,7 +67,7 @@ class Runtime {
   async #start() {
     const {program, url} = await (this.#compiled ??= this.#compile());
     const worker = this.#worker = new Worker(url);
-    worker.postMessage(program);
+    worker.postMessage({program, image: this.folder.image});
     return new Promise((resolve, reject) => {
       const died = (/** @type {string} */ lastWords) => {
         const cause = /out of memory|could not allocate/i.test(lastWords) ? 'out of memory: the program needs more than a browser gives a page'
@@ -75,6 +77,7 @@ class Runtime {
       };
       worker.onerror = event => died(event.message ?? '');
       worker.onmessage = ({data}) => {
+        if (typeof data !== 'string') return this.folder.take(data);
         /** @type {Message} */
         const message = JSON.parse(data);
         if (message.ready) resolve(worker);
@@ -93,6 +96,12 @@ class Runtime {
     this.#worker = this.#started = undefined;
     const error = `${cause}\nGo was started afresh. Your code is all here, but values made by earlier statements are gone.`;
     for (const answer of this.#waiting.values()) answer({error});
+  }
+
+  /** Ends the worker, and with it all values. The next request starts another. */
+  forget() {
+    // One that is still starting has been given the files already, and must first answer those who wait for it.
+    void this.#started?.then(() => this.#end('interrupted'), () => {});
   }
 
   start() {

@@ -1,7 +1,7 @@
 // The page's cells as a whole: their order, the queue of those to run, and the running total.
 
 /**
- * @typedef {{locked?: Record<number, string>, questions?: Record<number, string>, marked: boolean, prompt: boolean, runtime: string}} Plan
+ * @typedef {{locked?: Record<number, string>, questions?: Record<number, string>, handIns?: number[], files?: Record<string, string>, prompt: boolean, runtime: string}} Plan
  * @typedef {{cells: StoredCell[], metadata?: {queenslab?: unknown}, nbformat_minor?: number}} Notebook
  */
 
@@ -15,8 +15,7 @@ const keysHint = make('p', {id: 'queenslab-keys', className: 'keys'},
 function idsOf(cells) {
   const taken = new Set();
   return cells.map(cell => {
-    const hash = () => [...joined(cell.source)].reduce((sum, letter) => Math.imul(sum, 31) + letter.charCodeAt(0) >>> 0, 0);
-    let id = typeof cell.id === 'string' && cell.id || `cell-${hash().toString(36)}`;
+    let id = typeof cell.id === 'string' && cell.id || `cell-${hashOf(joined(cell.source)).toString(36)}`;
     while (taken.has(id)) id += '-';
     taken.add(id);
     return id;
@@ -33,7 +32,9 @@ class Sheet {
   #announcer = make('div', {className: 'unseen', role: 'status'});
   #progress = make('span', {className: 'progress', role: 'status'});
   #runAll = button('Run all', () => this.#running ? this.stop() : this.run(this.present.filter(cell => cell.runs), true), 'run');
-  #total = button('Total', () => this.#mark(), 'total');
+  #total = button('Total', () => this.mark(), 'total');
+  /** Called when any cell has changed. */
+  onchange = () => {};
 
   /**
    * @param {Plan} plan
@@ -44,11 +45,13 @@ class Sheet {
     this.plan = plan;
     this.notebook = notebook;
     this.store = store;
-    this.runtime = new Runtime(plan.runtime, stage => this.#progress.replaceChildren(...stage ? [make('progress', {ariaHidden: 'true'}), stage] : []));
+    this.isMarked = !!plan.handIns;
+    this.folder = new Folder(plan.files ?? {});
+    this.runtime = new Runtime(plan.runtime, this.folder, stage => this.#progress.replaceChildren(...stage ? [make('progress', {ariaHidden: 'true'}), stage] : []));
     const elements = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('main [data-cell]:not([data-cell] *)'));
     this.cells = idsOf(notebook.cells).map((id, i) => new Cell(this, id, notebook.cells[i].cell_type,
-      {stored: notebook.cells[i], element: elements[i], locked: plan.locked?.[i], question: plan.questions?.[i]}));
-    this.#total.hidden = !plan.marked;
+      {stored: notebook.cells[i], element: elements[i], locked: plan.locked?.[i], question: plan.questions?.[i], handsIn: plan.handIns?.includes(i)}));
+    this.#total.hidden = !this.isMarked;
     this.#total.ariaLive = 'polite';
     this.toolbar = make('div', {className: 'toolbar', role: 'region', ariaLabel: 'The whole notebook'}, this.#runAll, this.#total, this.#progress, this.#announcer);
     this.#refresh();
@@ -60,24 +63,51 @@ class Sheet {
   /** The cells that are in the notebook, as it would be downloaded. */
   get present() { return this.cells.filter(cell => !cell.removed); }
 
+  get hasWork() { return this.cells.some(cell => cell.isEdited || cell.removed); }
+
+  /** @returns {Work} */
+  get work() { return new Map(this.cells.filter(cell => this.#kept(cell)).map(cell => [cell.id, this.#kept(cell)])); }
+
+  /** The total in words, if it is that of the work as it stands. */
+  get total() { return this.#total.dataset.state === 'current' ? this.#total.textContent : undefined; }
+
   #refresh() {
-    let number = 0;
-    for (const cell of this.cells) cell.refresh(cell.removed ? number : ++number);
+    // An output depends on the code above it, and that of %handin on everything.
+    const whole = this.present.reduce((sum, cell) => hashOf(cell.source + '\0', sum), 0);
+    let number = 0, above = 0;
+    for (const cell of this.cells) {
+      if (!cell.removed) number++;
+      cell.refresh(number, cell.handsIn ? whole : above);
+      if (!cell.removed && cell.type === 'code') above = hashOf(cell.source, above);
+    }
+    this.onchange();
   }
+
+  /** @param {Cell} cell */
+  #kept(cell) { return cell.keep(this.cells[this.cells.indexOf(cell) - 1]?.id ?? ''); }
 
   /** @param {Cell | undefined} cell */
   save(cell) {
-    if (cell) this.store.write(cell.id, cell.keep(this.cells[this.cells.indexOf(cell) - 1]?.id ?? ''));
+    if (cell) this.store.write(cell.id, this.#kept(cell));
   }
 
   /** @param {Cell} cell */
   changed(cell) {
-    this.save(cell);
     this.#refresh();
+    this.save(cell);
     if (cell.type === 'code') this.#outdateTotal();
   }
 
-  /** @param {Map<string, Omit<Kept, 'notebook'> | undefined>} work by cell */
+  /** @param {Work} work which takes the place of all the reader's */
+  replaceWork(work) {
+    // Cells that the reader added go first, so that those in the work take their places there.
+    for (const cell of this.cells.filter(({stored}) => !stored)) this.discard(cell);
+    for (const cell of this.cells) cell.status('');
+    this.restore(new Map([...this.cells.map(({id}) => /** @type {const} */ ([id, undefined])), ...work]));
+    for (const cell of this.cells) this.save(cell);
+  }
+
+  /** @param {Work} work */
   restore(work) {
     const find = (/** @type {string} */ id) => this.cells.find(cell => cell.id === id), left = new Map(work);
     const place = (/** @type {string} */ id) => {
@@ -139,7 +169,7 @@ class Sheet {
     cell.removed = removed;
     this.changed(cell);
     /** @type {HTMLElement | null} */ (cell.element.querySelector(removed ? '.gone button' : 'textarea'))?.focus();
-    void this.#mark();
+    void this.mark();
   }
 
   /** @param {Cell} cell one that the reader added */
@@ -186,7 +216,7 @@ class Sheet {
         const wasMarking = !!this.#marking;
         this.#marking?.abort();
         const reply = await this.runtime.ask({op: 'complete', text, ...this.#state(cell)});
-        if (wasMarking) void this.#mark();
+        if (wasMarking) void this.mark();
         return reply;
       },
     };
@@ -228,12 +258,13 @@ class Sheet {
       // A lesson may show an error on purpose.
       if (failed && all && (cell.isEdited || !cell.stored?.outputs?.some(output => output.traceback))) {
         this.stop();
+        cell.unfold();
         cell.outputs?.element.scrollIntoView({block: 'center'});
       }
     }
     this.#running = undefined;
     this.#runAll.textContent = 'Run all';
-    await this.#mark();
+    await this.mark();
   }
 
   /**
@@ -259,6 +290,7 @@ class Sheet {
     cell.remark();
     cell.showOutputs(outputs);
     cell.ranSource = cell.source;
+    cell.ranContext = undefined;
     cell.stale = false;
     cell.count = 1 + Math.max(...this.cells.map(other => other.count));
     cell.faulty?.markFault(0);
@@ -268,12 +300,17 @@ class Sheet {
     clearInterval(clock);
     line.element.remove();
     if (reply.error) outputs.add(failure(reply.error));
-    const faulty = cell.faulty = present[(reply.cell ?? 0) - 1]?.editor, {line: faultyLine = 0} = reply;
+    const faultyCell = present[(reply.cell ?? 0) - 1], faulty = faultyCell?.editor, {line: faultyLine = 0} = reply;
+    cell.faulty = faulty;
     if (faulty) {
       faulty.markFault(faultyLine);
-      outputs.element.append(button(`Go to line ${faultyLine} of cell ${reply.cell}`, () => faulty.goTo(faultyLine)));
+      outputs.element.append(button(`Go to line ${faultyLine} of cell ${reply.cell}`, () => {
+        faultyCell.unfold();
+        faulty.goTo(faultyLine);
+      }));
     }
     await outputs.finish(this.runtime);
+    offerPictures(cell);
     cell.element.style.minHeight = '';
     const outcome = signal.aborted ? 'Stopped' : reply.error ? 'Failed' : 'Done';
     if (cell.outputs === outputs) cell.status(`${outcome} ${signal.aborted ? 'after' : 'in'} ${seconds().toFixed(2)} s`, reply.error ? 'failed' : 'done');
@@ -289,8 +326,8 @@ class Sheet {
   }
 
   /** Works out the total in the background, as the grade command would for the download. */
-  async #mark() {
-    if (!this.plan.marked || this.#running) return;
+  async mark() {
+    if (!this.isMarked || this.#running) return;
     this.#marking?.abort();
     const marking = this.#marking = new AbortController();
     this.#total.dataset.state = 'marking';

@@ -12,7 +12,10 @@
  * @property {boolean} removed
  * @property {Output[] | null} outputs as text; null while they are the page's
  * @property {boolean} stale the source has changed since those outputs
+ * @property {number} [context] a hash of the cells that those outputs may depend on, as they then stood
  */
+
+/** @typedef {Map<string, Omit<Kept, 'notebook'> | undefined>} Work by cell; undefined for the page's version */
 
 const storePrefix = 'queenslab-work:1:';
 
@@ -72,6 +75,35 @@ class Store {
     } catch (error) {
       if (!this.unsaved.has(id)) this.#warn(error);
       this.unsaved.add(id);
+    }
+  }
+
+  /**
+   * A note is about the page as a whole. Its key is `queenslab-<topic>:1:<page>`.
+   * @param {'aside' | 'saved'} topic
+   * @returns {any} undefined if there is none
+   */
+  readNote(topic) {
+    try {
+      return JSON.parse(localStorage.getItem(`queenslab-${topic}:1:${this.page}`) ?? '');
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * Reports whether the note could be kept.
+   * @param {'aside' | 'saved'} topic
+   * @param {unknown} note undefined to remove it
+   */
+  writeNote(topic, note) {
+    const key = `queenslab-${topic}:1:${this.page}`;
+    try {
+      if (note) localStorage.setItem(key, JSON.stringify(note));
+      else localStorage.removeItem(key);
+      return true;
+    } catch {
+      return false;
     }
   }
 

@@ -15,6 +15,7 @@ import (
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/site/highlight"
+	"queenslab/queens/draw/figure"
 	"queenslab/repl/cell"
 )
 
@@ -45,6 +46,7 @@ type message struct {
 
 // A Worker serves one page.
 type Worker struct {
+	page   Page
 	post   func(message)
 	runner *runner.Runner
 	marker assignment.Marker
@@ -54,12 +56,20 @@ type Worker struct {
 	stop map[int]context.CancelFunc
 }
 
-// New returns a worker that posts its messages as JSON.
-func New(post func(string)) *Worker {
+// A Page is what a worker needs of the browser.
+type Page interface {
+	Post(json string)
+	// SetFilesAside leaves only the page's own data files in the working folder, until the reader's are brought back.
+	SetFilesAside() (bringBack func())
+}
+
+// New returns the worker for a page.
+func New(page Page) *Worker {
 	w := &Worker{stop: map[int]context.CancelFunc{}, marker: assignment.Marker{Run: runner.Quietly}}
+	w.page = page
 	w.post = func(m message) {
 		text, _ := json.Marshal(m) // a display holds only strings
-		post(string(text))
+		page.Post(string(text))
 	}
 	w.runner = runner.New(func() bool {
 		w.runner.Output.Flush()
@@ -105,6 +115,8 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 		return message{Text: highlight.Code("go", r.Text)}
 	case "terminal":
 		return message{Text: highlight.Terminal(r.Text)}
+	case "picture":
+		return message{Text: figure.SVG(r.Text)}
 	case "open":
 		nb, err := ipynb.Parse(r.File)
 		if err != nil {
@@ -130,6 +142,8 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 }
 
 func (w *Worker) mark(ctx context.Context, r request) (assignment.Result, error) {
+	bringBack := w.page.SetFilesAside()
+	defer bringBack()
 	return w.marker.HandIn(ctx, assignment.Work{Sheet: r.Sheet, Cells: r.Cells})
 }
 

@@ -19,12 +19,16 @@ type page struct {
 
 func newPage(sources ...string) *page {
 	p := &page{messages: make(chan string, 100)}
-	p.worker = New(func(text string) { p.messages <- text })
+	p.worker = New(p)
 	for i, source := range sources {
 		p.cells = append(p.cells, assignment.Cell{ID: fmt.Sprint(i), Type: "code", Source: source})
 	}
 	return p
 }
+
+func (p *page) Post(text string) { p.messages <- text }
+
+func (p *page) SetFilesAside() func() { return func() {} }
 
 func (p *page) want(t *testing.T, at int, want string) {
 	t.Helper()

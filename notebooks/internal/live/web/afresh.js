@@ -1,0 +1,67 @@
+// Starts a page afresh. The work is put aside in the browser, so that it can be brought back even after a reload.
+
+class Afresh {
+  /** @type {Work | undefined} Only while storage has no room for it. */
+  #unstored;
+  /** @type {DiskEntries | undefined} */
+  #files;
+  startButton = button('Start afresh', () => this.#start());
+  undoButton = button('Bring back earlier work', () => this.#undo());
+
+  /** @param {Sheet} sheet */
+  constructor(sheet) {
+    this.sheet = sheet;
+    this.undoButton.hidden = !this.#aside;
+  }
+
+  /** @returns {Work | undefined} */
+  get #aside() {
+    const entries = this.sheet.store.readNote('aside');
+    return this.#unstored ?? (Array.isArray(entries) ? new Map(entries) : undefined);
+  }
+
+  get isOnlyInMemory() { return !!this.#unstored; }
+
+  #start() {
+    if (!this.sheet.hasWork) { // what is aside is worth more than some outputs
+      this.#show(new Map(), this.sheet.folder.original);
+      return notify('afresh', 'The page is as it was published.');
+    }
+    if (this.#aside && !confirm('This puts your present work aside, in the place of the earlier work that is there. Go on?')) return;
+    this.#exchange(new Map(), this.sheet.folder.original);
+    notify('afresh', 'The page is as it was published, and your work is put aside. ', button('Undo', () => this.#undo()));
+  }
+
+  #undo() {
+    const work = this.#aside;
+    if (!work) return notify('afresh', 'No earlier work is put aside.');
+    this.#exchange(work, this.#files ?? this.sheet.folder.original);
+    notify('afresh', 'Your earlier work is back.', this.#aside ? ' What you wrote since is put aside in its place, under More.' : '');
+  }
+
+  /**
+   * Puts the present work aside, so that neither direction loses any.
+   * @param {Work} work
+   * @param {DiskEntries} files
+   */
+  #exchange(work, files) {
+    const {sheet} = this, present = sheet.hasWork ? sheet.work : undefined;
+    this.#files = sheet.folder.entries;
+    this.#show(work, files);
+    const stored = sheet.store.writeNote('aside', present && [...present]);
+    this.#unstored = stored ? undefined : present;
+    if (this.#unstored) notify('aside', 'This browser cannot store the work that is put aside, so it lasts only until you leave the page.');
+    this.undoButton.hidden = !present;
+  }
+
+  /**
+   * @param {Work} work
+   * @param {DiskEntries} files
+   */
+  #show(work, files) {
+    this.sheet.stop();
+    this.sheet.runtime.forget();
+    this.sheet.folder.show(files);
+    this.sheet.replaceWork(work);
+  }
+}
