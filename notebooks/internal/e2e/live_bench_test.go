@@ -75,7 +75,6 @@ func (r reader) cellTimes(page string) []float64 {
 
 // BenchmarkLiveCells runs the lessons on an earlier commit's runtime and on the working tree's, in turns.
 func BenchmarkLiveCells(b *testing.B) {
-	r := reader{NewBrowser(b), b}
 	users := map[string]*User{"before": userOfCommit(b, *before), "after": NewUser(b)}
 	for _, u := range users {
 		Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust"}, Lessons(b)...)...))
@@ -84,7 +83,9 @@ func BenchmarkLiveCells(b *testing.B) {
 	for b.Loop() {
 		for _, lesson := range Lessons(b) {
 			for when, u := range users {
+				r := reader{NewBrowser(b), b}
 				times := r.cellTimes(lessonPage(u, lesson))
+				Check(b, chromedp.Cancel(r.Context))
 				b.Log(when, filepath.Base(lesson), times)
 				seconds[when] = append(seconds[when], times...)
 			}

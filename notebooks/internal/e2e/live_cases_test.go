@@ -1,7 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"image/png"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -105,14 +109,14 @@ func TestLivePicturesAndStartingAfresh(t *testing.T) {
 	sentence := evaluate[string](t, r.Browser, stored.part("#sentence")+".textContent")
 	svg := Read(t, r.save(labelled(first(".html:has(.queenslab-player) + .saving"), "SVG")))
 	Contains(t, svg, sentence, "<path")
-	Write(t, filepath.Join(t.ArtifactDir(), "step.svg"), svg)
+	WriteFile(t, filepath.Join(t.ArtifactDir(), "step.svg"), svg)
 
 	edited := pageCell{r, first(".code.editable")}
 	original := edited.text()
 	const mine = "%%\nshow.Board(queens.Board{2, 4, 1, 3})"
 	edited.run(mine)
 	saved := Read(t, r.save(labelled(edited.element, "PNG")))
-	Write(t, filepath.Join(t.ArtifactDir(), "board.png"), saved)
+	WriteFile(t, filepath.Join(t.ArtifactDir(), "board.png"), saved)
 	picture, err := png.Decode(strings.NewReader(saved))
 	Check(t, err)
 	colours := map[any]bool{}
@@ -141,6 +145,33 @@ func TestLivePicturesAndStartingAfresh(t *testing.T) {
 	wantEqual(t, edited.text()+edited.next().text(), mine+"a note")
 	r.choose("Bring back")
 	wantEqual(t, edited.text(), "// since")
+}
+
+func TestLivePageIsReadableBeforeGoArrives(t *testing.T) {
+	t.Parallel()
+	r, u := reader{NewBrowser(t), t}, NewUser(t)
+	u.Write("a.ipynb", Notebook("%%\nfmt.Println(6 * 7)"))
+	Must(t, u.Queenslab("render", "--live", "--no-run", "a.ipynb"))
+	page, arrive := u.Read("site/a.html"), make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		_, _ = io.WriteString(w, page[:len(page)/2])
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-arrive:
+			_, _ = io.WriteString(w, page[len(page)/2:])
+		case <-request.Context().Done():
+		}
+	}))
+	defer server.Close()
+	defer server.CloseClientConnections()
+	r.Await(fmt.Sprintf("location.href == 'about:blank' && location.assign(%q) || true", server.URL))
+	r.Await(`document.readyState == 'loading' && performance.getEntriesByName('first-contentful-paint').length`)
+	r.Click(first(".theme"))
+	r.want("document.documentElement.dataset.theme")
+	r.cell(0).write("%%\nfmt.Println(6 * 8)")
+	r.cell(0).press("Run")
+	close(arrive)
+	wantEqual(t, r.cell(0).output(), "48\n")
 }
 
 func TestLiveEssayKeepsOnlyTheAnswer(t *testing.T) {

@@ -26,7 +26,7 @@ func (r reader) printed(name string) string {
 	pdf, err := chromedp.Call(r.Context, page.PrintToPDF, page.PrintToPDFParams{})
 	Check(r.t, err)
 	path := filepath.Join(r.t.ArtifactDir(), name+".pdf")
-	Write(r.t, path, string(pdf.Data))
+	WriteFile(r.t, path, string(pdf.Data))
 	text := Must(r.t, exec.Command(Need(r.t, "pdftotext"), "-raw", path, "-"))
 	return strings.Join(strings.Fields(text), "")
 }

@@ -258,8 +258,8 @@ func Read(t testing.TB, path string) string {
 	return string(data)
 }
 
-// Write makes a file.
-func Write(t testing.TB, path, content string) {
+// WriteFile makes a file.
+func WriteFile(t testing.TB, path, content string) {
 	t.Helper()
 	Check(t, os.WriteFile(path, []byte(content), 0o644))
 }

@@ -28,7 +28,7 @@ func TestSurveyLocksWhatRanElsewhereAndRunsNothing(t *testing.T) {
 	for i, want := range map[int]string{4: "shell line", 5: "example.com/far", 6: "near"} {
 		Contains(t, plan.Locked[i], want)
 	}
-	if len(plan.Locked) != 3 || len(doubtful) != 1 || !strings.Contains(doubtful[7], "syntax error") || !plan.Marked {
+	if len(plan.Locked) != 3 || len(doubtful) != 1 || !strings.Contains(doubtful[7], "syntax error") || plan.HandIns == nil {
 		t.Errorf("got %+v, and the doubtful %v", plan, doubtful)
 	}
 	if _, err := os.Stat("ran"); err == nil {

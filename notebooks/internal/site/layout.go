@@ -26,8 +26,11 @@ var layoutTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Parse(layoutText))
 })
 
-// mainID is the one id that the layout uses.
-const mainID = "main-content"
+// The ids that the layout uses.
+const (
+	mainID = "main-content"
+	fileID = "notebook-file"
+)
 
 // The browser enforces what the pages promise, even of a trusted script.
 const noRequests = "default-src 'none'; img-src data: blob:; media-src data: blob:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; "
@@ -43,17 +46,17 @@ func (s *Site) layout(p *page) []byte {
 	// A checkout on Windows may have changed the line ends, which the hash would notice.
 	script := strings.ReplaceAll(script, "\r", "")
 	data := struct {
-		Site                         *Site
-		Page                         *page
-		Several                      bool
-		Policy, MainID, DownloadName string
-		Style                        template.CSS
-		Script                       template.JS
-		// Gap holds the places of the download, the body and a live ending, which the template would
+		Site                                 *Site
+		Page                                 *page
+		Several                              bool
+		Policy, MainID, FileID, DownloadName string
+		Style                                template.CSS
+		Script                               template.JS
+		// Gap holds the places of the body, the download and a live ending, which the template would
 		// copy several times. It is random, so that no title can hold it.
 		Gap string
 	}{
-		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
+		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, FileID: fileID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
 		Policy: noRequests + "script-src" + hashSource(script),
 	}
 	var notebook []byte
@@ -72,9 +75,12 @@ func (s *Site) layout(p *page) []byte {
 	content := append(make([]byte, sealSize), parts[0]...)
 	if p != nil {
 		content = slices.Grow(content, base64.StdEncoding.EncodedLen(len(notebook))+len(p.body)+frame.Len())
-		content = append(base64.StdEncoding.AppendEncode(content, notebook), parts[1]...)
-		content = append(append(content, p.body...), parts[2]...)
-		content = append(append(content, p.liveEnding()...), parts[3]...)
+		content = append(content, p.body...)
+		content = append(content, parts[1]...)
+		content = base64.StdEncoding.AppendEncode(content, notebook)
+		content = append(content, parts[2]...)
+		content = append(content, p.liveEnding()...)
+		content = append(content, parts[3]...)
 	}
 	copy(content, seal(content[sealSize:]))
 	return content

@@ -89,5 +89,14 @@
   });
   addEventListener('afterprint', () => opened.forEach(d => d.open = false));
 
-  addEventListener('DOMContentLoaded', () => [links, theme, copyButtons, contents, scrollers].forEach(setUp => setUp()));
+  const download = () => {
+    const file = document.querySelector('.file-link a');
+    if (file) Object.assign(document.querySelector('.bar .download'), {href: file.href, download: file.download});
+  };
+
+  // A live page says when its text is whole, since megabytes of Go may be yet to come.
+  const steps = [links, download, theme, copyButtons, contents, scrollers];
+  const setUp = () => steps.splice(0).forEach(step => step());
+  addEventListener('queenslab-text', setUp);
+  addEventListener('DOMContentLoaded', setUp);
 })();

@@ -240,7 +240,7 @@ func (p *page) renderBody(ctx context.Context) error {
 
 // renderCells folds a section that was collapsed in JupyterLab, as far as the next heading of its level or higher.
 func (p *page) renderCells(positions []int) error {
-	p.ids = map[string]int{mainID: 1}
+	p.ids = map[string]int{mainID: 1, fileID: 1}
 	var body strings.Builder
 	var folded []int // the levels of the open sections
 	unfold := func(level int) {

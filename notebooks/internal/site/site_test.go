@@ -55,6 +55,7 @@ func render(t testing.TB, sources ...Source) (files []File, warnings string) {
 
 func body(file File) string {
 	_, after, _ := strings.Cut(string(file.Content), `<main id="`+mainID+`">`)
+	after, _, _ = strings.Cut(after, `<p class="file-link">`)
 	return after
 }
 

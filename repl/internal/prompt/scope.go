@@ -3,7 +3,6 @@ package prompt
 import (
 	"context"
 	"errors"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func (p *Prompt) explainScope(_ context.Context, argument *cell.Source) error {
 const oneScope = "{} // the prompt's variables are in one scope, where := can reuse one\n"
 
 func (p *Prompt) explainAfter(earlier []*Entry, code string) *scope.Explanation {
-	explain := scope.Explainer{Importer: host.NewImporter(token.NewFileSet()), AtPrompt: true}.Explain
+	explain := scope.Explainer{Importer: host.NewImporter(), AtPrompt: true}.Explain
 	source := &cell.Source{Text: code}
 	if startsFile(source) {
 		return explain(code)

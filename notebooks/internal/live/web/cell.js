@@ -78,7 +78,7 @@ class Cell {
     if (!this.stored) this.#gone.append(button('Delete for good', () => sheet.discard(this)));
     element.append(this.#gone);
     editor.area.setAttribute('aria-describedby', keysHint.id);
-    editor.area.onfocus = () => { if (this.runs) sheet.runtime.start().catch(() => {}); }; // a notice tells of a failure
+    editor.area.onfocus = () => { if (this.runs) sheet.warm(); };
     editor.area.addEventListener('keydown', event => {
       if (event.key !== 'Enter' || !this.runs || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
       event.preventDefault();

@@ -29,6 +29,7 @@ class Sheet {
   #running;
   /** @type {AbortController | undefined} */
   #marking;
+  #isWarm = false;
   #announcer = make('div', {className: 'unseen', role: 'status'});
   #progress = make('span', {className: 'progress', role: 'status'});
   #runAll = button('Run all', () => this.#running ? this.stop() : this.run(this.present.filter(cell => cell.runs), true), 'run');
@@ -222,6 +223,12 @@ class Sheet {
     };
   }
 
+  /** Starts Go ahead of the first run. A notice tells of a failure. */
+  warm() {
+    if (!this.#isWarm) void this.runtime.ask({op: 'warm'});
+    this.#isWarm = true;
+  }
+
   /** @param {Cell} cell */
   toggle(cell) {
     if (this.#running?.cell === cell || this.#queue.includes(cell)) this.stop(cell);
@@ -245,6 +252,7 @@ class Sheet {
       this.#queue.push(cell);
       if (cell !== this.#running?.cell) cell.status('Waiting…', 'waiting');
     }
+    this.#isWarm = true;
     if (!this.#running) void this.#work(all);
   }
 

@@ -1,5 +1,6 @@
 // Makes the page live. Until this has run, and if it cannot, the page is a plain one.
 
+dispatchEvent(new Event('queenslab-text')); // for the plain page's script, which would wait for the runtime
 const downloadLink = /** @type {HTMLAnchorElement} */ (document.querySelector('.bar .download'));
 const sheet = new Sheet(
   JSON.parse(document.currentScript?.dataset.plan ?? ''),

@@ -44,12 +44,19 @@ type message struct {
 	Choices []string `json:"choices,omitempty"`
 }
 
+// A cellVersion holds all on which the reading of a cell depends. Its name comes from its index.
+type cellVersion struct {
+	id, source string
+	index      int
+}
+
 // A Worker serves one page.
 type Worker struct {
 	page   Page
 	post   func(message)
 	runner *runner.Runner
 	marker assignment.Marker
+	read   map[cellVersion]*cell.Cell // the cells of the last request
 
 	busy sync.Mutex // held by the request that uses the runner or the marker
 	mu   sync.Mutex
@@ -127,6 +134,9 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	switch r.Op {
+	case "warm":
+		warm(ctx)
+		return message{}
 	case "complete":
 		w.arrange(r)
 		word, choices := w.runner.Complete(r.Cells[r.At].ID, r.Cells[r.At].Source, len(r.Text))
@@ -147,6 +157,16 @@ func (w *Worker) mark(ctx context.Context, r request) (assignment.Result, error)
 	return w.marker.HandIn(ctx, assignment.Work{Sheet: r.Sheet, Cells: r.Cells})
 }
 
+// warm runs a small program apart from the reader's. A browser compiles each part of Go at its
+// first use, and this has that done while they are still typing.
+func warm(ctx context.Context) {
+	const program = "%%\nfor _, n := range []int{4} {\n\tboard, _ := queens.Solve(n)\n\tfmt.Println(board)\n\tshow.Board(board)\n}"
+	r := runner.New(func() bool { return false })
+	r.Output.Begin(runner.ForBrowser, func(runner.Event) {})
+	defer r.Output.End()
+	_ = r.Run(ctx, "", &cell.Source{Name: "warm-up", Text: program}) // it has only to be tried
+}
+
 func source(r request, i int) *cell.Source {
 	return &cell.Source{Name: fmt.Sprint("cell ", i+1), Text: cell.Clean(r.Cells[i].Source)}
 }
@@ -163,9 +183,18 @@ func (w *Worker) arrange(r request) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Cells[a].Count, r.Cells[b].Count) })
 	var ids []string
 	var cells []*cell.Cell
+	read := map[cellVersion]*cell.Cell{}
 	for _, i := range order {
-		ids, cells = append(ids, r.Cells[i].ID), append(cells, cell.Read(source(r, i)))
+		version := cellVersion{r.Cells[i].ID, r.Cells[i].Source, i}
+		c := w.read[version]
+		if c == nil {
+			c = cell.Read(source(r, i))
+		}
+		read[version] = c
+		ids = append(ids, version.id)
+		cells = append(cells, c)
 	}
+	w.read = read
 	w.runner.Notebook.Arrange(ids, cells)
 }
 

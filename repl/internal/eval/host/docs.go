@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/json"
-	"go/token"
 	"go/types"
 	"os"
 	"runtime"
@@ -69,7 +68,7 @@ func standardDocs(entry catalog.Entry) (map[string]string, error) {
 func signatures(entry catalog.Entry) (map[string]string, error) {
 	scope := types.Universe
 	if entry.Path != Builtin.Path {
-		pkg, err := NewImporter(token.NewFileSet()).Import(entry.Path)
+		pkg, err := NewImporter().Import(entry.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -12,8 +12,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/gcexportdata"
 
@@ -25,14 +27,53 @@ var data embed.FS
 
 // An Importer loads packages on first use. It is not safe for concurrent use.
 type Importer struct {
-	fset   *token.FileSet
-	types  map[string]*types.Package // includes those known only in part, through another's API
+	shelf  *shelf
 	loaded []*types.Package
 }
 
-// NewImporter returns an importer that records positions in fset.
-func NewImporter(fset *token.FileSet) *Importer {
-	return &Importer{fset: fset, types: map[string]*types.Package{}}
+// NewImporter returns an importer. The positions of what it imports are in no file of the caller's.
+func NewImporter() *Importer {
+	// Reading a package adds to those read before, so only where there is one thread can all sessions share them.
+	if runtime.GOARCH == "wasm" {
+		return &Importer{shelf: sharedShelf()}
+	}
+	return &Importer{shelf: newShelf()}
+}
+
+// A shelf holds the packages that have been read.
+type shelf struct {
+	fset  *token.FileSet
+	known map[string]*types.Package // includes those known only in part, through another's API
+	whole map[string]*types.Package
+}
+
+var sharedShelf = sync.OnceValue(newShelf)
+
+func newShelf() *shelf {
+	s := &shelf{fset: token.NewFileSet(), known: map[string]*types.Package{}, whole: map[string]*types.Package{}}
+	s.fset.AddFile("", 1<<30, 0) // beyond any session's own code
+	return s
+}
+
+func (s *shelf) read(path string) (*types.Package, error) {
+	if pkg := s.whole[path]; pkg != nil {
+		return pkg, nil
+	}
+	entry, ok := catalog.ByPath(path)
+	if !ok {
+		return nil, catalog.Refusal(path)
+	}
+	export, err := data.ReadFile("data/" + entry.File(".types"))
+	if err != nil {
+		return nil, err
+	}
+	pkg, err := gcexportdata.Read(bytes.NewReader(export), s.fset, s.known, path)
+	if err != nil {
+		return nil, fmt.Errorf("loading package %s: %w", path, err)
+	}
+	localiseConstants(pkg)
+	s.whole[path] = pkg
+	return pkg, nil
 }
 
 // Loaded returns the packages imported so far, each after those it needs.
@@ -43,19 +84,10 @@ func (im *Importer) Import(path string) (*types.Package, error) {
 	if i := slices.IndexFunc(im.loaded, func(p *types.Package) bool { return p.Path() == path }); i >= 0 {
 		return im.loaded[i], nil
 	}
-	entry, ok := catalog.ByPath(path)
-	if !ok {
-		return nil, catalog.Refusal(path)
-	}
-	export, err := data.ReadFile("data/" + entry.File(".types"))
+	pkg, err := im.shelf.read(path)
 	if err != nil {
 		return nil, err
 	}
-	pkg, err := gcexportdata.Read(bytes.NewReader(export), im.fset, im.types, path)
-	if err != nil {
-		return nil, fmt.Errorf("loading package %s: %w", path, err)
-	}
-	localiseConstants(pkg)
 	im.Add(pkg)
 	return pkg, nil
 }

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"go/token"
 	"go/types"
 	"os"
 	"strings"
@@ -37,7 +36,7 @@ func bindings(pkg *types.Package) (names []string) {
 // What seal.txt does not name is refused. This only makes sure that someone has decided.
 func TestEveryBindingIsAllowedOrRefusedInASealedSession(t *testing.T) {
 	sealed := Library{folder: &folder{new(os.Root)}}
-	importer := host.NewImporter(token.NewFileSet())
+	importer := host.NewImporter()
 	for _, entry := range catalog.Packages {
 		pkg, err := importer.Import(entry.Path)
 		if err != nil {

@@ -59,7 +59,7 @@ func New() *Checker {
 		chunks: map[types.Object]cell.Chunk{}, users: map[types.Object][]types.Object{},
 		lookups: map[string]map[lookup]bool{}, typeArguments: map[types.Type]bool{},
 	}
-	c.Importer = host.NewImporter(c.Fset)
+	c.Importer = host.NewImporter()
 	hook := func(name string, param types.Type, variadic bool) *types.Func {
 		params := types.NewTuple(types.NewParam(token.NoPos, c.Hooks, "", param))
 		fn := types.NewFunc(token.NoPos, c.Hooks, name, types.NewSignatureType(nil, nil, nil, params, nil, variadic))
