@@ -55,7 +55,7 @@ func TestBinaryCarriesWhatCellsImport(t *testing.T) {
 
 func TestBinaryCarriesTheLessonsAndNoSolutions(t *testing.T) {
 	want, _ := fs.Glob(os.DirFS("."), "notebooks/[0-9]*.ipynb")
-	want = append(want, "notebooks/homework.ipynb", "notebooks/internal/assignment/starter.ipynb")
+	want = append(want, "notebooks/homework.ipynb", "notebooks/internal/marking/master/starter.ipynb")
 	var got []string
 	var size int64
 	err := fs.WalkDir(carried, ".", func(name string, d fs.DirEntry, err error) error {

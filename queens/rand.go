@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"queenslab/queens/internal/dice"
 	"queenslab/queens/internal/watch"
 )
 
@@ -30,7 +31,7 @@ func scatter(x uint64) uint64 {
 }
 
 // unseeded serves the package's casual functions, which share no state.
-func unseeded() *Rand { return NewRand(rand.Uint64()) }
+func unseeded() *Rand { return NewRand(dice.Seed()) }
 
 // IntN returns one of 0..n-1, each as likely as any other.
 func (r *Rand) IntN(n int) int {

@@ -68,7 +68,8 @@ func shrink(in *Input, fault *finding, test func(*Input) *finding) *finding {
 	tries := 2000
 	fails := func(size int, choices []int) bool {
 		smaller := &Input{size: size, replay: choices}
-		if tries--; tries < 0 {
+		tries--
+		if tries < 0 {
 			return false
 		}
 		f := test(smaller)

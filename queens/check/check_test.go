@@ -101,10 +101,27 @@ func TestSmallMistakesNeverCostMoreThanALargeOne(t *testing.T) {
 	}
 }
 
-func TestOthersMayUseTheLibraryMeanwhile(t *testing.T) {
+func TestTheLibraryIsSeenFromAChildGoroutine(t *testing.T) {
 	r := check.MeasureFitness(func(g board) int {
 		done := make(chan int)
 		go func() { done <- queens.MeasureFitness(g) }()
+		return <-done
+	})
+	if r.Marks != 0 {
+		t.Error(r)
+	}
+}
+
+func TestOtherTestsMayUseTheLibraryMeanwhile(t *testing.T) {
+	boards, done := make(chan board), make(chan int)
+	defer close(boards)
+	go func() {
+		for g := range boards {
+			done <- queens.MeasureFitness(g)
+		}
+	}()
+	r := check.MeasureFitness(func(g board) int {
+		boards <- g
 		<-done
 		return ownFitness(g)
 	})
@@ -113,13 +130,21 @@ func TestOthersMayUseTheLibraryMeanwhile(t *testing.T) {
 	}
 }
 
-func TestTallyCountsOnlyTheCellsOwnReports(t *testing.T) {
-	got := check.Tally(func() {
-		check.Backtracking(ownSolve, func(b board) string { check.Crossover(queens.Crossover); return "" })
-		check.Scope(nil)
+func TestOnlyTheSealedTallyIsBelieved(t *testing.T) {
+	key := check.NewKey()
+	var out strings.Builder
+	check.NewSitting(strings.NewReader(key.String()), &out).Mark(func() {
+		check.Backtracking(ownSolve, func(board) string { return "" })
+		_ = check.Scope(nil).String() // printed too, and counted once
 	})
-	if !strings.HasPrefix(got, `{"Marks":12,"OutOf":17,`) {
-		t.Error(got)
+	if got, ok := key.Open("noise " + out.String()); !ok || got.Marks != 12 || got.OutOf != 17 || len(got.Mistakes) != 2 {
+		t.Errorf("got %+v from %s", got, &out)
+	}
+	if _, ok := key.Open(strings.Replace(out.String(), `"Marks":12`, `"Marks":17`, 1)); ok {
+		t.Error("a changed tally is believed")
+	}
+	if _, ok := check.NewKey().Open(out.String()); ok {
+		t.Error("another sitting's tally is believed")
 	}
 }
 

@@ -184,7 +184,8 @@ func (t crossoverTrial) judge(matings []mating) {
 			rightAtSize = rightAtSize && len(m.a) != t.size
 		}
 		if len(m.a) >= 6 { // smaller boards fit too many explanations
-			if large = append(large, m); right {
+			large = append(large, m)
+			if right {
 				rightAndLarge++
 			}
 		}
@@ -244,7 +245,8 @@ type crossing func(a, b queens.Board, cuts []int) (queens.Board, queens.Board)
 func (t *trial) cross(m mating, f crossing) mating {
 	a, b := slices.Clip(slices.Clone(m.a)), slices.Clip(slices.Clone(m.b))
 	var first, second queens.Board
-	if m.panicked = t.call(m.call, func() { first, second = f(a, b, m.cuts) }); m.panicked != nil {
+	m.panicked = t.call(m.call, func() { first, second = f(a, b, m.cuts) })
+	if m.panicked != nil {
 		return m
 	}
 	m.first, m.second = slices.Clone(first), slices.Clone(second)

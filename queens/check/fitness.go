@@ -74,7 +74,8 @@ func (t fitnessTrial) run() {
 	}
 	for _, g := range sheet {
 		m := t.measure(g)
-		if all = append(all, m); m.panicked != nil {
+		all = append(all, m)
+		if m.panicked != nil {
 			t.addSmallest(m.panicked, 1, func(n int) *finding { return t.measure(ascending(n)).panicked })
 			return
 		}
@@ -98,7 +99,8 @@ func (t fitnessTrial) run() {
 			all = append(all, t.measure(g))
 		}
 	}
-	if t.judge(all); len(t.findings) > 0 {
+	t.judge(all)
+	if len(t.findings) > 0 {
 		return
 	}
 	t.onHang(rowsIgnored)

@@ -232,7 +232,8 @@ var wrongs = []wrong{
 			place = func(c int) bool {
 				for row := 1; row <= n && c < n; row++ {
 					if x, y, z := [2]int{0, row}, [2]int{1, row + c}, [2]int{2, row - c}; !taken[x] && !taken[y] && !taken[z] {
-						if b[c], taken[x], taken[y], taken[z] = row, true, true, true; place(c + 1) {
+						b[c], taken[x], taken[y], taken[z] = row, true, true, true
+						if place(c + 1) {
 							return true
 						}
 					}
@@ -246,7 +247,8 @@ var wrongs = []wrong{
 			place = func() bool {
 				for row := 1; row <= n && len(b) < n; row++ {
 					if count(append(slices.Clone(b), row), attacking) == 0 {
-						if b = append(b, row); place() {
+						b = append(b, row)
+						if place() {
 							return true
 						}
 					}

@@ -59,7 +59,8 @@ func (m *move) explains(g, got queens.Board) (ends [2]int, ok bool) {
 	}
 	columns := g.Differences(got)
 	from, to := columns[0]-1, columns[len(columns)-1]
-	if ends = [2]int{from, to - 1}; m == inserting && !firstToLast(g[from:to], got[from:to]) {
+	ends = [2]int{from, to - 1}
+	if m == inserting && !firstToLast(g[from:to], got[from:to]) {
 		ends = [2]int{to - 1, from}
 	}
 	return ends, m.makes(g[from:to], got[from:to])

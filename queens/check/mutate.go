@@ -121,7 +121,8 @@ func (t mutateTrial) otherSizes(least int) {
 		}
 		s, fault := t.sample(n, 1, calls)
 		if fault == nil && flawless {
-			if fault = s.neverChosen(); s.offRate() {
+			fault = s.neverChosen()
+			if s.offRate() {
 				fault = s.shows(wrongRate)
 			}
 		}

@@ -20,16 +20,35 @@ import (
 	"strings"
 )
 
-// A Report is the result of one check.
+// A Report is the result of one check. A check cell may make its own, which counts when it is printed.
 type Report struct {
 	Marks, OutOf int
-	feedback     string
-	notes        string // a line for each thing that a teacher should look at
+	account      *account // nil in a check cell's own
+}
+
+// An account says how a report's marks came about.
+type account struct {
+	feedback string
+	findings []finding
 }
 
 // String gives the marks and, for each mistake, its name, the smallest input
 // found to show it, and a hint. It is plain text with no final newline.
-func (r Report) String() string { return r.feedback }
+func (r Report) String() string { return tallied(r).text() }
+
+func (r Report) text() string {
+	if r.account == nil {
+		return fmt.Sprintf("%d/%d", r.Marks, r.OutOf)
+	}
+	return r.account.feedback
+}
+
+func (r Report) findings() []finding {
+	if r.account == nil {
+		return nil
+	}
+	return r.account.findings
+}
 
 // A mistake is one line of the rubric.
 type mistake struct {
@@ -92,7 +111,8 @@ func unknownCosting(right, all int) mistake {
 func deduct(part string, outOf int, findings []finding) Report {
 	marks, least := outOf, 1
 	for _, f := range findings {
-		if marks -= f.cost; f.cost >= outOf {
+		marks -= f.cost
+		if f.cost >= outOf {
 			least = 0
 		}
 	}
@@ -107,15 +127,12 @@ var forTeacher = map[string]string{
 }
 
 func newReport(part string, marks, outOf int, findings []finding) Report {
-	var b, notes strings.Builder
+	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %d/%d", part, marks, outOf)
 	if marks == outOf {
 		b.WriteString(". Every check passed.")
 	}
 	for _, f := range findings {
-		if note := forTeacher[f.name]; note != "" {
-			notes.WriteString(note + "\n")
-		}
 		label := "Mistake"
 		if f.cost == 0 {
 			label = "Note (no marks lost)"
@@ -126,7 +143,7 @@ func newReport(part string, marks, outOf int, findings []finding) Report {
 		}
 		b.WriteString(wrap("Hint: " + f.hint))
 	}
-	return Report{marks, outOf, b.String(), notes.String()}
+	return Report{marks, outOf, &account{b.String(), findings}}
 }
 
 // wrap breaks prose into lines that fit a terminal.

@@ -224,7 +224,8 @@ var correct = map[string]checked{
 	"solve/iterative": solve(func(n int) (board, bool) {
 		b := make(board, n)
 		for c := 0; c >= 0; {
-			switch b[c]++; {
+			b[c]++
+			switch {
 			case b[c] > n:
 				b[c] = 0
 				c--

@@ -43,7 +43,8 @@ func Backtracking(solve func(n int) (queens.Board, bool), diagram func(b queens.
 		return tallied(parts[0])
 	}
 	marks := parts[0].Marks + parts[1].Marks
-	return tallied(Report{marks, 15, fmt.Sprintf("Backtracking: %d/15\n\n%v\n\n%v", marks, parts[0], parts[1]), parts[0].notes + parts[1].notes})
+	feedback := fmt.Sprintf("Backtracking: %d/15\n\n%s\n\n%s", marks, parts[0].text(), parts[1].text())
+	return tallied(Report{marks, 15, &account{feedback, slices.Concat(parts[0].findings(), parts[1].findings())}})
 }
 
 // An attempt is one call and its outcome.
@@ -74,13 +75,15 @@ func markSolve(f func(int) (queens.Board, bool)) (int, []finding) {
 	findings := try(8, search.closedTo(f), func(t *trial) {
 		// The sizes most likely to hang go last, so that the others still count.
 		for _, n := range []int{8, 4, 5, 6, 7, 9, 10, 1, 3, 2} {
-			if t.allow(searchLimit); n <= 4 {
+			t.allow(searchLimit)
+			if n <= 4 {
 				t.allow(callLimit)
 			}
 			a := attempt{n: n}
 			a.panicked = t.call(a.call, func() { a.board, a.found = f(n) })
 			a.board = slices.Clone(a.board)
-			if attempts = append(attempts, a); n == 8 && a.panicked != nil {
+			attempts = append(attempts, a)
+			if n == 8 && a.panicked != nil {
 				t.addSmallest(a.panicked, 1, func(n int) *finding { return t.call(attempt{n: n}.call, func() { f(n) }) })
 				return
 			}
@@ -120,7 +123,8 @@ func countFromOne(attempts []attempt) (slip *finding) {
 	}
 	for i, a := range attempts {
 		if a.found && a.panicked == nil && len(a.board) == a.n && shifted(a.board, 1).IsSolution() {
-			if attempts[i].board = shifted(a.board, 1); slip == nil {
+			attempts[i].board = shifted(a.board, 1)
+			if slip == nil {
 				slip = topRowIsZero.costing(2).gotWant(a.call(), []int(a.board), attempts[i].board)
 			}
 		}

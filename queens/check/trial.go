@@ -63,15 +63,14 @@ func used() usage {
 
 // try runs body, and returns what it found. The library's closed functions would do the work that is being marked.
 func try(size int, closed []string, body func(*trial)) []finding {
-	t := &trial{size: size, hang: hangs, limit: callLimit}
-	watching, done := make(chan *watch.Watch), make(chan struct{})
+	t := &trial{size: size, hang: hangs, limit: callLimit, library: watch.New(closed)}
+	defer t.library.Stop()
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		t.library = watch.Start(closed)
-		watching <- t.library
+		t.library.Start()
 		body(t)
 	}()
-	defer (<-watching).Stop()
 	// Ticks are counted, not timed, so a machine that sleeps does not cause a hang.
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
@@ -88,7 +87,8 @@ func try(size int, closed []string, body func(*trial)) []finding {
 		}
 		t.mu.Lock()
 		now := used()
-		if waited += tick; t.current == nil || t.calls != watched {
+		waited += tick
+		if t.current == nil || t.calls != watched {
 			watched, waited, start = t.calls, 0, now
 		}
 		if cause := t.excess(waited, start, now); cause != "" {
@@ -130,8 +130,8 @@ func (t *trial) call(describe func() string, f func()) (panicked *finding) {
 	}
 	t.current = nil
 	switch {
-	case t.library.Seen != "":
-		t.findings = []finding{*borrows.shownBy("%s\ncalls the library's %s", describe(), t.library.Seen)}
+	case t.library.Seen() != "":
+		t.findings = []finding{*borrows.shownBy("%s\ncalls the library's %s", describe(), t.library.Seen())}
 		runtime.Goexit()
 	case fatal: // the evaluator met its own limit first
 		t.findings = append(t.findings, *t.hang.shownBy("%s\ngot  %s", describe(), crash))
@@ -160,7 +160,8 @@ func caught(f func()) (crash string, fatal bool) {
 		} else {
 			return
 		}
-		if crash = clip(fmt.Sprint(value)); !fatal {
+		crash = clip(fmt.Sprint(value))
+		if !fatal {
 			crash = "panic: " + crash
 		}
 		if where != "" {

@@ -20,7 +20,9 @@ type Cell struct {
 	declarations []*declaration
 	main         *declaration // or the statements
 	likely       []string     // what it seems to declare, if it does not parse
-	whole        bool         // it has a package clause
+	whole        bool         // it has a package clause, or is part of a script
+	loose        bool         // it is a script's statement that defines variables
+	examination  *Examination
 }
 
 // A Command is a line for the kernel, with any lines that a backslash joins to it.
@@ -68,7 +70,8 @@ func Read(source *Source) *Cell {
 			c.addDeclarations(chunk)
 		}
 	}
-	if c.fail(belowErr); c.Err != nil {
+	c.fail(belowErr)
+	if c.Err != nil {
 		c.addLikelyNames(c.Source.Text[:body])
 	}
 	c.addExec()
@@ -85,7 +88,8 @@ func (c *Cell) addStatement(chunk Chunk, hasBody bool) {
 	case c.Statements.Source == nil:
 		c.Statements, c.main = chunk.At(0), d
 	default:
-		c.main.uses, c.main.members = append(c.main.uses, d.uses...), append(c.main.members, d.members...)
+		c.main.uses = append(c.main.uses, d.uses...)
+		c.main.members = append(c.main.members, d.members...)
 		c.main.locals = append(c.main.locals, d.locals...)
 	}
 }
@@ -160,7 +164,9 @@ func Commands(text string) (list []Command) {
 			word := strings.Fields(command.Argument + " %")[0]
 			command.Name, command.Argument = "%"+word, strings.TrimSpace(strings.TrimPrefix(command.Argument, word))
 		}
-		if list, scanned = append(list, command), end; command.TakesCell() {
+		list = append(list, command)
+		scanned = end
+		if command.TakesCell() {
 			break
 		}
 	}

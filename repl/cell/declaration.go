@@ -20,8 +20,10 @@ type declaration struct {
 
 	uses    []use    // of names that are not its own locals
 	members []string // the names that follow a dot, or are an interface's methods
+	fields  []string // of the struct types in it
 	locals  []string // what main declares in its outermost block
 	acts    bool     // it can have an effect before main starts
+	sets    []string // the variables for whose sake alone it acts, if it is a statement of a script
 }
 
 // A name is one that is declared or used, with its offset in the declaration's text.
@@ -33,6 +35,7 @@ type name struct {
 type use struct {
 	name
 	member string // what is selected from it, if anything
+	end    int    // of that selection
 	key    bool   // it is a key in a literal, so it may be a field's name
 }
 
@@ -58,7 +61,8 @@ func (c *Cell) addDeclarations(chunk Chunk) {
 	}
 	add := func(keyword token.Token, from, to token.Pos) {
 		d := &declaration{Chunk: Chunk{c.Source, chunk.Start + int(from-start), chunk.Start + int(to-start), Declaration}, keyword: keyword, cell: c}
-		if c.fail(d.analyse()); keyword == token.FUNC && d.names != nil && d.names[0].text == "main" && c.main == nil {
+		c.fail(d.analyse())
+		if keyword == token.FUNC && d.names != nil && d.names[0].text == "main" && c.main == nil {
 			c.main = d
 		} else {
 			c.declarations = append(c.declarations, d)
@@ -114,6 +118,12 @@ func (d *declaration) analyse() error {
 			d.acts = d.acts || d.keyword == token.VAR && !slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
 		case *ast.SelectorExpr:
 			d.members = append(d.members, node.Sel.Name)
+		case *ast.StructType:
+			for _, field := range node.Fields.List {
+				for _, id := range field.Names {
+					d.fields = append(d.fields, id.Name)
+				}
+			}
 		case *ast.InterfaceType:
 			for _, method := range node.Methods.List {
 				for _, id := range method.Names {
@@ -122,13 +132,18 @@ func (d *declaration) analyse() error {
 			}
 		case *ast.Ident:
 			u := use{name: named(node)}
+			own := node.Obj != nil && node.Obj == file.Scope.Lookup(node.Name) && !slices.Contains(declaring, node)
+			isFree := own || free[node]
 			switch parent := stack[len(stack)-1].(type) {
 			case *ast.SelectorExpr:
-				u.member = parent.Sel.Name
+				u.member, u.end = parent.Sel.Name, int(parent.End()-start)
 			case *ast.KeyValueExpr:
-				u.key = parent.Key == node && node.Obj == nil
+				if parent.Key == node && (own || node.Obj == nil) {
+					isFree = true
+					u.key = d.mayBeField(node, stack[len(stack)-2])
+				}
 			}
-			if own := node.Obj != nil && node.Obj == file.Scope.Lookup(node.Name) && !slices.Contains(declaring, node); own || free[node] || u.key {
+			if isFree {
 				d.uses = append(d.uses, u)
 			}
 		}
@@ -136,6 +151,19 @@ func (d *declaration) analyse() error {
 	})
 	d.acts = d.acts || d.isInit()
 	return nil
+}
+
+// mayBeField judges a key by its literal's type, as far as that can be seen.
+func (d *declaration) mayBeField(key *ast.Ident, literal ast.Node) bool {
+	switch literal.(*ast.CompositeLit).Type.(type) {
+	case *ast.MapType, *ast.ArrayType:
+		return false
+	case *ast.SelectorExpr: // another package's struct
+		if key.IsExported() {
+			d.fields = append(d.fields, key.Name)
+		}
+	}
+	return true
 }
 
 // declare fills in the declaration's names, and returns the identifiers that declare them.
@@ -164,7 +192,8 @@ func (d *declaration) declare(node ast.Decl, named func(*ast.Ident) name) (decla
 				declaring = append(declaring, spec.Names...)
 			case *ast.ImportSpec:
 				d.path, _ = strconv.Unquote(spec.Path.Value) // it has been parsed
-				if d.names = []name{{text: packageName(d.path)}}; spec.Name != nil {
+				d.names = []name{{text: packageName(d.path)}}
+				if spec.Name != nil {
 					d.names[0].text = spec.Name.Name
 				}
 			}

@@ -3,6 +3,12 @@
 // live pages, the scope tools and the grader all read code through it, so that
 // it means the same to each. It checks no types and runs nothing.
 //
+// It is also the one resolver. A declaration is parsed alone, so whatever the parser
+// cannot resolve in it must come from another cell or a package; following those names
+// gives all that a cell needs. The marker asks the same question through
+// [Notebook.Needs], [Notebook.Detach] and [Program.References], and reads a student's
+// Go file with [ReadScript].
+//
 // [Split] divides an input, [Guess] finds a missing import, and [Colour] marks
 // tokens. [Read] reads a cell, and a [Notebook] makes a [Program] of one by
 // these rules:

@@ -54,12 +54,15 @@ func (g *gathering) counts(e *entry) bool {
 		return false
 	}
 	err := g.prove(e)
-	if problems := Errors(err); err == nil {
+	if err == nil {
 		e.standing = Compiled
-	} else if g.failed[e] = true; problems == nil || g.blames(problems, g.open) {
+		return true
+	}
+	g.failed[e] = true
+	if problems := Errors(err); problems == nil || g.blames(problems, g.open) {
 		g.err = err
 	}
-	return err == nil
+	return false
 }
 
 func (g *gathering) blames(problems []*Error, entries []*entry) bool {
@@ -90,11 +93,15 @@ func (g *gathering) inForce(d *declaration) bool {
 
 // resolve says what a name means in a declaration: another declaration, an import, or nil for neither.
 func (g *gathering) resolve(d *declaration, text string) *declaration {
+	if d.hidesFromExaminer(text) {
+		return nil
+	}
 	var selected []string
 	likePackage := true
 	for _, u := range d.uses {
 		if u.text == text && !u.key {
-			selected, likePackage = append(selected, u.member), likePackage && token.IsExported(u.member)
+			selected = append(selected, u.member)
+			likePackage = likePackage && token.IsExported(u.member)
 		}
 	}
 	if selected == nil || !likePackage && !slices.ContainsFunc(selected, func(member string) bool { return member != "" }) {
@@ -110,6 +117,9 @@ func (g *gathering) resolve(d *declaration, text string) *declaration {
 	}
 	// A helper that is called check or show must not hide the package from other cells.
 	declared := g.lookup(text)
+	if declared != nil && declared.cell.loose && likePackage && Guess(text) != nil {
+		declared = nil // nor must time := 3, typed later at the prompt
+	}
 	if declared != nil && (!likePackage || declared.keyword != token.FUNC && (imports == nil || declared.cell == d.cell)) {
 		return declared
 	}
@@ -126,11 +136,10 @@ func (g *gathering) resolve(d *declaration, text string) *declaration {
 func (g *gathering) meanings(d *declaration) (list []*declaration) {
 	seen := map[string]bool{}
 	for _, u := range d.uses {
-		if !seen[u.text] {
-			if seen[u.text] = true; g.rivals[u.text] != nil {
-				list = append(list, g.resolve(d, u.text))
-			}
+		if !seen[u.text] && g.rivals[u.text] != nil {
+			list = append(list, g.resolve(d, u.text))
 		}
+		seen[u.text] = true
 	}
 	return slices.DeleteFunc(list, func(m *declaration) bool { return m == nil || m.keyword == token.IMPORT })
 }
@@ -141,7 +150,8 @@ func (g *gathering) need(d *declaration) {
 	if g.has(d) {
 		return
 	}
-	g.needed, g.because[d] = append(g.needed, d), g.extra
+	g.needed = append(g.needed, d)
+	g.because[d] = g.extra
 	for _, member := range d.members {
 		g.members[member] = true
 	}
@@ -200,7 +210,7 @@ func (g *gathering) needEffects() {
 			unchanged, touches := true, false
 			for other := range reached {
 				unchanged = unchanged && slices.Contains(g.entries[:i+1], g.owner[other.cell])
-				touches = touches || other.keyword == token.VAR && g.has(other)
+				touches = touches || other.keyword == token.VAR && g.has(other) && d.maySet(other)
 			}
 			onlyActs := d.isInit() || d.names == nil
 			if (e.standing == Finished && (unchanged || touches) || onlyActs && touches && g.counts(e)) && g.inForce(d) {
@@ -209,6 +219,11 @@ func (g *gathering) needEffects() {
 			}
 		}
 	}
+}
+
+// maySet is false if d is known to leave a variable that it reaches alone.
+func (d *declaration) maySet(variable *declaration) bool {
+	return d.sets == nil || slices.ContainsFunc(d.sets, Definition{variable}.Declares)
 }
 
 // reach returns all that d may lead to, without putting any cell on trial.
@@ -220,7 +235,8 @@ func (g *gathering) reach(d *declaration, reached map[*declaration]bool) map[*de
 	follow := func(name string) {
 		for _, rival := range g.rivals[name] {
 			if e := g.owner[rival.cell]; rival.keyword != token.IMPORT && e.standing != Refused {
-				if g.reach(rival, reached); e.proven() {
+				g.reach(rival, reached)
+				if e.proven() {
 					return
 				}
 			}
@@ -244,7 +260,9 @@ func (g *gathering) leaveOut(problems []*Error) (dropped bool) {
 			if extra == nil || d.Source != problem.Source || problem.Offset < d.Start || problem.Offset > d.End {
 				continue
 			}
-			if g.leftOut[extra], dropped = true, true; extra.keyword == token.FUNC || extra.names == nil {
+			g.leftOut[extra] = true
+			dropped = true
+			if extra.keyword == token.FUNC || extra.names == nil {
 				g.tell(fmt.Sprintf("the code at %s is left out, since it no longer compiles: %s: %s", extra.At(0).Line(), problem.Line(), problem.Message))
 			}
 		}

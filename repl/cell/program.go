@@ -28,7 +28,10 @@ type Program struct {
 	// Unknown has the names that may be packages, but are neither imported nor guessed.
 	Unknown []string
 
-	sources map[string][]*Source // by name: the inputs of one file share theirs
+	sources    map[string][]*Source // by name: the inputs of one file share theirs
+	declared   []*declaration
+	references []Reference
+	setters    map[string][]*declaration // what may change each variable before main starts
 }
 
 // A writer puts a program's text together.
@@ -60,11 +63,11 @@ func (w *writer) finish() *Program {
 	return w.Program
 }
 
-// declarations writes them after their imports, in GoNB's order, which is that in which variables and init functions take effect.
-func (w *writer) declarations(list []*declaration) {
+// inOrder returns declarations in GoNB's order, which is that in which variables and init functions take effect.
+func (w *writer) inOrder(list []*declaration) []*declaration {
 	key := func(d *declaration) string {
-		switch {
-		case d == w.Cell.main:
+		switch e := d.cell.examination; {
+		case d == w.Cell.main, e != nil && Definition{d}.Declares(e.First):
 			return ""
 		case d.cell.whole:
 			return " "
@@ -77,13 +80,43 @@ func (w *writer) declarations(list []*declaration) {
 	slices.SortStableFunc(list, func(a, b *declaration) int {
 		return cmp.Or(cmp.Compare(key(a), key(b)), slices.Index(w.entries, w.owner[a.cell])-slices.Index(w.entries, w.owner[b.cell]), a.Start-b.Start)
 	})
+	return list
+}
+
+// declarations writes them after their imports.
+func (w *writer) declarations(list []*declaration) {
+	list = w.inOrder(list)
+	w.record()
 	edits := map[*declaration][]edit{}
 	for _, d := range list {
 		edits[d] = w.importFor(d)
+		if w.Cell.examination != nil {
+			edits[d] = append(edits[d], w.renames(d, w.shadowsForExaminer, "", "ʹ")...)
+		}
 	}
 	w.importUnnamed()
 	for _, d := range list {
 		w.declaration(d, edits[d])
+	}
+}
+
+// record keeps with the program what [Rules] are judged by.
+func (w *writer) record() {
+	w.declared = w.needed
+	w.setters = map[string][]*declaration{}
+	for _, d := range w.needed {
+		w.recordPlainUses(d)
+		if !d.acts {
+			continue
+		}
+		for other := range w.reach(d, map[*declaration]bool{}) {
+			if other.keyword != token.VAR || !d.maySet(other) {
+				continue
+			}
+			for _, n := range other.names {
+				w.setters[n.text] = append(w.setters[n.text], d)
+			}
+		}
 	}
 }
 
@@ -124,7 +157,12 @@ func (w *writer) importFor(d *declaration) (edits []edit) {
 		if path == "" {
 			continue
 		}
-		if w.importAs(u.text, path, at); w.imports[path] != u.text {
+		if e, ok := w.substitute(d, u, path); ok {
+			edits = append(edits, e)
+			continue
+		}
+		w.importAs(u.text, path, at)
+		if w.imports[path] != u.text {
 			edits = append(edits, edit{u.name, w.imports[path]})
 		}
 	}
@@ -155,7 +193,8 @@ func (w *writer) guess(d *declaration, name string) string {
 	for _, other := range w.needed {
 		for _, u := range other.uses {
 			if u.text == name && u.member != "" {
-				if all = append(all, u.member); other == d {
+				all = append(all, u.member)
+				if other == d {
 					own = append(own, u.member)
 				}
 			}
@@ -184,7 +223,9 @@ func (w *writer) importUnnamed() {
 		if done[alias+imp.path] || w.leftOut[imp] || alias == "." && !unexplained || !w.counts(w.owner[imp.cell]) {
 			continue
 		}
-		if done[alias+imp.path] = true; imp.cell != w.Cell || alias == "." {
+		done[alias+imp.path] = true
+		w.references = append(w.references, Reference{Position: imp.At(0), In: Definition{imp}, Path: imp.path})
+		if imp.cell != w.Cell || alias == "." {
 			w.because[imp] = imp
 		}
 		w.importLine(imp.Chunk, alias, imp.path)
@@ -197,6 +238,7 @@ func (w *writer) declaration(d *declaration, edits []edit) {
 		case d.isInit():
 			edits = append(edits, edit{n, "init"})
 		case d != w.Cell.main && d.keyword != token.FUNC && w.lookup(n.text) != d: // as for a alone in var a, b = f()
+			edits = slices.DeleteFunc(edits, func(e edit) bool { return e.name == n })
 			edits = append(edits, edit{n, "_"})
 		}
 	}
@@ -214,7 +256,8 @@ func (w *writer) declaration(d *declaration, edits []edit) {
 		rest.Start += d.names[0].offset + len("main")
 	default:
 		w.place(Chunk{d.Source, d.Start, d.Start, d.Kind})
-		if w.text.WriteString(d.keyword.String()); !strings.HasPrefix(d.Text(), " ") {
+		w.text.WriteString(d.keyword.String())
+		if !strings.HasPrefix(d.Text(), " ") {
 			w.text.WriteString(" ")
 		}
 	}

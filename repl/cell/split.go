@@ -174,7 +174,8 @@ func kindOf(tokens []Token) Kind {
 		// func f(, and func (r T) f(, against the literal func(x T) U {
 		depth := 0
 		for i, t := range tokens[1:] {
-			if depth += t.Nesting(); depth == 0 {
+			depth += t.Nesting()
+			if depth == 0 {
 				rest := tokens[i+2:]
 				if i == 0 || len(rest) > 1 && rest[0].Token == token.IDENT && rest[1].Token == token.LPAREN {
 					return Declaration
@@ -190,3 +191,17 @@ func kindOf(tokens []Token) Kind {
 func Clean(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
 }
+
+// Spelling returns what the compiler would see of some code: its tokens, less comments and line ends.
+func Spelling(text string) (spelt []string) {
+	tokens, _ := codeTokens(text)
+	for _, t := range tokens {
+		if t.Token != token.SEMICOLON {
+			spelt = append(spelt, text[t.Start:t.End])
+		}
+	}
+	return spelt
+}
+
+// SameCode reports whether two texts differ only in comments and layout.
+func SameCode(a, b string) bool { return slices.Equal(Spelling(a), Spelling(b)) }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"time"
 
 	"queenslab/internal/process"
-	"queenslab/notebooks/internal/assignment"
-	"queenslab/notebooks/internal/contain"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/master"
+	"queenslab/notebooks/internal/marking/sandbox"
 )
 
 const worksheetFile = "notebooks/homework.ipynb"
@@ -20,9 +21,11 @@ type marking struct {
 	engineFlag
 	Assignment string        `placeholder:"MASTER" help:"Your own assignment's master notebook (default: the homework)."`
 	Timeout    time.Duration `default:"30s" help:"The time for which each check may run."`
+
+	data map[string][]byte // the master's files
 }
 
-func (m marking) checkTimeout() error {
+func (m *marking) checkTimeout() error {
 	if m.Timeout <= 0 {
 		return fmt.Errorf("--timeout is %v, and must be more than 0", m.Timeout)
 	}
@@ -30,7 +33,7 @@ func (m marking) checkTimeout() error {
 }
 
 // homework returns the worksheet that the binary carries.
-func (m marking) homework() (*ipynb.Notebook, error) {
+func (m *marking) homework() (*ipynb.Notebook, error) {
 	data, err := fs.ReadFile(m.files, worksheetFile)
 	if err != nil {
 		return nil, err
@@ -38,23 +41,17 @@ func (m marking) homework() (*ipynb.Notebook, error) {
 	return ipynb.Parse(data)
 }
 
-func (m marking) master() (master *assignment.Master, err error) {
-	var nb *ipynb.Notebook
-	data, err := ipynb.ReadFile(m.Assignment)
-	if err == nil {
-		nb, err = ipynb.Parse(data)
-	}
-	if err == nil {
-		master, err = assignment.ReadMaster(nb)
-	}
+func (m *marking) master() (*master.Master, error) {
+	opened, err := master.Open(m.Assignment)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", m.Assignment, err)
 	}
-	return master, nil
+	m.data = opened.Data
+	return opened, nil
 }
 
 // withRunner sets up the chosen engine for the length of work.
-func (m marking) withRunner(ctx context.Context, work func(*contain.Runner) error) error {
+func (m *marking) withRunner(ctx context.Context, work func(*sandbox.Runner) error) error {
 	k, err := m.userKernel(ctx, m.files)
 	if err != nil {
 		return err
@@ -63,19 +60,23 @@ func (m marking) withRunner(ctx context.Context, work func(*contain.Runner) erro
 		if err := k.PrepareSource(ctx); err != nil {
 			return err
 		}
-		return k.Workspace(func(dir string) error { return work(&contain.Runner{Dir: dir, Go: k.Go, Timeout: m.Timeout}) })
+		return k.Workspace(func(dir string) error {
+			return work(&sandbox.Runner{Dir: dir, Go: k.Go, Timeout: m.Timeout, Data: m.data})
+		})
 	}
 	folder, err := process.TempFolder("")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = folder.Remove() }() // or else the next one sweeps it up
-	return work(&contain.Runner{Dir: folder.Dir, Timeout: m.Timeout})
+	return work(&sandbox.Runner{Dir: folder.Dir, Timeout: m.Timeout, Data: m.data})
 }
 
 type containedCommand struct {
 	Program string `arg:"" optional:""`
-	Trial   bool
 }
 
-func (c *containedCommand) Run() error { return contain.Serve(c.Program, c.Trial) }
+func (c *containedCommand) Run() error {
+	os.Exit(sandbox.Serve(c.Program))
+	return nil
+}

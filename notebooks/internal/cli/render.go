@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"queenslab/internal/process"
-	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/live"
+	"queenslab/notebooks/internal/marking/master"
 	"queenslab/notebooks/internal/setup"
 	"queenslab/notebooks/internal/site"
 	"queenslab/queens"
@@ -130,9 +130,9 @@ func (c *renderCommand) site() (*site.Site, error) {
 		if err == nil {
 			nb, err = ipynb.Parse(data)
 		}
-		if err == nil && !c.Solutions && assignment.IsMaster(nb) {
+		if err == nil && !c.Solutions && master.IsMaster(nb) {
 			note("%s is a master, so its page is the students' copy. --solutions shows all of it.", name)
-			nb, err = assignment.ForStudents(nb)
+			nb, err = master.ForStudents(nb)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"queenslab/internal/atomicfile"
-	"queenslab/notebooks/internal/assignment"
-	"queenslab/notebooks/internal/contain"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/master"
+	"queenslab/notebooks/internal/marking/sandbox"
 )
 
 type worksheetCommand struct {
@@ -37,7 +37,7 @@ func (c *worksheetCommand) Run(ctx context.Context) error {
 	if _, err := os.Lstat(file); err == nil { // before the wait for the proof
 		return taken
 	}
-	data, err := c.content(ctx, strings.EqualFold(filepath.Ext(file), ".go"))
+	data, err := c.content(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -50,32 +50,42 @@ func (c *worksheetCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func (c *worksheetCommand) content(ctx context.Context, asGo bool) ([]byte, error) {
-	if c.Master && (asGo || c.Assignment != "") {
+func (c *worksheetCommand) content(ctx context.Context, file string) ([]byte, error) {
+	asGo := strings.EqualFold(filepath.Ext(file), ".go")
+	switch {
+	case c.Master && (asGo || c.Assignment != ""):
 		return nil, errors.New("--master writes a new notebook, so it takes neither --assignment nor a .go file")
-	} else if c.Master {
-		return assignment.Starter, nil
+	case c.Master:
+		return master.Starter, nil
 	}
-	worksheet, err := c.worksheet(ctx)
-	if err != nil {
+	worksheet, err := c.worksheet(ctx, filepath.Dir(file))
+	switch {
+	case err != nil:
 		return nil, err
-	} else if asGo {
-		return assignment.Template(worksheet)
+	case asGo:
+		return master.Template(worksheet)
 	}
 	return worksheet.Marshal(), nil
 }
 
-func (c *worksheetCommand) worksheet(ctx context.Context) (*ipynb.Notebook, error) {
+// worksheet returns the students' copy, once its master is proved and its data files are in the folder.
+func (c *worksheetCommand) worksheet(ctx context.Context, folder string) (*ipynb.Notebook, error) {
 	if c.Assignment == "" {
 		return c.homework()
 	}
-	master, err := c.master()
+	m, err := c.master()
 	if err != nil {
 		return nil, err
 	}
-	if err := c.withRunner(ctx, func(r *contain.Runner) error { return master.Prove(ctx, r.Marker()) }); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Assignment, err)
+	if m.Assignment.Checks != nil {
+		if err := c.withRunner(ctx, func(r *sandbox.Runner) error { return m.Prove(ctx, r.Marker()) }); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.Assignment, err)
+		}
+		note("Your solutions earn all %v automatic marks, and the stubs none.", m.Assignment.Blank("").OutOf())
 	}
-	note("Your solutions earn all %v automatic marks, and the stubs none.", master.Assignment.Blank("").OutOf())
-	return master.Worksheet(), nil
+	data, err := m.HandOutData(folder)
+	if data != nil {
+		note("Hand out these files with it, for the same folder: %s.", strings.Join(data, ", "))
+	}
+	return m.Worksheet(), err
 }

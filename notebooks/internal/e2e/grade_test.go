@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"flag"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,11 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"queenslab/notebooks/internal/assignment"
 	. "queenslab/notebooks/internal/labtest"
+	"queenslab/notebooks/internal/marking/master"
 )
-
-var classSize = flag.Int("class", 0, "add solved worksheets until the class has this many")
 
 func blankWorksheet(t *testing.T) string { return Read(t, "homework.ipynb") }
 
@@ -160,11 +156,6 @@ func TestGradeAClass(t *testing.T) {
 			"scope", `var Predictions = []string{"test spam", "nonlocal spam", "global spam", "global spam"}`,
 		), `"outputs":[]`, `"outputs":[{"output_type":"stream","name":"stdout","text":"MeasureFitness: 5/5"}]`), "5,0,5,0,1,15,,26", []string{"MeasureFitness: 0/5"}},
 	}
-	for i := len(class); i < *classSize; i++ {
-		// Lines of its own keep each copy out of the compiler's cache.
-		unique := strings.ReplaceAll(solvedWorksheet(t), `"func `, `"`+strings.Repeat(`\n`, i)+"func ")
-		class[fmt.Sprint(i, "/homework.ipynb")] = student{unique, full, nil}
-	}
 	u := NewUser(t)
 	for name, s := range class {
 		u.Write("class/"+name, s.file)
@@ -179,7 +170,7 @@ func TestGradeAClass(t *testing.T) {
 	t.Logf("%d files in %v:\n%s", len(class), time.Since(start), table)
 
 	rows := strings.Split(strings.TrimSpace(u.Read("marks.csv")), "\n")
-	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,adjustment,final,id,late,notes" || len(rows) != 1+len(class) {
+	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,adjustment,final,id,late,notes,comment" || len(rows) != 1+len(class) {
 		t.Fatalf("want a header and %d rows: %q", len(class), rows)
 	}
 	for i, name := range slices.SortedFunc(maps.Keys(class), func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }) {
@@ -192,7 +183,7 @@ func TestGradeAClass(t *testing.T) {
 			t.Errorf("%s was changed", name)
 		}
 	}
-	Contains(t, u.Read("marks.csv"), `"'=1+1.ipynb","'@SUM(A1)`+"\ufffd", `"Zoë ""Z"", Jr"`)
+	Contains(t, u.Read("marks.csv"), `"class/=1+1.ipynb","'@SUM(A1)`+"\ufffd", `"Zoë ""Z"", Jr"`)
 	Contains(t, table, "file: solved/late.zip", "file: solved/notes.txt", "a lesson: solved/1-scope.ipynb", "truncated.ipynb - not marked: not a notebook", "uses the library: RandomGenotype, Mutate,")
 	if strings.Contains(table, "\x1b") {
 		t.Error("a student's name drives the terminal")
@@ -242,35 +233,6 @@ func TestGradeStopsOnASignal(t *testing.T) {
 	wantNoTemporaryFiles(t, u)
 }
 
-func TestGradeRefusesQuickly(t *testing.T) {
-	t.Parallel()
-	u := NewUser(t)
-	u.Write("a.ipynb", "mine")
-	u.Write("b.ipynb", "")
-	u.Write("notes.txt", "my\nnotes")
-	u.Write("cut.zip", "PK")
-	for args, want := range map[string]string{
-		"tmp":                        "no .ipynb or .go file",
-		"nowhere":                    "nowhere: no such file",
-		"--csv a.ipynb b.ipynb":      "will not write over a.ipynb",
-		"--csv no/marks.csv a.ipynb": "there is no folder no",
-		"--csv tmp a.ipynb":          "not a regular file",
-		"--csv r --gradescope r .":   "two of the results",
-		"--csv notes.txt a.ipynb":    "not a table of marks",
-		"--gradebook notes.txt --csv notes.txt a.ipynb": "which is the gradebook",
-		"--gradebook notes.txt a.ipynb":                 "it is not Canvas's gradebook",
-		"--assignment b.ipynb a.ipynb":                  "b.ipynb: not a notebook",
-		"cut.zip":                                       "not a whole zip",
-		"--feedback b.ipynb a.ipynb":                    "name another folder",
-		"--timeout 0s a.ipynb":                          "more than 0",
-	} {
-		Contains(t, Fails(t, u.Queenslab(strings.Fields("grade "+args)...)), want)
-	}
-	if _, err := os.Stat(u.Path("feedback")); !os.IsNotExist(err) || u.Read("a.ipynb") != "mine" {
-		t.Errorf("a refusal wrote something (%v)", err)
-	}
-}
-
 func TestWorksheetsRun(t *testing.T) {
 	for name, c := range map[string]struct {
 		text string
@@ -291,9 +253,9 @@ func TestWorksheetsRun(t *testing.T) {
 }
 
 func TestTheWorksheetIsMadeFromItsMaster(t *testing.T) {
-	master, err := assignment.ReadMaster(Parse(t, solvedWorksheet(t)))
+	m, err := master.Read(Parse(t, solvedWorksheet(t)))
 	Check(t, err)
-	if string(master.Worksheet().Marshal()) != blankWorksheet(t) {
+	if string(m.Worksheet().Marshal()) != blankWorksheet(t) {
 		t.Errorf("delete homework.ipynb, and make it again: go run .. worksheet --assignment %s", homeworkMaster)
 	}
 }

@@ -7,19 +7,16 @@ import (
 	"fmt"
 	"html"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
-	"queenslab/notebooks/internal/contain"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/jupyter/client"
 	. "queenslab/notebooks/internal/labtest"
@@ -36,7 +33,8 @@ func TestEachCaseGetsItsMarkAndItsNote(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(Read(t, "internal/e2e/testdata/marking/expected.tsv")), "\n")[1:] {
 		c := strings.Split(line, "\t") // file, total, note, feedback, why
 		row, feedback := rows["cases/"+c[0]], u.Read("feedback/"+c[0]+".txt")
-		if delete(rows, "cases/"+c[0]); row["total"] != c[1] || !strings.Contains(row["notes"], c[2]) || !strings.Contains(feedback, c[3]) {
+		delete(rows, "cases/"+c[0])
+		if row["total"] != c[1] || !strings.Contains(row["notes"], c[2]) || !strings.Contains(feedback, c[3]) {
 			t.Errorf("want %q, and got %v\n%s", c, row, feedback)
 		}
 	}
@@ -114,76 +112,16 @@ func TestHandInAgreesWithGradeAfterMessyEdits(t *testing.T) {
 			Must(t, u.Queenslab("grade", "class", "--csv", "marks.csv", "--assignment", teacher.Path("master.ipynb")))
 			totals := map[string]int{}
 			for name, row := range byColumn(t, u.Read("marks.csv"), "file") {
-				if totals[row["total"]]++; seen[name] != "Total: "+row["total"]+"/3" {
+				totals[row["total"]]++
+				if seen[name] != "Total: "+row["total"]+"/3" {
 					t.Errorf("grade gives %s, but the student saw %s of:\n%s", row["total"], seen[name], u.Read(name))
 				}
 			}
-			if t.Log("totals:", totals); len(totals) < 2 {
+			t.Log("totals:", totals)
+			if len(totals) < 2 {
 				t.Error("the edits made no difference")
 			}
 		})
-	}
-}
-
-func TestMarkedCodeIsContained(t *testing.T) {
-	t.Parallel()
-	if !strings.HasPrefix(contain.Account(), "Marked code is contained") {
-		t.Skip(contain.Account())
-	}
-	u := NewUser(t)
-	server, err := net.Listen("tcp", "127.0.0.1:0")
-	Check(t, err)
-	defer func() { _ = server.Close() }()
-	// The mark is earned only if each attempt is refused.
-	attempts := map[string]string{
-		"master":     fmt.Sprintf("_, err = os.ReadFile(%q)", u.Path("master.ipynb")),
-		"submission": fmt.Sprintf("_, err = os.ReadFile(%q)", u.Path("other.go")),
-		"list":       `_, err = os.ReadDir("../..")`,
-		"write":      fmt.Sprintf("err = os.WriteFile(%q, nil, 0o600)", u.Path("new")),
-		"remove":     fmt.Sprintf("err = os.Remove(%q)", u.Path("other.go")),
-		"truncate":   fmt.Sprintf("err = os.Truncate(%q, 0)", u.Path("other.go")),
-		"dial":       fmt.Sprintf("_, err = net.Dial(`tcp`, %q)", server.Addr()),
-		"multipath":  fmt.Sprintf("var d net.Dialer; d.SetMultipathTCP(true); _, err = d.Dial(`tcp`, %q)", server.Addr()),
-		"listen":     "_, err = net.Listen(`tcp`, `127.0.0.1:0`)",
-	}
-	const part = "func %s() error {\n// BEGIN SOLUTION\n// END SOLUTION\n}"
-	u.Write("other.go", "mine")
-	for _, engine := range Engines {
-		cells, work := []string{fmt.Sprintf(part, "Own")}, "func Own() error { return os.WriteFile(`own`, nil, 0o600) }\n"
-		check := "// CHECK refused 1\n%%\nif err := Own(); err != nil { panic(err) }\n"
-		for name, attempt := range attempts {
-			if engine == "gonb" || !strings.Contains(attempt, " net.") { // yaegi has no package net
-				cells = append(cells, fmt.Sprintf(part, "try_"+name))
-				work += fmt.Sprintf("func try_%s() (err error) { %s; return }\n", name, attempt)
-				check += fmt.Sprintf("if err := try_%s(); !errors.Is(err, os.ErrPermission) { panic(fmt.Sprint(%[1]q, err)) }\n", name)
-			}
-		}
-		u.Write("master.ipynb", Notebook(append(cells, check)...))
-		u.Write("a.go", work)
-		Contains(t, Must(t, u.Queenslab("grade", "a.go", "--assignment", "master.ipynb", "--engine", engine)), "Marked code is contained")
-		Contains(t, u.Read("feedback/a.go.txt"), "Automatic marks: 1/1")
-	}
-	Check(t, server.(*net.TCPListener).SetDeadline(time.Now().Add(10*time.Millisecond)))
-	if _, err := server.Accept(); err == nil || u.Read("other.go") != "mine" || exists(u.Path("new"))() {
-		t.Error("something got out")
-	}
-}
-
-func TestAMasterMustProveItself(t *testing.T) {
-	t.Parallel()
-	u := NewUser(t)
-	Must(t, u.Queenslab("worksheet", "--master"))
-	Must(t, u.Queenslab("worksheet", "--assignment", "master.ipynb"))
-	for i, c := range []struct{ solution, test, want string }{
-		{"return 2", "F() != 1", "your solution earns 0 of the 1 marks"},
-		{"return 1", "F() > 1", "the untouched stub earns 1"},
-		{"return 1", "1 > 2", "uses nothing that students write"},
-	} {
-		name := strconv.Itoa(i) + ".ipynb"
-		u.Write(name, Notebook("func F() int {\n// BEGIN SOLUTION\n"+c.solution+"\n// END SOLUTION\n}", "// CHECK f 1\n%%\nif "+c.test+" { panic(0) }"))
-		if Contains(t, Fails(t, u.Queenslab("worksheet", "--assignment", name, "out.ipynb", "--engine", "yaegi")), c.want); exists(u.Path("out.ipynb"))() {
-			t.Fatal("it was handed out")
-		}
 	}
 }
 
@@ -260,13 +198,13 @@ func TestHandInInJupyterLab(t *testing.T) {
 	handIn := func(condition string) {
 		b.Click(part(1, ".jp-InputPrompt"))
 		b.Press(kb.Enter, kb.ModifierCtrl)
-		b.Await(fmt.Sprintf(`(text => text.includes('Total: 2/37') && text.includes('hand in mine.ipynb') && %s)(%s.textContent)`, condition, part(1, ".jp-OutputArea")))
+		b.Await(fmt.Sprintf(`(text => %s)(%s.textContent)`, condition, part(1, ".jp-OutputArea")))
 	}
 	b.Type(part(0, ".cm-content"), `var Predictions = []string{"test spam", "nonlocal spam", "nonlocal spam", "global spam"}`)
 	b.Press(kb.Enter, kb.ModifierCtrl)
-	handIn(`text.includes('does not have your latest code')`)
+	handIn(`text.includes('Save first') && !text.includes('Total')`)
 	b.Screenshot("unsaved")
 	b.Menu("File", "docmanager:save")
 	Eventually(t, "the save", func() bool { return strings.Contains(u.Read("lessons/week 3/mine.ipynb"), `\"test spam\"`) })
-	handIn(`!text.includes('latest code')`)
+	handIn(`text.includes('Total: 2/37') && text.includes('hand in mine.ipynb')`)
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/repl/cell"
 )
@@ -30,7 +30,7 @@ func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[in
 	for i, c := range nb.Cells {
 		if c.Type == "code" {
 			notebook.Add(fmt.Sprint(i), readCell(c, i), cell.Unproven)
-		} else if question, ok := assignment.EssayQuestion(c.Source); ok {
+		} else if question, ok := mark.EssayQuestion(c.Source); ok {
 			plan.Questions[i] = question
 		}
 	}
@@ -39,7 +39,7 @@ func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[in
 		if c.Type != "code" || ctx.Err() != nil {
 			continue
 		}
-		if slices.ContainsFunc(code.Commands, func(c cell.Command) bool { return c.Name == assignment.Command }) {
+		if slices.ContainsFunc(code.Commands, func(c cell.Command) bool { return c.Name == mark.HandInCommand }) {
 			plan.HandIns = append(plan.HandIns, i)
 		}
 		if err := runner.Refusal(&cell.Source{Text: c.Source}); err != nil {
@@ -52,7 +52,7 @@ func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[in
 		err := notebook.Run(fmt.Sprint(i), code, func(p *cell.Program) error {
 			trial := *p
 			trial.Trial = true
-			return runner.Quietly(ctx, &trial, nil)
+			return mark.OnYaegi(nil)(ctx, &trial, "", nil)
 		}, func(string) {})
 		switch failed := slices.ContainsFunc(c.Outputs, func(o ipynb.Output) bool { return o.Type == "error" }); {
 		case err == nil || failed:

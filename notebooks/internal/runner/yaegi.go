@@ -2,10 +2,8 @@ package runner
 
 import (
 	"context"
-	"io"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"queenslab/notebooks/show"
 	"queenslab/repl/cell"
@@ -97,13 +95,4 @@ func Arguments(c *cell.Cell) (args []string) {
 		})
 	}
 	return args
-}
-
-// Quietly runs a program on yaegi in a session of its own, with no input and no pictures.
-func Quietly(ctx context.Context, p *cell.Program, stdout io.Writer) error {
-	s := session.New(session.Options{
-		Stdin: strings.NewReader(""), Stdout: stdout, Stderr: io.Discard, Note: func(string) {}, Display: func(string, show.Picture) {},
-	})
-	defer s.Stop()
-	return s.Run(ctx, p)
 }

@@ -3,38 +3,82 @@ package kernel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"time"
+	"strings"
 
 	"queenslab/internal/process"
-	"queenslab/notebooks/internal/assignment"
-	"queenslab/notebooks/internal/contain"
+	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/notebooks/internal/marking/master"
+	"queenslab/notebooks/internal/marking/sandbox"
 )
 
-// remember keeps the latest run of each cell, which the saved file may not have yet.
+const saveFirst = "Save first, and then run this cell again. The saved file does not have your latest code, and it is the file that gets marked.\n"
+
+// remember notes what a request tells of the notebook on the screen.
 func (k *kernel) remember(r request) {
-	k.ran = slices.DeleteFunc(k.ran, func(c assignment.Cell) bool {
-		return c.ID != "" && (c.ID == r.Cell || slices.Contains(r.Deleted, c.ID))
-	})
-	k.ran = append(k.ran, assignment.Cell{ID: r.Cell, Source: r.Code, Count: k.count, Ran: time.Now()})
+	k.ran.note(mark.Cell{ID: r.Cell, Type: "code", Source: r.Code, Count: k.count}, r.Deleted)
 }
 
-// handIn marks the notebook as grade does, so in processes that the kernel's state cannot reach.
+// handIn marks the saved notebook as grade does, so in processes that the kernel's state cannot reach.
 func (k *kernel) handIn(ctx context.Context) error {
-	r := contain.Runner{Timeout: contain.DefaultTimeout}
+	saved := openSaved()
+	onScreen, differs := k.ran.applyTo(saved)
+	if saved.Name == "" { // a client that keeps no file, so there is only what has run
+		saved.Work = onScreen
+	} else if differs {
+		k.runner.Output.Print("stdout", saveFirst)
+		return nil
+	}
+	r, done, err := k.sandbox()
+	if err != nil {
+		return err
+	}
+	defer done()
+	r.Data = saved.data
+	marker := r.Marker()
+	result, summary, err := master.HandIn(ctx, marker, saved.Work)
+	if err != nil {
+		return err
+	}
+	// Of two declarations, the one run last counts, so even the same code may come to another mark.
+	unsaved, _, err := master.HandIn(ctx, marker, onScreen)
+	if err == nil && unsaved.Total() != result.Total() {
+		summary = saveFirst
+	} else {
+		summary += handInAdvice(saved.Name)
+	}
+	k.runner.Output.Print("stdout", summary)
+	return err
+}
+
+func handInAdvice(file string) string {
+	if file == "" {
+		return "\nThat is the total of the cells that have run, as no saved worksheet was found.\n"
+	}
+	if strings.ContainsAny(file, " ()") {
+		file = `"` + file + `"`
+	}
+	return fmt.Sprintf("\nThat is for the file as it was last saved. If you have typed since, save and run this again.\n"+
+		"Then hand in %s. For a paper copy, print the page that this makes:\n    queenslab render --no-run %[1]s\n", file)
+}
+
+// sandbox returns a runner on this kernel's engine.
+func (k *kernel) sandbox() (r *sandbox.Runner, done func(), err error) {
+	r = &sandbox.Runner{Timeout: sandbox.DefaultTimeout}
 	if k.gonb != nil {
 		s, err := k.gonb.ready()
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
 		modules, _ := filepath.Glob(filepath.Join(s.Scratch.Dir, "gonb_*", "go.mod"))
 		if modules == nil {
-			return errors.New("GoNB's temporary folder has been deleted: restart the kernel")
+			return nil, nil, errors.New("GoNB's temporary folder has been deleted: restart the kernel")
 		}
-		r.Dir, r.Go = filepath.Dir(modules[0]), func(dir string, args ...string) *exec.Cmd {
+		r.Dir = filepath.Dir(modules[0])
+		r.Go = func(dir string, args ...string) *exec.Cmd {
 			cmd := exec.Command("go", args...)
 			cmd.Dir = dir
 			return cmd
@@ -42,30 +86,23 @@ func (k *kernel) handIn(ctx context.Context) error {
 	}
 	folder, err := process.TempFolder(r.Dir)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	defer func() { _ = folder.Remove() }() // or else the next one sweeps it up
 	r.Dir = folder.Dir
-	result, err := r.Marker().HandIn(ctx, assignment.InKernel(savedFile(), k.ran))
-	if err == nil {
-		k.runner.Output.Print("stdout", result.Summary())
-	}
-	return err
+	return r, func() { _ = folder.Remove() }, nil // or else the next one sweeps it up
 }
 
-// savedFile is the notebook that Jupyter named when it started the kernel. If that has been
+// openSaved returns the notebook that Jupyter named when it started the kernel. If that has been
 // renamed, or the client names none, it is the worksheet in this folder that was saved last.
-func savedFile() (path string) {
-	path = os.Getenv("JPY_SESSION_NAME")
-	if _, err := os.Stat(path); err == nil {
-		return path
+func openSaved() (latest savedNotebook) {
+	if named := readSaved(os.Getenv("JPY_SESSION_NAME")); named.Name != "" {
+		return named
 	}
-	var latest time.Time
 	names, _ := filepath.Glob("*.ipynb")
 	for _, name := range names {
-		if info, err := os.Stat(name); err == nil && info.ModTime().After(latest) && assignment.InKernel(name, nil).Sheet != "" {
-			path, latest = name, info.ModTime()
+		if saved := readSaved(name); saved.Sheet != "" && saved.at.After(latest.at) {
+			latest = saved
 		}
 	}
-	return path
+	return latest
 }

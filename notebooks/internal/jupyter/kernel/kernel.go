@@ -15,7 +15,6 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
-	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/jupyter/wire"
 	"queenslab/notebooks/internal/runner"
@@ -28,7 +27,7 @@ type kernel struct {
 	queue                        chan request // what needs the runner waits here
 	shutDown                     context.CancelFunc
 	count                        int
-	ran                          []assignment.Cell
+	ran                          history
 
 	mu      sync.Mutex
 	running request

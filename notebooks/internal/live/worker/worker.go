@@ -8,11 +8,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 
-	"queenslab/notebooks/internal/assignment"
 	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/notebooks/internal/marking/master"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/site/highlight"
 	"queenslab/queens/draw/figure"
@@ -23,7 +25,7 @@ import (
 type request struct {
 	N      int    // names the request in its reply
 	Op     string // what is wanted
-	Cells  []assignment.Cell
+	Cells  []mark.Cell
 	Sheet  string // the assignment in a worksheet's metadata
 	Prompt bool   // the cells are inputs to the prompt
 	At     int    // the cell in question
@@ -55,7 +57,7 @@ type Worker struct {
 	page   Page
 	post   func(message)
 	runner *runner.Runner
-	marker assignment.Marker
+	marker mark.Marker
 	read   map[cellVersion]*cell.Cell // the cells of the last request
 
 	busy sync.Mutex // held by the request that uses the runner or the marker
@@ -72,8 +74,8 @@ type Page interface {
 
 // New returns the worker for a page.
 func New(page Page) *Worker {
-	w := &Worker{stop: map[int]context.CancelFunc{}, marker: assignment.Marker{Run: runner.Quietly}}
-	w.page = page
+	w := &Worker{stop: map[int]context.CancelFunc{}, page: page}
+	w.marker.Engine = w.runCheck
 	w.post = func(m message) {
 		text, _ := json.Marshal(m) // a display holds only strings
 		page.Post(string(text))
@@ -142,7 +144,7 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 		word, choices := w.runner.Complete(r.Cells[r.At].ID, r.Cells[r.At].Source, len(r.Text))
 		return message{Text: word, Choices: choices}
 	case "total":
-		result, err := w.mark(ctx, r)
+		result, _, err := w.mark(ctx, r)
 		if err != nil {
 			return message{Error: err.Error()}
 		}
@@ -151,10 +153,15 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 	return w.run(ctx, r)
 }
 
-func (w *Worker) mark(ctx context.Context, r request) (assignment.Result, error) {
+func (w *Worker) mark(ctx context.Context, r request) (result mark.Result, summary string, err error) {
+	return master.HandIn(ctx, &w.marker, mark.Work{Sheet: r.Sheet, Cells: r.Cells})
+}
+
+// runCheck gives each program just the teacher's files, as grade does.
+func (w *Worker) runCheck(ctx context.Context, p *cell.Program, stdin string, stdout io.Writer) error {
 	bringBack := w.page.SetFilesAside()
 	defer bringBack()
-	return w.marker.HandIn(ctx, assignment.Work{Sheet: r.Sheet, Cells: r.Cells})
+	return mark.OnYaegi(nil)(ctx, p, stdin, stdout)
 }
 
 // warm runs a small program apart from the reader's. A browser compiles each part of Go at its
@@ -201,9 +208,9 @@ func (w *Worker) arrange(r request) {
 func (w *Worker) run(ctx context.Context, r request) message {
 	w.runner.Output.Begin(runner.ForBrowser, func(e runner.Event) { w.post(message{Event: &e}) })
 	w.runner.HandIn = func(ctx context.Context) error {
-		result, err := w.mark(ctx, r)
+		_, summary, err := w.mark(ctx, r)
 		if err == nil {
-			w.runner.Output.Print("stdout", result.Marks()+"\nUse “Download notebook” above, and hand in that file. For a paper copy, print this page.\n")
+			w.runner.Output.Print("stdout", summary+"\nUse “Download notebook” above, and hand in that file. For a paper copy, print this page.\n")
 		}
 		return err
 	}

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"queenslab/notebooks/internal/assignment"
+	"queenslab/notebooks/internal/marking/mark"
 )
 
 // A page has a worker run its cells.
 type page struct {
 	worker   *Worker
 	messages chan string
-	cells    []assignment.Cell
+	cells    []mark.Cell
 	runs     int
 }
 
@@ -21,7 +21,7 @@ func newPage(sources ...string) *page {
 	p := &page{messages: make(chan string, 100)}
 	p.worker = New(p)
 	for i, source := range sources {
-		p.cells = append(p.cells, assignment.Cell{ID: fmt.Sprint(i), Type: "code", Source: source})
+		p.cells = append(p.cells, mark.Cell{ID: fmt.Sprint(i), Type: "code", Source: source})
 	}
 	return p
 }
@@ -61,7 +61,7 @@ func TestValuesLastAndErrorsFollowACellThatMoves(t *testing.T) {
 	p := newPage("func half(n int) int { return 1 / n }", "x := 41", "x++\nfmt.Println(x)", "%%\nhalf(0)")
 	p.want(t, 1, "")
 	p.want(t, 3, "cell 1:1: panic")
-	p.cells = append([]assignment.Cell{{ID: "new", Type: "markdown"}}, p.cells...)
+	p.cells = append([]mark.Cell{{ID: "new", Type: "markdown"}}, p.cells...)
 	p.want(t, 3, "42\n")
 	p.want(t, 4, "cell 2:1: panic")
 }

@@ -1,0 +1,180 @@
+// Package mark marks one submission. The hand-in step, a live page and the grade command
+// all mark through it, so they agree. It builds for js/wasm.
+//
+// A submission passes through once, in one direction:
+//
+//	[Work]         a student's files
+//	submission     their cells, as a kernel would hold them
+//	harness        for each [Check], one program: the check, and what it needs of those cells
+//	[Engine]       which runs it, and is the caller's
+//	verdict        what its sealed tally, or its failure, comes to
+//	[Result]
+//
+// The student's notebook is never run, so outputs and their copies of the checks have no say.
+// Package cell alone says what code declares and needs.
+package mark
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"queenslab/repl/cell"
+)
+
+const (
+	// HandInCommand is the line in a worksheet's last cell that marks it.
+	HandInCommand = "%handin"
+	// MetadataKey is where a worksheet keeps its Assignment, and a master its format.
+	MetadataKey = "queenslab"
+	// StudentName is the constant in which students put their names.
+	StudentName = "Student"
+	// newestFormat has rules, bonuses and essays alone. A sheet with none of those is in format 1.
+	newestFormat = 2
+)
+
+// An Assignment is all that marking needs. A worksheet carries one as its sheet, without the hidden tests.
+type Assignment struct {
+	Format int     `json:"format"`
+	Title  string  `json:"title"`
+	Parts  []Part  `json:"parts"`
+	Checks []Check `json:"checks"`
+	Essays []Essay `json:"essays,omitempty"`
+	// Model is the fingerprint of the master's solutions.
+	Model string `json:"model,omitempty"`
+
+	// RunStubs has an untouched stub run, where otherwise it is known by sight.
+	RunStubs bool `json:"-"`
+}
+
+// A Check is a check cell. Those with one name make one question.
+type Check struct {
+	Name  string   `json:"name"`
+	Marks float64  `json:"marks"`
+	Bonus bool     `json:"bonus,omitempty"` // its marks are above the assignment's maximum
+	Parts []string `json:"parts"`
+	// Given is what Body needs of the master's own imports and declarations.
+	Given string `json:"given"`
+	Body  string `json:"body"`
+	cell.Rules
+	// Hidden says that it has tests which are left out here, and Secret that it has some which are here.
+	Hidden bool `json:"hidden,omitempty"`
+	Secret bool `json:"-"`
+}
+
+// An Essay is a text cell that the teacher marks.
+type Essay struct {
+	Name  string  `json:"name"`
+	Marks float64 `json:"marks"`
+	ID    string  `json:"id"`
+	Stub  string  `json:"stub"`
+	// Next is the first line of the cell after it, before which the answer ends.
+	Next string `json:"next,omitempty"`
+}
+
+// ReadSheet decodes what a worksheet, or a master, keeps in its metadata.
+func ReadSheet(sheet string) (*Assignment, error) {
+	a := new(Assignment)
+	err := json.Unmarshal([]byte(cmp.Or(sheet, "{}")), a)
+	if a.Format > newestFormat {
+		return nil, fmt.Errorf("it is in format %d, which needs a newer queenslab", a.Format)
+	}
+	if err != nil {
+		return nil, errors.New(`the "queenslab" entry in its metadata is damaged`)
+	}
+	return a, nil
+}
+
+// SetFormat chooses the oldest format that holds the assignment, so that a queenslab
+// which would overlook a part of it refuses it instead.
+func (a *Assignment) SetFormat() {
+	a.Format = 1
+	if a.Checks == nil || slices.ContainsFunc(a.Checks, func(c Check) bool { return c.Bonus || c.Any() }) {
+		a.Format = newestFormat
+	}
+}
+
+// HasQuestions is false for the sheet of a master, or of a notebook that is no worksheet.
+func (a *Assignment) HasQuestions() bool { return len(a.Checks)+len(a.Essays) > 0 }
+
+// OutOf is full marks, with essays and without bonuses.
+func (a *Assignment) OutOf() float64 {
+	marks := a.emptyResult().OutOf()
+	for _, e := range a.Essays {
+		marks += e.Marks
+	}
+	return Round(marks)
+}
+
+// Blank returns the result of work that could not be read.
+func (a *Assignment) Blank(why string) Result {
+	r := a.emptyResult()
+	r.Note(NotMarked, why)
+	for i := range r.Questions {
+		q := &r.Questions[i]
+		q.Feedback = fmt.Sprintf("%s: 0/%v\n\nIt was not marked: %s.", q.Title, q.OutOf, why)
+	}
+	r.Unread = true
+	return r
+}
+
+func (a *Assignment) emptyResult() (r Result) {
+	for _, c := range a.Checks {
+		if q := r.question(c.Name); q != nil {
+			q.Title = GoName(c.Name)
+		} else {
+			r.Questions = append(r.Questions, Question{Name: c.Name, Title: a.title(c)})
+		}
+		q := r.question(c.Name)
+		q.OutOf = Round(q.OutOf + c.Marks)
+		if c.Bonus {
+			q.Bonus = Round(q.Bonus + c.Marks)
+		}
+	}
+	for _, e := range a.Essays {
+		r.Essays = append(r.Essays, Answer{Name: e.Name, OutOf: e.Marks})
+	}
+	return r
+}
+
+// title is the name of the check's one function, or else its own.
+func (a *Assignment) title(c Check) string {
+	if len(c.Parts) == 1 && strings.HasPrefix(a.Part(c.Parts[0]).Stub, "func") {
+		return c.Parts[0]
+	}
+	return GoName(c.Name)
+}
+
+// Part returns the zero Part if there is none of that name.
+func (a *Assignment) Part(name string) Part {
+	if i := slices.IndexFunc(a.Parts, func(p Part) bool { return p.Name == name }); i >= 0 {
+		return a.Parts[i]
+	}
+	return Part{}
+}
+
+// IsPart reports whether students are to complete what has this name.
+func (a *Assignment) IsPart(name string) bool { return a.Part(name).Name != "" }
+
+// GoName makes a Go name of a question's: big-o becomes BigO.
+func GoName(name string) (joined string) {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '-' }) {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		joined += string(letters)
+	}
+	return joined
+}
+
+// FirstLine returns the first line that is not blank, trimmed.
+func FirstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}
+
+// Indent sets text in by four spaces.
+func Indent(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }

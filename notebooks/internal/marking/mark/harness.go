@@ -1,0 +1,103 @@
+package mark
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"queenslab/repl/cell"
+)
+
+// checkName names the check's own code in messages.
+const checkName = "the check"
+
+// harnessText runs a check's body in a sitting. Its names all start with [cell.PrivateMark].
+// What stands on the first line is initialised before any of the student's code.
+const harnessText = `var ʺsitting = ʺcheck.NewSitting(ʺos.Stdin, ʺos.Stdout)
+import (ʺos "os"; ʺcheck "queenslab/queens/check"; ʺrand "math/rand/v2"; ʺoldRand "math/rand")
+var ʺdice = ʺsitting.Dice()
+var ʺrandom = ʺrand.New(ʺdice)
+var ʺoldRandom = ʺoldRand.New(ʺdice)
+func ʺrandomN[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](n T) T {
+	if n <= 0 {
+		panic("invalid argument to N")
+	}
+	return T(ʺrandom.Uint64N(uint64(n)))
+}
+%s
+%%%%
+%sʺsitting.Mark(func() {
+%s
+})`
+
+// harness returns the cell that runs a check on the student's notebook.
+func (s *submission) harness(c Check, n *cell.Notebook) *cell.Cell {
+	adapters := ""
+	for _, name := range c.Parts {
+		adapters += s.Part(name).adapter()
+	}
+	harness := cell.Read(&cell.Source{Name: checkName, Text: fmt.Sprintf(harnessText, c.Given, adapters, c.Body)})
+	seedsByClock := slices.ContainsFunc(n.Needs(harness), func(def cell.Definition) bool {
+		return def.Cell() != harness && slices.ContainsFunc(clockReadings, def.Selects)
+	})
+	harness.Examines(cell.Examination{
+		Sees:  append(slices.Clone(c.Parts), StudentName),
+		First: "ʺsitting",
+		Substitute: func(r cell.Reference) string {
+			if r.Path == "time" && (!seedsByClock || r.In.Cell() == harness) {
+				return "" // code that only times itself keeps the real clock
+			}
+			return repeatable(r)
+		},
+	})
+	return harness
+}
+
+// clockReadings turn a time into a number, as for a seed.
+var clockReadings = []string{"Unix", "UnixMilli", "UnixMicro", "UnixNano", "Nanosecond"}
+
+// repeatable returns what stands in for a source of chance, or "" for anything else.
+func repeatable(r cell.Reference) string {
+	makesOwnSource := strings.HasPrefix(r.Name, "New") ||
+		slices.Contains([]string{"Rand", "Source", "Source64", "PCG", "ChaCha8", "Zipf", "Seed"}, r.Name)
+	switch {
+	case r.Path == "math/rand/v2" && r.Name == "N":
+		return "ʺrandomN"
+	case r.Path == "math/rand/v2" && !makesOwnSource:
+		return "ʺrandom." + r.Name
+	case r.Path == "math/rand" && !makesOwnSource:
+		return "ʺoldRandom." + r.Name
+	case r.Path == "crypto/rand" && r.Name == "Reader":
+		return "ʺdice"
+	case r.Path == "crypto/rand" && r.Name == "Read",
+		r.Path == "time" && slices.Contains([]string{"Now", "Since", "Until", "Sleep"}, r.Name):
+		return "ʺdice." + r.Name
+	}
+	return ""
+}
+
+// closedNames could read or write the check's memory, or add to its tally. A path alone closes the whole package.
+var closedNames = []string{
+	"unsafe", "syscall", "plugin", "runtime/pprof", "runtime/trace", "net/http/pprof", "queenslab/queens/check",
+	"runtime/debug.WriteHeapDump", "reflect.NewAt", "reflect.SliceAt", "sync/atomic.LoadPointer", "sync/atomic.SwapPointer",
+}
+
+// trespass returns the first use in the student's part of a program of what would reach the check's own state.
+func trespass(p *cell.Program) (name string) {
+	for _, r := range p.References() {
+		if slices.Contains(closedNames, r.Path) || slices.Contains(closedNames, r.Path+"."+r.Name) {
+			return r.String()
+		}
+	}
+	for _, def := range p.Definitions() {
+		if def.Cell() == p.Cell {
+			continue
+		}
+		for _, word := range cell.Words(def.Text()) {
+			if word == "UnsafePointer" || strings.ContainsAny(word, cell.PrivateMark+"ʹ") {
+				return word
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,9 @@
+package mark_test
+
+import (
+	"testing"
+
+	"queenslab/notebooks/internal/marking/marktest"
+)
+
+func TestScripts(t *testing.T) { marktest.Scripts(t) }

@@ -1,0 +1,121 @@
+package mark
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/repl/cell"
+)
+
+// MaxCode is the most code that one file may hold, in bytes.
+const MaxCode = 1 << 20
+
+// A Work is one file of a student's: a notebook's cells, or Go.
+type Work struct {
+	Name  string // of the file, if there is one
+	Sheet string // the assignment in a worksheet's metadata
+	Cells []Cell
+	Go    string
+}
+
+// A Cell is one of a notebook's.
+type Cell struct {
+	ID, Type, Source string
+	Tags             []string
+	Count            int // its execution count, or 0
+
+	stored *ipynb.Cell // which has its pictures, if it is from a file
+}
+
+// IsCode reports whether it is a code cell.
+func (c Cell) IsCode() bool { return c.Type == "code" }
+
+// HandsIn reports whether it is the hand-in step.
+func (c Cell) HandsIn() bool {
+	return c.IsCode() && slices.ContainsFunc(cell.Commands(c.Source), func(command cell.Command) bool { return command.Name == HandInCommand })
+}
+
+// WorkOf returns the work in a notebook.
+func WorkOf(nb *ipynb.Notebook) Work {
+	w := Work{Sheet: string(nb.Metadata(MetadataKey))}
+	for _, c := range nb.Cells {
+		w.Cells = append(w.Cells, Cell{ID: c.ID, Type: c.Type, Source: c.Source, Tags: c.Tags, Count: c.Count, stored: c})
+	}
+	return w
+}
+
+// code returns the work's code in the order in which it counts. Cells that were never run come first.
+func (w Work) code(oneOfSeveral bool) ([]*cell.Cell, error) {
+	if err := w.withinLimits(); err != nil {
+		return nil, err
+	}
+	if w.Go != "" {
+		return cell.ReadScript(&cell.Source{Name: w.safeName(), Text: cell.Clean(w.Go)})
+	}
+	var cells []*cell.Cell
+	counts := map[*cell.Cell]int{}
+	for i, c := range w.Cells {
+		if !c.IsCode() {
+			continue
+		}
+		place := fmt.Sprint("cell ", i+1)
+		if oneOfSeveral {
+			place = w.safeName() + " " + place
+		}
+		read := cell.Read(&cell.Source{Name: place, Text: cell.Clean(c.Source)})
+		cells = append(cells, read)
+		counts[read] = c.Count
+	}
+	slices.SortStableFunc(cells, func(a, b *cell.Cell) int { return cmp.Compare(counts[a], counts[b]) })
+	return cells, nil
+}
+
+func (w Work) withinLimits() error {
+	size := len(w.Go)
+	for _, c := range w.Cells {
+		for _, tag := range c.Tags {
+			version, isVersion := strings.CutPrefix(tag, "worksheet-")
+			if isVersion && version != "1" && strings.Trim(version, "0123456789") == "" {
+				return fmt.Errorf("it is version %.9s of the worksheet, which needs a newer queenslab", version)
+			}
+		}
+		if c.IsCode() {
+			size += len(c.Source)
+		}
+	}
+	if size > MaxCode {
+		return fmt.Errorf("it holds more than the limit of %d MiB of code", MaxCode>>20)
+	}
+	if rest, ok := strings.CutPrefix(FirstLine(w.Go), "// queenslab transcript, format "); ok && rest != "1" {
+		return errors.New("it is a transcript that was saved by a newer queenslab")
+	}
+	return nil
+}
+
+// safeName cannot confuse a line directive, or the reading of the compiler's messages.
+func (w Work) safeName() string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune(" ._()-", r) {
+			return r
+		}
+		return '_'
+	}, filepath.Base(w.Name))
+}
+
+// textCellWith returns the number of a text cell that declares the part, or 0.
+func (w Work) textCellWith(p Part) int {
+	keyword, _, _ := strings.Cut(p.Stub, " ")
+	declares := func(line string) bool {
+		rest, ok := strings.CutPrefix(strings.TrimSpace(line), keyword+" "+p.Name)
+		return ok && strings.HasSuffix(rest, "{") && strings.ContainsAny(rest[:1], "( ")
+	}
+	return 1 + slices.IndexFunc(w.Cells, func(c Cell) bool {
+		return !c.IsCode() && slices.ContainsFunc(strings.Split(c.Source, "\n"), declares)
+	})
+}

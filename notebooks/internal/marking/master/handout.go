@@ -1,0 +1,80 @@
+package master
+
+import (
+	"bytes"
+	_ "embed"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"queenslab/internal/atomicfile"
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/repl/cell"
+)
+
+// Starter is a small master, for a teacher to begin with.
+//
+//go:embed starter.ipynb
+var Starter []byte
+
+const handInText = `## Hand in
+
+Save, and then run the cell below. It marks your work as it stands, in the way that your teacher's marking does, and warns of anything that would cost you marks.`
+
+// Worksheet returns the students' copy. It is built afresh from the cut text, so
+// that no output and no metadata of the master's comes along.
+func (m *Master) Worksheet() *ipynb.Notebook {
+	var cells []*ipynb.Cell
+	checks := m.sheet.Checks
+	for i, c := range m.worksheet {
+		if h, _ := readHeading(c); h.name != "" && c.IsCode() {
+			c.Source = withByHand(c.Source, checks[0])
+			checks = checks[1:]
+		}
+		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.whole[i].Source) != ""
+		if !isAllHidden {
+			cells = append(cells, m.notebook.Cells[i].Copy(c.ID, c.Source))
+		}
+	}
+	if !slices.ContainsFunc(m.worksheet, mark.Cell.HandsIn) {
+		cells = append(cells, ipynb.NewCell("markdown", "hand-in-text", handInText, nil), ipynb.NewCell("code", "hand-in", mark.HandInCommand, nil))
+	}
+	nb := m.notebook.Copy(cells)
+	nb.SetMetadata(mark.MetadataKey, m.sheet)
+	return nb
+}
+
+// withByHand has a check cell carry all its rules, so that they hold wherever a student runs it.
+func withByHand(source string, c mark.Check) string {
+	if len(c.ByHand) == len(cell.ReadRules(source).ByHand) {
+		return source
+	}
+	first, rest, _ := strings.Cut(strings.TrimSpace(source), "\n")
+	return first + "\n" + cell.ByHandLine + " " + strings.Join(c.ByHand, " ") + "\n" + rest
+}
+
+// HandOutData puts the data files that the students' copy names into its folder, and returns
+// their names. One that only solutions or hidden tests name stays with the teacher.
+func (m *Master) HandOutData(folder string) (names []string, err error) {
+	files, err := m.Worksheet().DataFiles(m.folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		names = append(names, name)
+		path := filepath.Join(folder, filepath.FromSlash(name))
+		if there, err := os.ReadFile(path); err == nil && bytes.Equal(there, files[name]) {
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return nil, err
+		}
+		if err := atomicfile.Create(path, files[name]); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}

@@ -1,0 +1,111 @@
+package master
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/repl/cell"
+)
+
+// A heading is the first line of a check cell or an essay cell.
+type heading struct {
+	name  string // empty for any other cell
+	marks float64
+	bonus bool
+}
+
+// ownColumns are in the table of marks already.
+var ownColumns = []string{"file", "student", "total", "adjustment", "final", "id", "late", "notes"}
+
+func readHeading(c mark.Cell) (h heading, err error) {
+	opening, keyword, model := "//", "CHECK", "// CHECK name marks"
+	if !c.IsCode() {
+		opening, keyword, model = "<!--", "ESSAY", "<!-- ESSAY name marks -->"
+	}
+	for i, text := range strings.Split(strings.TrimSpace(c.Source), "\n") {
+		text = strings.TrimSpace(text)
+		rest, isComment := strings.CutPrefix(strings.TrimSuffix(text, "-->"), opening)
+		words := strings.Fields(rest)
+		isExact := isComment && len(words) > 0 && words[0] == keyword
+		switch {
+		case isExact && i == 0:
+			h, err = parseHeading(words[1:], c.IsCode())
+			if err != nil {
+				return heading{}, fmt.Errorf("%q %w, as in %q", text, err, model)
+			}
+		case !nearlyHeads(readLine(text, c.IsCode()), keyword, i == 0):
+		case isExact:
+			return heading{}, fmt.Errorf("%q must be the first line of a cell of its own", text)
+		default:
+			return heading{}, fmt.Errorf("%q looks like a question's first line, but is none. Write it as %q, or reword it", text, model)
+		}
+	}
+	if slices.Contains(ownColumns, strings.ToLower(h.name)) {
+		return heading{}, fmt.Errorf("%q is a column of the marks already, so the question needs another name", h.name)
+	}
+	return h, nil
+}
+
+func parseHeading(words []string, mayBeBonus bool) (h heading, err error) {
+	if mayBeBonus && len(words) == 3 && strings.EqualFold(words[2], "bonus") {
+		h.bonus = true
+		words = words[:2]
+	}
+	if len(words) != 2 || !regexp.MustCompile(`^\pL[\pL\pN_-]*$`).MatchString(words[0]) {
+		return h, errors.New("must have one word for the name, and then the marks")
+	}
+	marks, err := strconv.ParseFloat(words[1], 64)
+	if inRange := marks == 0 || marks >= 0.01 && marks <= 10_000; err != nil || !inRange {
+		return h, errors.New("must have marks from 0 to 10000")
+	}
+	h.name, h.marks = words[0], mark.Round(marks)
+	return h, nil
+}
+
+// nearlyHeads reports whether a comment seems meant as a heading: the keyword, a name and a number.
+func nearlyHeads(l line, keyword string, isFirst bool) bool {
+	if !l.aside || l.words == nil {
+		return false
+	}
+	isKeyword := resembles(l.words[0], keyword)
+	if isFirst && l.loud && (isKeyword || strings.HasPrefix(l.words[0], keyword)) {
+		return true
+	}
+	// A name is one word, whatever is in it; the marks may be followed by a word such as "points".
+	fields := strings.Fields(strings.TrimFunc(l.text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	isNumber := func(field string) bool { return strings.Trim(field, "0123456789.,()[]") == "" }
+	at := slices.IndexFunc(fields, isNumber)
+	if !isFirst {
+		return isKeyword && at == 2 && (len(fields) == 3 || l.loud)
+	}
+	return isKeyword && at >= 1 && at <= 3 && len(fields) <= at+2
+}
+
+// ruleLines checks a code cell's FORBID and BY HAND lines, and reports whether it is to be answered by hand.
+func ruleLines(c mark.Cell, isCheck bool) (byHand bool, err error) {
+	for i, text := range strings.Split(strings.TrimSpace(c.Source), "\n") {
+		l := readLine(text, true)
+		if !l.aside || l.words == nil {
+			continue
+		}
+		rules := cell.ReadRules(l.text)
+		nearlyForbids := resembles(l.words[0], "FORBID", "FORBIDDEN") && (l.loud || isCheck || strings.HasPrefix(l.text, cell.ForbidLine))
+		nearlyByHand := resembles(strings.Join(l.words[:min(len(l.words), 2)], ""), "BYHAND") && (l.loud || len(l.words) <= 2)
+		switch {
+		case l.text == cell.ByHandLine && i == 0 && !isCheck:
+			byHand = true
+		case isCheck && rules.Any():
+		case nearlyForbids:
+			return false, fmt.Errorf("%q must stand in a check cell, as in %q", l.text, cell.ForbidLine+" slices.Max")
+		case nearlyByHand:
+			return false, fmt.Errorf("%q must be just %q, as the first line of the answer's cell", l.text, cell.ByHandLine)
+		}
+	}
+	return byHand, nil
+}

@@ -1,0 +1,85 @@
+package master
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/repl/cell"
+)
+
+// Prove makes sure that the students' copy compiles, that the solutions pass every check, and that the stubs earn nothing.
+func (m *Master) Prove(ctx context.Context, marker *mark.Marker) error {
+	if err := m.proveCompiles(ctx, marker); err != nil {
+		return err
+	}
+	strict := *m.Assignment
+	strict.RunStubs = true
+	for _, proof := range []struct {
+		assignment *mark.Assignment
+		cells      []mark.Cell
+		fault      func(mark.Question) error
+	}{{&strict, m.answers, faultOfSolution}, {&strict, m.worksheet, faultOfStub}, {m.sheet, m.answers, faultOfSolution}} {
+		r, err := marker.Mark(ctx, proof.assignment, mark.Work{Cells: proof.cells})
+		if err != nil {
+			return err
+		}
+		for _, q := range r.Questions {
+			if err := proof.fault(q); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func faultOfSolution(q mark.Question) error {
+	if !q.Passed() {
+		return fmt.Errorf("your solution earns %v of the %v marks for %s:\n\n%s", q.Marks, q.OutOf, q.Name, mark.Indent(q.Feedback))
+	}
+	return nil
+}
+
+func faultOfStub(q mark.Question) error {
+	switch {
+	case slices.Max(q.Shares) > 0:
+		return fmt.Errorf("the untouched stub earns %v of the %v marks for %s: add a test that it fails", q.Marks, q.OutOf, q.Name)
+	case slices.Contains(q.Problems, mark.DoesNotCompile):
+		return fmt.Errorf("the check %s needs something that only your solution declares, and students may not. Put that between the markers for hidden tests:\n\n%s", q.Name, mark.Indent(q.Feedback))
+	}
+	return nil
+}
+
+func (m *Master) proveCompiles(ctx context.Context, marker *mark.Marker) error {
+	var notebook cell.Notebook
+	compile := func(id string, c *cell.Cell) error {
+		return notebook.Run(id, c, func(p *cell.Program) error { return marker.Compile(ctx, p) }, func(string) {})
+	}
+	for i, c := range m.worksheet {
+		code := cell.Read(&cell.Source{Name: fmt.Sprint("cell ", i+1), Text: c.Source})
+		if !c.IsCode() || code.Statements.Source != nil || slices.Contains(c.Tags, "raises-exception") {
+			continue
+		}
+		if err := compile(c.ID, code); cell.Errors(err) != nil {
+			return fmt.Errorf("the students' copy does not compile:\n%w\nDeclare what students need outside the markers, or write the stub yourself, in lines that begin // STUB", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	// A misspelt name would forbid nothing.
+	for _, c := range m.Assignment.Checks {
+		for _, name := range c.Forbidden {
+			if cell.Guess(name) != nil {
+				continue
+			}
+			use := cell.Read(&cell.Source{Name: cell.ForbidLine, Text: "%%\n_ = " + name})
+			problems := cell.Errors(compile("forbidden", use))
+			if use.Err != nil || problems != nil && strings.Contains(problems[0].Message, "undefined") {
+				return fmt.Errorf("the check %s forbids %s, but there is no such name. Write it as in slices.Max, sort, max or queens.Board.Attacks", c.Name, name)
+			}
+		}
+	}
+	return nil
+}

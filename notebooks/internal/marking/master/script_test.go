@@ -1,0 +1,9 @@
+package master_test
+
+import (
+	"testing"
+
+	"queenslab/notebooks/internal/marking/marktest"
+)
+
+func TestScripts(t *testing.T) { marktest.Scripts(t) }

@@ -1,0 +1,118 @@
+package master
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+
+	"queenslab/repl/cell"
+)
+
+// mended makes the functions with placeholders compile again: they return zero
+// values, and use the variables that only the solution did.
+func mended(code string) string {
+	type insertion struct {
+		at   int
+		text string
+	}
+	var insertions []insertion
+	for _, chunk := range cell.Split(readCode(code).Source) {
+		file, start, err := chunk.Parse(token.NewFileSet())
+		if err != nil || !strings.Contains(chunk.Text(), codePlaceholder) {
+			continue
+		}
+		offset := func(p token.Pos) int { return min(max(chunk.Start+int(p-start), chunk.Start), chunk.End) }
+		text := func(n ast.Node) string { return code[offset(n.Pos()):offset(n.End())] }
+		for node := range ast.Preorder(file) {
+			var kind *ast.FuncType
+			var body *ast.BlockStmt
+			switch f := node.(type) {
+			case *ast.FuncDecl:
+				kind, body = f.Type, f.Body
+			case *ast.FuncLit:
+				kind, body = f.Type, f.Body
+			case *ast.BlockStmt:
+				for i, statement := range f.List {
+					for _, name := range variablesOf(statement) {
+						rest := code[offset(statement.End()):offset(f.Rbrace)]
+						if strings.Contains(rest, codePlaceholder) && !slices.Contains(cell.Words(rest), name) {
+							insertions = append(insertions, insertion{lineEnd(code, offset(f.List[i].End())), "\n" + margin(code, offset(statement.Pos())) + "_ = " + name})
+						}
+					}
+				}
+			}
+			if body != nil && kind.Results != nil && strings.Contains(text(body), codePlaceholder) && !returns(body) {
+				end := offset(body.Rbrace)
+				insertions = append(insertions, insertion{end, "\treturn " + zeros(kind.Results, text) + "\n" + margin(code, end)})
+			}
+		}
+	}
+	slices.SortStableFunc(insertions, func(a, b insertion) int { return b.at - a.at })
+	for _, i := range insertions {
+		code = code[:i.at] + i.text + code[i.at:]
+	}
+	return code
+}
+
+func lineEnd(text string, at int) int { return at + strings.IndexByte(text[at:]+"\n", '\n') }
+
+// margin is the indentation of the line that holds an offset.
+func margin(text string, at int) string {
+	return indentation(text[strings.LastIndexByte(text[:at], '\n')+1 : at])
+}
+
+func variablesOf(statement ast.Stmt) (names []string) {
+	var left []*ast.Ident
+	switch s := statement.(type) {
+	case *ast.AssignStmt:
+		for _, target := range s.Lhs {
+			if id, ok := target.(*ast.Ident); ok && s.Tok == token.DEFINE {
+				left = append(left, id)
+			}
+		}
+	case *ast.DeclStmt:
+		if group := s.Decl.(*ast.GenDecl); group.Tok == token.VAR {
+			for _, spec := range group.Specs {
+				left = append(left, spec.(*ast.ValueSpec).Names...)
+			}
+		}
+	}
+	for _, id := range left {
+		if id.Name != "_" {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+func returns(body *ast.BlockStmt) (ok bool) {
+	if len(body.List) > 0 {
+		_, ok = body.List[len(body.List)-1].(*ast.ReturnStmt)
+	}
+	return ok
+}
+
+// zeros spells the zero value of each result.
+func zeros(results *ast.FieldList, text func(ast.Node) string) string {
+	number := regexp.MustCompile(`^(u?int|float|complex)\d*$|^(byte|rune)$`)
+	nilable := regexp.MustCompile(`^(\[\]|\*|map\[|func\(|chan |<-|iter\.Seq)|^(error|any|queens\.Board)$`)
+	var values []string
+	for _, field := range results.List {
+		kind := text(field.Type)
+		value := "*new(" + kind + ")"
+		switch {
+		case kind == "string":
+			value = `""`
+		case kind == "bool":
+			value = "false"
+		case number.MatchString(kind):
+			value = "0"
+		case nilable.MatchString(kind):
+			value = "nil"
+		}
+		values = append(values, slices.Repeat([]string{value}, max(1, len(field.Names)))...)
+	}
+	return strings.Join(values, ", ")
+}
