@@ -40,11 +40,15 @@ func (r Reference) String() string {
 }
 
 // Definitions returns those that the program holds.
-func (p *Program) Definitions() []Definition { return definitions(p.declared) }
+func (p *Program) Definitions() []Definition { return definitions(p.gathered.needed) }
 
 // References returns what the program uses in the definitions that it took from other cells than its own.
 func (p *Program) References() []Reference {
-	return slices.DeleteFunc(slices.Clone(p.references), func(r Reference) bool { return r.In.Cell() == p.Cell })
+	all := slices.Clone(p.references)
+	for _, d := range p.gathered.needed {
+		all = append(all, p.gathered.plainUses(d)...)
+	}
+	return slices.DeleteFunc(all, func(r Reference) bool { return r.In.Cell() == p.Cell })
 }
 
 // Selects reports whether a definition has the name after a dot.
@@ -75,22 +79,23 @@ func (w *writer) substitute(d *declaration, u use, path string) (edit, bool) {
 	return edit{name{d.Text()[u.offset:u.end], u.offset}, with}, with != ""
 }
 
-// recordPlainUses records the uses in d that have no package's name in front.
-func (w *writer) recordPlainUses(d *declaration) {
+// plainUses returns the uses in d that have no package's name in front.
+func (g *gathering) plainUses(d *declaration) (references []Reference) {
 	for _, u := range d.uses {
 		if u.key {
 			continue
 		}
 		r := Reference{Position: d.At(u.offset), In: Definition{d}, Name: u.text}
-		isDeclared, isGos := slices.ContainsFunc(w.rivals[u.text], w.has), types.Universe.Lookup(u.text) != nil
+		isDeclared, isGos := slices.ContainsFunc(g.rivals[u.text], g.has), types.Universe.Lookup(u.text) != nil
 		if isDeclared != isGos { // a student's own max is not Go's
-			w.references = append(w.references, r)
+			references = append(references, r)
 		}
-		for _, imp := range w.rivals["."] {
+		for _, imp := range g.rivals["."] {
 			if !isDeclared && token.IsExported(u.text) {
 				r.Path = imp.path
-				w.references = append(w.references, r)
+				references = append(references, r)
 			}
 		}
 	}
+	return references
 }

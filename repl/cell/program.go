@@ -29,9 +29,8 @@ type Program struct {
 	Unknown []string
 
 	sources    map[string][]*Source // by name: the inputs of one file share theirs
-	declared   []*declaration
-	references []Reference
-	setters    map[string][]*declaration // what may change each variable before main starts
+	gathered   *gathering
+	references []Reference // to packages
 }
 
 // A writer puts a program's text together.
@@ -44,7 +43,7 @@ type writer struct {
 }
 
 func (g *gathering) newWriter(c *Cell) *writer {
-	w := &writer{gathering: g, Program: &Program{Cell: c, sources: map[string][]*Source{}}, imports: map[string]string{}}
+	w := &writer{gathering: g, Program: &Program{Cell: c, gathered: g, sources: map[string][]*Source{}}, imports: map[string]string{}}
 	w.text.WriteString("package main\n")
 	return w
 }
@@ -86,7 +85,6 @@ func (w *writer) inOrder(list []*declaration) []*declaration {
 // declarations writes them after their imports.
 func (w *writer) declarations(list []*declaration) {
 	list = w.inOrder(list)
-	w.record()
 	edits := map[*declaration][]edit{}
 	for _, d := range list {
 		edits[d] = w.importFor(d)
@@ -97,26 +95,6 @@ func (w *writer) declarations(list []*declaration) {
 	w.importUnnamed()
 	for _, d := range list {
 		w.declaration(d, edits[d])
-	}
-}
-
-// record keeps with the program what [Rules] are judged by.
-func (w *writer) record() {
-	w.declared = w.needed
-	w.setters = map[string][]*declaration{}
-	for _, d := range w.needed {
-		w.recordPlainUses(d)
-		if !d.acts {
-			continue
-		}
-		for other := range w.reach(d, map[*declaration]bool{}) {
-			if other.keyword != token.VAR || !d.maySet(other) {
-				continue
-			}
-			for _, n := range other.names {
-				w.setters[n.text] = append(w.setters[n.text], d)
-			}
-		}
 	}
 }
 

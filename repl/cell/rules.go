@@ -12,6 +12,7 @@ import (
 const (
 	ForbidLine = "// FORBID"
 	ByHandLine = "// BY HAND"
+	WithinWord = "IN" // as in // FORBID slices.Max IN Largest
 )
 
 // Rules limit how a question may be answered. They are judged by reading the
@@ -21,6 +22,8 @@ type Rules struct {
 	Forbidden []string `json:"forbidden,omitempty"`
 	// ByHand has the declarations whose values must be literals.
 	ByHand []string `json:"byHand,omitempty"`
+	// Within has the answers to which Forbidden applies. With none, it applies to all but the check's own cell.
+	Within []string `json:"-"`
 }
 
 // ReadRules reads the lines that give them.
@@ -28,7 +31,9 @@ func ReadRules(text string) (r Rules) {
 	for line := range strings.Lines(text) {
 		line = strings.ReplaceAll(strings.TrimSpace(line), ",", " ")
 		if names, ok := strings.CutPrefix(line, ForbidLine+" "); ok {
+			names, answers, _ := strings.Cut(names, " "+WithinWord+" ")
 			r.Forbidden = append(r.Forbidden, strings.Fields(names)...)
+			r.Within = append(r.Within, strings.Fields(answers)...)
 		}
 		if names, ok := strings.CutPrefix(line, ByHandLine+" "); ok {
 			r.ByHand = append(r.ByHand, strings.Fields(names)...)
@@ -57,15 +62,18 @@ func (b *Breach) Error() string {
 
 // Breach returns the first breach in what the program took from other cells than its own, or nil.
 func (p *Program) Breach(r Rules) *Breach {
+	if !r.Any() || p.gathered == nil {
+		return nil
+	}
+	answer := p.answer(r.Within)
 	for _, name := range r.Forbidden {
-		if at, found := p.useOf(name); found {
+		if at, found := p.useOf(name, answer); found {
 			return &Breach{Position: at, Forbidden: name}
 		}
 	}
 	for _, name := range r.ByHand {
-		for _, d := range p.declared {
-			gives := Definition{d}.Declares(name) || slices.Contains(p.setters[name], d)
-			if gives && d.cell != p.Cell && !d.isLiteral() {
+		for _, d := range p.gathered.needed {
+			if d.cell != p.Cell && p.gathered.gives(d, name) && !d.isLiteral() {
 				return &Breach{Position: d.At(0), ByHand: name}
 			}
 		}
@@ -73,9 +81,38 @@ func (p *Program) Breach(r Rules) *Breach {
 	return nil
 }
 
-func (p *Program) useOf(name string) (at Position, found bool) {
+// answer returns what the program has of other cells. Given some names, it leaves out what serves only the check.
+func (p *Program) answer(within []string) []*declaration {
+	g := p.gathered
+	reached := map[*declaration]bool{}
+	for _, d := range g.needed {
+		isExtra := g.because[d] != nil
+		if within == nil || isExtra || slices.ContainsFunc(within, Definition{d}.Declares) {
+			g.reach(d, reached)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(g.needed), func(d *declaration) bool { return d.cell == p.Cell || !reached[d] })
+}
+
+// gives reports whether d declares a name, or may set it before main starts.
+func (g *gathering) gives(d *declaration, name string) bool {
+	if (Definition{d}).Declares(name) {
+		return true
+	}
+	if !d.acts {
+		return false
+	}
+	for other := range g.reach(d, map[*declaration]bool{}) {
+		if other.keyword == token.VAR && (Definition{other}).Declares(name) && d.maySet(other) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Program) useOf(name string, answer []*declaration) (at Position, found bool) {
 	for _, r := range p.References() {
-		if r.String() == name || r.Path != "" && packageName(r.Path) == name {
+		if slices.Contains(answer, r.In.d) && (r.String() == name || r.Path != "" && packageName(r.Path) == name) {
 			return r.Position, true
 		}
 	}
@@ -85,22 +122,19 @@ func (p *Program) useOf(name string) (at Position, found bool) {
 	}
 	// Without types, a method is known by its name, unless the student has one of that name too.
 	method := parts[2]
-	if slices.ContainsFunc(p.declared, func(d *declaration) bool {
+	if slices.ContainsFunc(answer, func(d *declaration) bool {
 		_, own, _ := d.receiver()
-		return d.cell != p.Cell && (own == method || slices.Contains(d.fields, method))
+		return own == method || slices.Contains(d.fields, method)
 	}) {
 		return Position{}, false
 	}
-	for _, d := range p.declared {
-		if d.cell != p.Cell && slices.Contains(d.members, method) {
+	for _, d := range answer {
+		if slices.Contains(d.members, method) {
 			return d.At(strings.Index(d.Text(), "."+method)), true
 		}
 	}
 	return Position{}, false
 }
-
-// IsLiteral reports whether all the values that a definition gives are written out.
-func (def Definition) IsLiteral() bool { return def.d.isLiteral() }
 
 func (d *declaration) isLiteral() bool {
 	syntax, _ := Definition{d}.Syntax()
@@ -152,4 +186,49 @@ func isLiteral(value ast.Expr) bool {
 		return isFunction && givesLiterals(f.Body)
 	}
 	return false
+}
+
+// Enforce is for a worksheet as a Go file, whose main has a block for each check. Where the answers
+// break a block's rules, the file that it returns prints the reason in the place of that block. Earlier
+// is what was typed before it, and later what has been typed since.
+func Enforce(file *Source, earlier, later string) *Source {
+	if !ReadRules(file.Text).Any() {
+		return file
+	}
+	var n Notebook
+	for _, source := range []*Source{{Name: "input", Text: earlier}, file, {Name: "input", Text: later}} {
+		cells, _ := ReadScript(source) // past its limits, there is nothing to judge
+		for _, c := range cells {
+			n.Add("", c, Compiled)
+		}
+	}
+	enforced := *file
+	for _, block := range slices.Backward(blocksOfMain(file)) {
+		check := Read(&Source{Text: "%%\n" + block.Text()})
+		if breach := n.gatherOnTrust(check).program(check).Breach(ReadRules(block.Text())); breach != nil {
+			// The block stays, so that its imports are used and its lines keep their numbers.
+			refusal := fmt.Sprintf("println(%q); if false ", breach.Error())
+			enforced.Text = enforced.Text[:block.Start] + refusal + enforced.Text[block.Start:]
+		}
+	}
+	return &enforced
+}
+
+func blocksOfMain(file *Source) (blocks []Chunk) {
+	for _, chunk := range Split(file) {
+		syntax, start, err := chunk.Parse(token.NewFileSet())
+		if err != nil || !strings.HasPrefix(chunk.Text(), "func main(") {
+			continue
+		}
+		main := syntax.Decls[0].(*ast.FuncDecl)
+		if main.Body == nil {
+			continue
+		}
+		for _, statement := range main.Body.List {
+			if block, ok := statement.(*ast.BlockStmt); ok {
+				blocks = append(blocks, Chunk{file, chunk.Start + int(block.Pos()-start), chunk.Start + int(block.End()-start), Statement})
+			}
+		}
+	}
+	return blocks
 }

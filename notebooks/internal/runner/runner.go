@@ -81,7 +81,14 @@ func (r *Runner) run(ctx context.Context, id string, source *cell.Source) error 
 		return &cell.Error{Position: c.Statements, Message: "syntax error: non-declaration statement outside function body",
 			Hint: "statements go below a line that holds just %%: put one above this"}
 	}
-	return r.Notebook.Run(id, c, func(p *cell.Program) error { return r.Engine.Run(ctx, p) }, r.yaegi.note)
+	rules := cell.ReadRules(source.Text)
+	return r.Notebook.Run(id, c, func(p *cell.Program) error {
+		if breach := p.Breach(rules); breach != nil && !p.Trial && !p.AtPrompt {
+			r.yaegi.note(breach.Error()) // like a check that fails, it does not stop a Run All
+			p.Trial = true
+		}
+		return r.Engine.Run(ctx, p)
+	}, r.yaegi.note)
 }
 
 // ShapesProgram reports whether a command says how its cell's Go is to be built or run. An Engine's Run heeds those.

@@ -147,7 +147,7 @@ func (p *Prompt) compile(source *cell.Source) (*eval.Input, error) {
 	if startsFile(source) {
 		p.evaluator.ResetFlags()
 	}
-	return p.evaluator.Compile(source)
+	return p.evaluator.Compile(p.enforced(source))
 }
 
 // LoadPackages runs a program of several files, and keeps the names of its last package. Command is how to do so again.

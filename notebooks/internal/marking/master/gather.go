@@ -124,6 +124,7 @@ func (g *gathering) addCheck(h heading, c mark.Cell) error {
 		check.Parts = append(check.Parts, slices.DeleteFunc(def.Names(), func(name string) bool { return !g.IsPart(name) })...)
 	}
 	slices.Sort(check.Parts)
+	check.Within = nil // in marking, all that is not the student's is in the check's own cell
 	for _, name := range check.Parts {
 		if slices.Contains(g.byHand, name) && !slices.Contains(check.ByHand, name) {
 			check.ByHand = append(check.ByHand, name)

@@ -31,7 +31,7 @@ func (m *Master) Worksheet() *ipynb.Notebook {
 	checks := m.sheet.Checks
 	for i, c := range m.worksheet {
 		if h, _ := readHeading(c); h.name != "" && c.IsCode() {
-			c.Source = withByHand(c.Source, checks[0])
+			c.Source = withRules(c.Source, checks[0])
 			checks = checks[1:]
 		}
 		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.whole[i].Source) != ""
@@ -47,13 +47,20 @@ func (m *Master) Worksheet() *ipynb.Notebook {
 	return nb
 }
 
-// withByHand has a check cell carry all its rules, so that they hold wherever a student runs it.
-func withByHand(source string, c mark.Check) string {
-	if len(c.ByHand) == len(cell.ReadRules(source).ByHand) {
+// withRules has a check cell say all that its rules need, so that they hold wherever a student runs it.
+func withRules(source string, c mark.Check) string {
+	if !c.Any() {
 		return source
 	}
-	first, rest, _ := strings.Cut(strings.TrimSpace(source), "\n")
-	return first + "\n" + cell.ByHandLine + " " + strings.Join(c.ByHand, " ") + "\n" + rest
+	lines := strings.Split(strings.TrimSpace(source), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return cell.ReadRules(line).Any() })
+	if c.Forbidden != nil {
+		lines = slices.Insert(lines, 1, strings.Join(slices.Concat([]string{cell.ForbidLine}, c.Forbidden, []string{cell.WithinWord}, c.Parts), " "))
+	}
+	if c.ByHand != nil {
+		lines = slices.Insert(lines, 1, cell.ByHandLine+" "+strings.Join(c.ByHand, " "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // HandOutData puts the data files that the students' copy names into its folder, and returns

@@ -135,10 +135,12 @@ func (l line) nearlyFences(inCode bool) bool {
 	}
 	ends := slices.Concat(openers, closers)
 	isSecret := func(word string) bool { return l.isOneOf(word, secrets) }
-	if isShort && resembles(strings.Join(words, ""), "BEGINSOLUTION", "ENDSOLUTION", "BEGINHIDDENTESTS", "ENDHIDDENTESTS") && (l.loud || l.aside) {
-		return true
+	for _, end := range ends {
+		if rest, isJoined := strings.CutPrefix(words[0], end); isJoined && len(rest) > 3 && isSecret(rest) {
+			return true // as in BEGINSOLUTION
+		}
 	}
-	if len(words) > 1 && l.isOneOf(words[0], ends) && isSecret(words[1]) {
+	if len(words) > 1 && l.isOneOf(words[0], ends) && (isSecret(words[1]) || resembles(words[1], "HIDDENTESTS", "MODELANSWER")) {
 		return true
 	}
 	if l.aside && l.loud && len(words) > 1 && words[0] == "BEGIN" {

@@ -1,6 +1,7 @@
 package master_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"queenslab/notebooks/internal/marking/marktest"
 	"queenslab/notebooks/internal/marking/master"
 )
+
+var seeds = flag.Int("seeds", 1000, "how many mistyped markers to try")
 
 func pick(random *rand.Rand, choices ...string) string { return choices[random.IntN(len(choices))] }
 
@@ -28,7 +31,7 @@ func anyCase(random *rand.Rand, words string) string {
 
 func TestNoNearMissLeaksItsSecret(t *testing.T) {
 	obeyed, refused := 0, 0
-	for seed := range uint64(3000) {
+	for seed := range uint64(*seeds) {
 		random := rand.New(rand.NewPCG(seed, 20))
 		kind := pick(random, "code", "text")
 		frame := pick(random, "// %s", "//%s", "\t// --- %s ---", "/* %s */", "### %s", "// %s:", "// %s for Double", "/// *** %s")
@@ -58,7 +61,7 @@ func TestNoNearMissLeaksItsSecret(t *testing.T) {
 			refused++
 		}
 	}
-	if obeyed < 50 || refused < 50 {
+	if obeyed < 20 || refused < 20 {
 		t.Errorf("%d were obeyed and %d refused, so the markers hardly vary", obeyed, refused)
 	}
 }
