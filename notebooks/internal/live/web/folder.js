@@ -5,7 +5,7 @@ const homeFolder = '/work';
 
 /** @param {number} bytes */
 function sizeInWords(bytes) {
-  if (bytes < 1 << 10) return `${bytes} bytes`;
+  if (bytes < 1 << 10) return bytes === 1 ? '1 byte' : `${bytes} bytes`;
   return bytes < 1 << 20 ? `${(bytes / (1 << 10)).toFixed(1)} KiB` : `${(bytes / (1 << 20)).toFixed(1)} MiB`;
 }
 
