@@ -1,5 +1,5 @@
-// Package gocmd is how the prompt and the stepper run the go command: on one
-// program at a time, in a scratch module that can import Queens Lab.
+// Package gocmd is how Queens Lab runs the go command: unaffected by the user's own settings, and
+// for the prompt and the stepper in a scratch module that can import Queens Lab.
 package gocmd
 
 import (
@@ -20,14 +20,41 @@ type Failure string
 
 func (f Failure) Error() string { return "the go command failed:\n" + string(f) }
 
-// Run runs the go command in dir, unaffected by the user's workspace and
-// cross-compiling settings, and returns its standard output. The error is a
-// [Failure] if the command started.
+// A Setting is an environment variable of the go command.
+type Setting struct{ Name, Value string }
+
+// Settings override the user's, wherever Queens Lab compiles something for this machine.
+var Settings = []Setting{
+	{"GOFLAGS", "-ldflags=-s -buildvcs=false"}, // linking is most of a small program's time
+	{"CGO_ENABLED", "0"},
+	{"GOWORK", "auto"},
+	{"GO111MODULE", "on"},
+	{"GOOS", runtime.GOOS},
+	{"GOARCH", runtime.GOARCH},
+	{"GOROOT", ""}, // an older Go's would be forced on the newer one that it switches to
+}
+
+// Environ returns our environment, with the Settings.
+func Environ() []string {
+	env := os.Environ()
+	for _, s := range Settings {
+		env = append(env, s.Name+"="+s.Value)
+	}
+	return env
+}
+
+// Command returns a go command that runs in dir, and keeps its temporary files there so that they go with it.
+func Command(ctx context.Context, dir string, argv ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env = dir, append(Environ(), "PWD="+dir, "GOTMPDIR="+dir)
+	return cmd
+}
+
+// Run runs the go command in dir, outside any workspace, and returns its standard output.
+// The error is a [Failure] if the command started.
 func Run(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.WaitDelay = dir, 50*time.Millisecond
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS=-mod=readonly", "GO111MODULE=on",
-		"CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+dir)
+	cmd := Command(ctx, dir, append([]string{"go"}, args...)...)
+	cmd.Env, cmd.WaitDelay = append(cmd.Env, "GOWORK=off"), 50*time.Millisecond
 	var complaints bytes.Buffer
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
@@ -88,7 +115,7 @@ func (m *Module) Use(root string) error {
 
 // Check compiles the module's main package without linking it.
 func (m *Module) Check(ctx context.Context) error {
-	_, err := Run(ctx, m.Dir, "list", "-buildvcs=false", "-export", ".")
+	_, err := Run(ctx, m.Dir, "list", "-export", ".")
 	return err
 }
 
@@ -96,6 +123,6 @@ func (m *Module) Check(ctx context.Context) error {
 func (m *Module) Build(ctx context.Context) (string, error) {
 	program := m.Path("program.exe")
 	// No -trimpath, with which the first build would compile the standard library afresh.
-	_, err := Run(ctx, m.Dir, "build", "-buildvcs=false", "-ldflags=-s", "-o", program, ".")
+	_, err := Run(ctx, m.Dir, "build", "-o", program, ".")
 	return program, err
 }

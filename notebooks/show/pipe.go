@@ -5,12 +5,15 @@ package show
 import (
 	"encoding/gob"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"queenslab/notebooks/internal/turns"
 )
 
 // GoNB gives a cell's program a named pipe in each direction. Its own client for
@@ -33,7 +36,12 @@ var kernel struct {
 	sync.Mutex
 	out *gob.Encoder
 	in  *gob.Decoder // nil when gonbui is the one that reads
+
+	takesTurns bool
 }
+
+// streams are those that the program started with, whatever it does to the variables.
+var streams = []*os.File{os.Stdout, os.Stderr}
 
 func send(id string, picture forms) error {
 	kernel.Lock()
@@ -41,6 +49,12 @@ func send(id string, picture forms) error {
 	if kernel.out == nil {
 		if err := connect(); err != nil {
 			return err
+		}
+	}
+	if kernel.takesTurns {
+		picture[turns.MIMEType] = ""
+		for _, stream := range streams {
+			_, _ = stream.WriteString(turns.Mark) // if the program has closed it, the kernel shows the picture at the end
 		}
 	}
 	if err := kernel.out.Encode(display{picture, id}); err != nil {
@@ -76,6 +90,8 @@ func connect() error {
 		}
 		kernel.in = gob.NewDecoder(in)
 	}
+	_, absent := os.Stat(filepath.Join(os.Getenv(protocol.GONB_TMP_DIR_ENV), turns.File))
+	kernel.takesTurns = absent == nil
 	kernel.out = gob.NewEncoder(out)
 	return nil
 }

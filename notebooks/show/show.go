@@ -4,9 +4,6 @@
 //
 // A call returns once the kernel has the picture, so none is lost when the cell
 // ends. Outside a notebook, it prints the picture's text.
-//
-// On GoNB, what a cell prints travels apart from what it shows, and the two may arrive in
-// either order. Put a caption inside its picture, or print from another cell.
 package show
 
 import (

@@ -1,6 +1,7 @@
 package show_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -54,6 +55,21 @@ func TestAll92BoardsArriveEveryTime(t *testing.T) {
 		if len(outputs) != 92 || Text(outputs...) != want {
 			t.Fatalf("run %d: got %d outputs, want the 92 solutions in order", run+1, len(outputs))
 		}
+	}
+}
+
+func TestTextAndPicturesArriveInOrder(t *testing.T) {
+	outputs := start(t, Kernel(t).Command)(imports + word + `%%
+for i := range 200 {
+	fmt.Fprintln([]*os.File{os.Stdout, os.Stderr}[i%2], "text", i)
+	show.Display(word(fmt.Sprint("picture ", i)))
+}`)
+	var want string
+	for i := range 200 {
+		want += fmt.Sprintf("text %d\npicture %[1]d\n", i)
+	}
+	if got := Text(outputs...); got != want {
+		t.Errorf("got\n%s", got)
 	}
 }
 

@@ -74,6 +74,14 @@ func (n *Notebook) Delete(id string) {
 	n.entries = slices.DeleteFunc(n.entries, func(e *entry) bool { return e.id == id && id != "" })
 }
 
+// DeleteIfEdited forgets a cell unless source is what it held, for a client that shows source but did not get to run it.
+func (n *Notebook) DeleteIfEdited(id string, source *Source) {
+	text := Read(source).Source.Text
+	if !slices.ContainsFunc(n.entries, func(e *entry) bool { return e.id == id && e.Source.Text == text }) {
+		n.Delete(id)
+	}
+}
+
 // Remove forgets a name, as %rm does, until a cell that declares it is run again. It reports whether there was one.
 func (n *Notebook) Remove(name string) (found bool) {
 	name = strings.Replace(name, "~", ".", 1) // as GoNB writes a method
@@ -149,7 +157,11 @@ func (n *Notebook) attempt(open []*entry, engine Engine, tell func(string)) erro
 			return g.err
 		}
 		if len(open) == 1 && n.isForPrompt(e) {
-			return n.enter(g, e, engine)
+			err := n.enter(g, e, engine)
+			if !g.leaveOut(Errors(err)) {
+				return err
+			}
+			continue
 		}
 		p := g.program(e.Cell)
 		p.Trial = len(open) > 1

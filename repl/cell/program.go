@@ -25,6 +25,8 @@ type Program struct {
 	// as the notebook, and which must first forget the names in Forget.
 	AtPrompt bool
 	Forget   []string
+	// Followers are the names at that prompt which the notebook itself keeps up to date, so that none is ever stale.
+	Followers []string
 	// Unknown has the names that may be packages, but are neither imported nor guessed.
 	Unknown []string
 

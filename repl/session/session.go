@@ -80,9 +80,7 @@ func (s *Session) Run(ctx context.Context, p *cell.Program, args ...string) erro
 	case !p.AtPrompt:
 		return s.prompt.RunProgram(ctx, append([]string{"cell"}, args...), cell.OneFile(p.Source))
 	}
-	for _, name := range p.Forget {
-		s.prompt.Forget(name)
-	}
+	s.prompt.Follow(p.Forget, p.Followers)
 	return s.prompt.Evaluate(ctx, p.Source)
 }
 

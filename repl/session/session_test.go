@@ -80,3 +80,50 @@ func TestCompletionKnowsTheNotebook(t *testing.T) {
 		t.Errorf("got %q, %v", page, err)
 	}
 }
+
+func TestReplacedValuesAreFreed(t *testing.T) {
+	live := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc >> 20)
+	}
+	for _, code := range []string{
+		"big := make([]byte, 32<<20)",
+		"big := make([]byte, 32<<20)\nsize := func() int { return len(big) }\nfunc last() byte { return big[size()-1] }\nlast()",
+		"var big = make([]byte, 32<<20)\nlen(big)",
+	} {
+		s, notebook := newSession(new(bytes.Buffer)), new(cell.Notebook)
+		before := 0
+		for run := range 8 {
+			err := notebook.Run("a", cell.Read(&cell.Source{Name: "a", Text: code}), func(p *cell.Program) error { return s.Run(t.Context(), p) }, func(string) {})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if run == 0 {
+				before = live()
+			}
+		}
+		if grown := live() - before; grown > 40 {
+			t.Errorf("%s\nholds %d MB more after seven more runs", code, grown)
+		}
+		runtime.KeepAlive(s)
+	}
+}
+
+func TestAVariableThatLostItsNameLastsForTheCodeThatUsesIt(t *testing.T) {
+	var out bytes.Buffer
+	s := newSession(&out)
+	for _, text := range []string{
+		"a := 1", "b := 2", "func bump() int { a++; return a }", "func generic[T any]() int { return b }", `a := ""`, `b := ""`,
+		"runtime.GC()", "runtime.GC()", "for range 3 { bump() }", "fmt.Println(bump(), generic[int]())",
+	} {
+		out.Reset()
+		if err := s.Enter(t.Context(), &cell.Source{Text: text}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out.String() != "5 2\n" {
+		t.Errorf("got %q", &out)
+	}
+}

@@ -29,6 +29,7 @@ func Commands(files fs.FS) []kong.Option {
 		kong.DynamicCommand("render", "Make web pages of notebooks, each one file that works anywhere.", "", &renderCommand{carried: c}),
 		kong.DynamicCommand("kernel", "Be the kernel that Jupyter starts.", "", &kernelCommand{}, `hidden:""`),
 		kong.DynamicCommand(sandbox.Command, "Be one check of a marking.", "", &containedCommand{}, `hidden:""`),
+		kong.DynamicCommand(setup.BuildCacheCommand, "Be the go command's cache, on a kernel for many users.", "", &buildCacheCommand{}, `hidden:""`),
 		kong.DynamicCommand("worksheet", "Write the worksheet to hand out: the homework's, or that of your own assignment.", "", &worksheetCommand{marking: marking{carried: c}}),
 		kong.DynamicCommand("grade", "Mark worksheets, .go files or a course platform's archive. This runs their code.", "", &gradeCommand{marking: marking{carried: c}}),
 	}

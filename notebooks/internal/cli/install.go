@@ -26,6 +26,14 @@ func (c *installCommand) Run(ctx context.Context) error {
 	if err := k.Prepare(ctx); err != nil {
 		return err
 	}
+	if c.Prefix != "" {
+		if err := k.Share(ctx); err != nil {
+			return err
+		}
+		if dir := k.Private(); dir != "" {
+			note("Other users cannot run this kernel, since they may not enter %s.", dir)
+		}
+	}
 	if err := k.Register(ctx, dataDir); err != nil {
 		return err
 	}

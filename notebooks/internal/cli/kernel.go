@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -15,10 +16,12 @@ import (
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/jupyter/kernel"
 	"queenslab/notebooks/internal/setup"
+	"queenslab/notebooks/internal/setup/buildcache"
 )
 
 type kernelCommand struct {
 	ConnectionFile string   `arg:""`
+	Extra          []string `arg:"" optional:"" help:"Ignored: jupyter run passes on the names of its files."`
 	GoNB           []string `name:"gonb" sep:"none" help:"A word of GoNB's command line. With none, the engine is yaegi."`
 }
 
@@ -34,6 +37,18 @@ func (c *kernelCommand) Run() error {
 		}
 	}
 	return kernel.Serve(ctx, c.ConnectionFile, launch)
+}
+
+type buildCacheCommand struct {
+	Shared string `arg:""`
+}
+
+func (c *buildCacheCommand) Run() error {
+	own, err := setup.UserCache(os.Stderr)
+	if err != nil {
+		return err
+	}
+	return buildcache.Serve(os.Stdin, os.Stdout, c.Shared, filepath.Join(own.Dir, "compiled"))
 }
 
 // An engineFlag chooses what runs the cells.

@@ -76,7 +76,7 @@ func withoutGopls(u *User) {
 	u.Setenv("PATH=" + u.Path("stubs") + ":" + os.Getenv("PATH"))
 }
 
-func TestInstallUnderAPrefixNeedsNoCache(t *testing.T) {
+func TestInstallUnderAPrefixServesANewUserOffline(t *testing.T) {
 	t.Parallel()
 	nbconvert := Need(t, "jupyter-nbconvert")
 	u := NewUser(t)
@@ -88,7 +88,18 @@ func TestInstallUnderAPrefixNeedsNoCache(t *testing.T) {
 	}
 	u.Write("a.ipynb", Notebook(boardCell))
 	u.Setenv("JUPYTER_PATH=" + u.Path("hub $USER/share/jupyter"))
+	u.Setenv("GOPROXY=off", "GOMODCACHE="+u.Path("own/modules"), "GOCACHE="+u.Path("own/go-build"), "QUEENSLAB_CACHE="+u.Path("own/queenslab"))
 	Contains(t, Must(t, u.Exec(nbconvert, "--execute", "--to=notebook", "--stdout", "a.ipynb")), "a solution")
+	var kept int64
+	Check(t, filepath.Walk(u.Path("own"), func(_ string, info os.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			kept += info.Size()
+		}
+		return err
+	}))
+	if kept > 2<<20 || exists(u.Path("own/modules/github.com"))() {
+		t.Errorf("the user keeps %d bytes, or a copy of the modules", kept)
+	}
 }
 
 func TestInstalledBinaryNeedsNoCloneAndUpgrades(t *testing.T) {

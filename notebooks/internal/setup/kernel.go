@@ -14,8 +14,10 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
+	"queenslab/internal/gocmd"
 	"queenslab/internal/process"
 )
 
@@ -41,17 +43,6 @@ var (
 	completionTools = []string{"golang.org/x/tools/gopls"}
 )
 
-// goSettings override the user's, for set-up and for cells.
-var goSettings = [...][2]string{
-	{"GOFLAGS", "-ldflags=-s -buildvcs=false"}, // linking is most of a cell's time
-	{"CGO_ENABLED", "0"},
-	{"GOWORK", "auto"},
-	{"GO111MODULE", "on"},
-	{"GOOS", runtime.GOOS},
-	{"GOARCH", runtime.GOARCH},
-	{"GOROOT", ""}, // an older Go's would be forced on the newer one that it switches to
-}
-
 // A Kernel is this version's kernel in a cache. It can run after Prepare.
 type Kernel struct {
 	Cache
@@ -62,6 +53,7 @@ type Kernel struct {
 	goRoot  string
 	module  module
 	scripts tree
+	shared  bool // it serves many users
 
 	moduleDir, scriptsDir, toolsDir, goplsDir string
 }
@@ -200,11 +192,15 @@ func (k *Kernel) build(ctx context.Context, into string, programs []string, back
 	})
 }
 
-// warm fetches and compiles what cells import.
+// commonPackages are those that most cells import.
+func (k *Kernel) commonPackages() []string {
+	return slices.Concat(k.module.packages, strings.Fields("bufio flag fmt maps math/rand math/rand/v2 slices sort strings time"))
+}
+
+// warm fetches and compiles them.
 func (k *Kernel) warm(ctx context.Context) error {
 	return k.Workspace(func(dir string) error {
-		args := append([]string{"build"}, k.module.packages...)
-		return process.Run(ctx, k.Go(dir, append(args, "fmt", "maps", "math/rand/v2", "slices", "sort", "strings", "time")...))
+		return process.Run(ctx, k.Go(dir, append([]string{"build"}, k.commonPackages()...)...))
 	})
 }
 
@@ -223,15 +219,9 @@ func (k *Kernel) Go(dir string, args ...string) *exec.Cmd {
 	return goCommand(dir, append([]string{filepath.Join(k.goBin, "go")}, args...)...)
 }
 
-// goCommand keeps the command's temporary files in dir, so that they go with it.
+// goCommand takes no context, since package process is what stops it and its children.
 func goCommand(dir string, argv ...string) *exec.Cmd {
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+dir)
-	for _, s := range goSettings {
-		cmd.Env = append(cmd.Env, s[0]+"="+s[1])
-	}
-	return cmd
+	return gocmd.Command(context.Background(), dir, argv...)
 }
 
 // inScratch runs work in a temporary folder that holds files.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"queenslab/internal/atomicfile"
+	"queenslab/internal/gocmd"
 )
 
 // What Jupyter and notebooks call the kernels.
@@ -62,10 +63,7 @@ func (k *Kernel) GoNBCommand(connectionFile string) *exec.Cmd {
 func (k *Kernel) command(argv []string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	if k.OnGoNB() {
-		cmd.Env = append(os.Environ(), "PATH="+k.path(filepath.Join(k.scriptsDir, "headless"))+":"+os.Getenv("PATH"))
-		for _, s := range goSettings {
-			cmd.Env = append(cmd.Env, s[0]+"="+s[1])
-		}
+		cmd.Env = append(gocmd.Environ(), "PATH="+k.path(filepath.Join(k.scriptsDir, "headless"))+":"+os.Getenv("PATH"))
 	}
 	return cmd
 }
@@ -95,8 +93,8 @@ func (k *Kernel) spec(program, displayName string) string {
 	if k.OnGoNB() {
 		// Jupyter expands ${PATH}, and reads $$ as a dollar sign.
 		s.Env["PATH"] = strings.ReplaceAll(k.path(k.goplsDir), "$", "$$") + ":${PATH}"
-		for _, setting := range goSettings {
-			s.Env[setting[0]] = setting[1]
+		for _, setting := range slices.Concat(gocmd.Settings, k.sharedSettings(program)) {
+			s.Env[setting.Name] = strings.ReplaceAll(setting.Value, "$", "$$")
 		}
 	}
 	data, _ := json.MarshalIndent(s, "", " ") // strings always encode

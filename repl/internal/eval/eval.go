@@ -168,6 +168,7 @@ func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input 
 func (s *Session) Run(ctx context.Context, input *Input) error {
 	job := s.machine.Begin()
 	s.runUnits(ctx, job, input)
+	s.Inspect(func(*typecheck.Checker) { s.program.ReleaseVariables() })
 	input.Lingers = job.Lingers()
 	return s.describe(job.End())
 }

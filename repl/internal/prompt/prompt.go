@@ -114,9 +114,14 @@ func (p *Prompt) Declares(name string) (found bool) {
 	return found
 }
 
-// Forget takes a name out of use.
-func (p *Prompt) Forget(name string) {
-	p.evaluator.Inspect(func(c *typecheck.Checker) { c.Forget(name) })
+// Follow takes some names out of use, and says which others need no warning when what they use is declared again.
+func (p *Prompt) Follow(forgotten, followers []string) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
+		c.Followers = followers
+		for _, name := range forgotten {
+			c.Forget(name)
+		}
+	})
 }
 
 // Survey returns a prompt that knows a file's names, for Complete and Document only.

@@ -67,7 +67,7 @@ func (s *Session) ExecuteEdit(ctx context.Context, edit Edit, code string, limit
 
 // ExecuteRequest asks for code to be run. GoNB needs every one of its fields.
 func ExecuteRequest(code string, allowInput bool) wire.Message {
-	return wire.New("execute_request", wire.Fields{"code": code, "silent": false, "store_history": true, "allow_stdin": allowInput})
+	return wire.New("execute_request", wire.Fields{"code": code, "silent": false, "store_history": true, "allow_stdin": allowInput, "stop_on_error": false})
 }
 
 // A collector turns the messages about one cell into its result.

@@ -1,9 +1,12 @@
 package kernel
 
 import (
+	"encoding/json"
+	"strings"
 	"unicode/utf8"
 
 	"queenslab/notebooks/internal/jupyter/wire"
+	"queenslab/repl/cell"
 )
 
 // offset returns the cursor in bytes.
@@ -34,4 +37,18 @@ func (k *kernel) inspect(r request) wire.Fields {
 		}
 	}
 	return wire.Fields{"found": len(data) > 0, "data": data, "metadata": wire.Fields{}}
+}
+
+// isComplete tells a console whether Enter should run what was typed, or start another line.
+func isComplete(m wire.Message) wire.Fields {
+	var typed struct{ Code string }
+	_ = json.Unmarshal(m.Content, &typed)
+	c := cell.Read(&cell.Source{Text: typed.Code})
+	switch {
+	case cell.Incomplete(c.Source.Text) || strings.HasSuffix("\n"+typed.Code, "\n%%"):
+		return wire.Fields{"status": "incomplete", "indent": ""}
+	case c.Err != nil:
+		return wire.Fields{"status": "invalid"}
+	}
+	return wire.Fields{"status": "complete"}
 }

@@ -3,44 +3,85 @@ package kernel
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"queenslab/notebooks/internal/jupyter/wire"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/repl/cell"
 )
 
+// stragglerTime is how long the rest of a Run All may take to arrive, after one of its cells has failed.
+const stragglerTime = 100 * time.Millisecond
+
 func (k *kernel) execute(r request) wire.Fields {
+	defer func() { k.burst.answered = time.Now() }()
+	r.Deleted = slices.Concat(k.burst.deleted(r), k.saves.emptied(r))
 	for _, id := range r.Deleted {
 		k.runner.Notebook.Delete(id)
 	}
 	if r.ctx.Err() != nil {
-		k.runner.Notebook.Delete(r.Cell) // what it declared may no longer be on the screen
-		return wire.Fields{"status": "aborted"}
+		k.runner.Notebook.DeleteIfEdited(r.Cell, r.source(""))
+		return wire.Fields{"status": "aborted", "execution_count": k.count}
+	}
+	err := k.run(r)
+	if err == nil {
+		return wire.Fields{"execution_count": k.count, "user_expressions": unanswered(r.Expressions), "payload": []any{}}
+	}
+	text, _ := runner.Explain(err)
+	failure := failureOf(text)
+	if !r.Silent {
+		k.publish(r.Message, "error", failure)
+	}
+	if !r.Silent && r.StopOnError && r.ctx.Err() == nil {
+		time.Sleep(stragglerTime)
+		k.interrupt()
+	}
+	failure["status"], failure["execution_count"] = "error", k.count
+	return failure
+}
+
+func (r request) source(name string) *cell.Source {
+	return &cell.Source{Name: name, Text: strings.ReplaceAll(r.Code, "\r\n", "\n")}
+}
+
+func (k *kernel) run(r request) error {
+	name, send := "input", func(runner.Event) {}
+	if !r.Silent && r.Counted {
+		k.count++
+		name = fmt.Sprintf("cell [%d]", k.count)
 	}
 	if !r.Silent {
-		k.count++
 		k.remember(r)
 		k.publish(r.Message, "execute_input", wire.Fields{"code": r.Code, "execution_count": k.count})
+		send = func(e runner.Event) { k.show(r, e) }
 	}
 	limits := runner.ForFile
 	if r.Interactive { // only a client with a person at it takes input
 		limits = runner.ForBrowser
 	}
-	k.runner.Output.Begin(limits, func(e runner.Event) { k.show(r, e) })
+	k.runner.Output.Begin(limits, send)
+	defer k.runner.Output.End()
 	k.setCurrent(r)
-	err := k.runner.Run(r.ctx, r.Cell, &cell.Source{Name: fmt.Sprintf("cell [%d]", k.count), Text: strings.ReplaceAll(r.Code, "\r\n", "\n")})
-	k.setCurrent(request{})
-	k.runner.Output.End()
-	if err == nil {
-		return wire.Fields{"execution_count": k.count, "user_expressions": wire.Fields{}, "payload": []any{}}
-	}
-	text, _ := runner.Explain(err)
+	defer k.setCurrent(request{})
+	return k.runner.Run(r.ctx, r.Cell, r.source(name))
+}
+
+func failureOf(text string) wire.Fields {
 	lines := strings.Split(text, "\n")
-	failure := wire.Fields{"ename": "Error", "evalue": lines[0], "traceback": lines}
-	k.publish(r.Message, "error", failure)
-	failure["status"], failure["execution_count"] = "error", k.count
-	return failure
+	return wire.Fields{"ename": "Error", "evalue": lines[0], "traceback": lines}
+}
+
+// unanswered gives each expression that a client sent along with a cell the error that the protocol provides for.
+func unanswered(expressions map[string]string) wire.Fields {
+	answers := wire.Fields{}
+	for name := range expressions {
+		failure := failureOf("this kernel does not evaluate user_expressions")
+		failure["status"] = "error"
+		answers[name] = failure
+	}
+	return answers
 }
 
 func (k *kernel) setCurrent(r request) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -58,6 +59,19 @@ func (g *gonb) close() {
 	}
 }
 
+// folder returns the one in which GoNB builds cells.
+func (g *gonb) folder() (string, error) {
+	s, err := g.ready()
+	if err != nil {
+		return "", err
+	}
+	modules, _ := filepath.Glob(filepath.Join(s.Scratch.Dir, "gonb_*", "go.mod"))
+	if modules == nil {
+		return "", errors.New("GoNB's temporary folder has been deleted: restart the kernel")
+	}
+	return filepath.Dir(modules[0]), nil
+}
+
 // forward passes on a line of input, or a widget's message.
 func (g *gonb) forward(m wire.Message) {
 	if s := g.session.Load(); s != nil && m.Kind == "input_reply" {
@@ -92,8 +106,11 @@ func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (c
 	done := make(chan struct{})
 	defer close(done)
 	defer context.AfterFunc(ctx, func() { interrupt(s, done) })()
+	output := &g.front.runner.Output
+	inOrder := sorter{stdout: lane{write: func(text string) { output.Print("stdout", text) }}, stderr: lane{write: stderr}, display: output.Display}
+	defer inOrder.end()
 	reply, err := s.Ask(context.Background(), client.ExecuteRequest(code, g.front.current().Interactive), func(m wire.Message) error {
-		g.relay(m, stderr)
+		g.relay(m, &inOrder)
 		return nil
 	})
 	if err != nil {
@@ -118,7 +135,7 @@ func interrupt(s *client.Session, done <-chan struct{}) {
 	}
 }
 
-func (g *gonb) relay(m wire.Message, stderr func(string)) {
+func (g *gonb) relay(m wire.Message, inOrder *sorter) {
 	var content struct {
 		Name, Text     string
 		Data, Metadata wire.Fields
@@ -127,19 +144,15 @@ func (g *gonb) relay(m wire.Message, stderr func(string)) {
 		}
 	}
 	_ = json.Unmarshal(m.Content, &content)
-	switch output := &g.front.runner.Output; m.Kind {
+	switch m.Kind {
 	case "stream":
-		if content.Name == "stderr" {
-			stderr(content.Text)
-		} else {
-			output.Print(content.Name, content.Text)
-		}
+		inOrder.print(content.Name, content.Text)
 	case "display_data", "update_display_data", "execute_result":
-		output.Display(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
+		inOrder.show(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
 	case "input_request":
 		g.front.prompt(m.Content)
 	case "comm_open", "comm_msg", "comm_close":
-		output.Flush() // the widget must be there before it is spoken to
+		g.front.runner.Output.Flush() // the widget must be there before it is spoken to
 		_ = g.front.iopub.Post(m.Unrouted())
 	}
 }

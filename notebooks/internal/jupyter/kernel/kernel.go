@@ -28,6 +28,8 @@ type kernel struct {
 	shutDown                     context.CancelFunc
 	count                        int
 	ran                          history
+	burst                        burst
+	saves                        saveWatcher
 
 	mu      sync.Mutex
 	running request
@@ -43,9 +45,13 @@ type request struct {
 	Code        string
 	Cursor      int `json:"cursor_pos"` // in characters
 	Silent      bool
-	Interactive bool `json:"allow_stdin"`
+	Interactive bool              `json:"allow_stdin"`
+	Counted     bool              `json:"store_history"`
+	StopOnError bool              `json:"stop_on_error"`
+	Expressions map[string]string `json:"user_expressions"`
 
-	ctx context.Context
+	ctx     context.Context
+	arrived time.Time
 }
 
 // Serve answers Jupyter until it is told to shut down. With no launcher for GoNB, the engine is yaegi.
@@ -54,6 +60,9 @@ func Serve(ctx context.Context, connectionFile string, launchGoNB client.Launche
 	data, err := os.ReadFile(connectionFile)
 	if err == nil {
 		err = json.Unmarshal(data, &c)
+	}
+	if err == nil {
+		err = c.Check()
 	}
 	if err != nil {
 		return fmt.Errorf("reading the connection file: %w", err)
@@ -125,21 +134,19 @@ func awaitEnd(ctx context.Context) {
 func (k *kernel) dispatch(socket *wire.Socket, m wire.Message) {
 	switch m.Kind {
 	case "execute_request", "complete_request", "inspect_request":
-		r := request{Message: m}
+		r := request{Message: m, Counted: true, StopOnError: true, arrived: time.Now()}
 		_, _ = json.Unmarshal(m.Content, &r), json.Unmarshal(m.Metadata, &r.Edit) // a field of the wrong type is left out
 		k.mu.Lock()
 		r.ctx = k.untilStop
 		k.mu.Unlock()
 		k.queue <- r
 	case "comm_open", "comm_msg", "comm_close":
-		if k.gonb != nil {
-			k.gonb.forward(m)
-		}
+		k.comm(m)
 	case "kernel_info_request":
 		k.answer(socket, m, k.info)
 	case "interrupt_request":
 		k.interrupt()
-		_ = socket.Post(m.Answer("interrupt_reply", wire.Fields{"status": "ok"}))
+		k.answer(socket, m, func() wire.Fields { return wire.Fields{} })
 	case "shutdown_request":
 		var asked struct{ Restart bool }
 		_ = json.Unmarshal(m.Content, &asked)
@@ -150,10 +157,28 @@ func (k *kernel) dispatch(socket *wire.Socket, m wire.Message) {
 	case "history_request":
 		k.answer(socket, m, func() wire.Fields { return wire.Fields{"history": []any{}} })
 	case "is_complete_request":
-		k.answer(socket, m, func() wire.Fields { return wire.Fields{"status": "unknown"} })
+		k.answer(socket, m, func() wire.Fields { return isComplete(m) })
 	}
 }
 
+// comm passes a widget's message to GoNB. Any other comm is closed at once, as the protocol asks.
+func (k *kernel) comm(m wire.Message) {
+	var comm struct {
+		ID     string `json:"comm_id"`
+		Target string `json:"target_name"`
+	}
+	_ = json.Unmarshal(m.Content, &comm)
+	switch {
+	case m.Kind == "comm_open" && (k.gonb == nil || comm.Target != "gonb_comm"):
+		k.whileBusy(m, func() { k.publish(m, "comm_close", wire.Fields{"comm_id": comm.ID, "data": wire.Fields{}}) })
+	case m.Kind == "comm_close" || k.gonb == nil: // GoNB has nothing to close
+		k.whileBusy(m, func() {})
+	default:
+		k.gonb.forward(m)
+	}
+}
+
+// interrupt ends the running cell, and those that are waiting.
 func (k *kernel) interrupt() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -178,12 +203,19 @@ func (k *kernel) work() {
 }
 
 func (k *kernel) answer(socket *wire.Socket, m wire.Message, work func() wire.Fields) {
+	k.whileBusy(m, func() {
+		content := work()
+		if content["status"] == nil {
+			content["status"] = "ok"
+		}
+		_ = socket.Post(m.Answer(strings.TrimSuffix(m.Kind, "request")+"reply", content)) // whoever asked may have left
+	})
+}
+
+// whileBusy does the work for a message, between the two states that clients wait for.
+func (k *kernel) whileBusy(m wire.Message, work func()) {
 	k.publish(m, "status", wire.Fields{"execution_state": "busy"})
-	content := work()
-	if content["status"] == nil {
-		content["status"] = "ok"
-	}
-	_ = socket.Post(m.Answer(strings.TrimSuffix(m.Kind, "request")+"reply", content)) // whoever asked may have left
+	work()
 	k.publish(m, "status", wire.Fields{"execution_state": "idle"})
 	// Jupyter shows the last state that it heard, which must not be that of a passing question.
 	if running := k.current(); running.ID != "" {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"queenslab/notebooks/internal/runner"
+	"queenslab/notebooks/internal/turns"
 	"queenslab/repl/cell"
 )
 
@@ -23,15 +24,11 @@ import (
 const cellMain = "mainʹ"
 
 func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
-	s, err := g.ready()
+	dir, err := g.folder()
 	if err != nil {
 		return err
 	}
-	folders, _ := filepath.Glob(filepath.Join(s.Scratch.Dir, "gonb_*", "go.mod"))
-	if folders == nil {
-		return errors.New("GoNB's temporary folder has been deleted: restart the kernel")
-	}
-	dir, name := filepath.Dir(folders[0]), "cell.go"
+	name := "cell.go"
 	if p.Trial {
 		return try(ctx, p, dir)
 	}
@@ -42,6 +39,13 @@ func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
 	defer func() { _ = os.Remove(file) }()
 	if err := os.WriteFile(file, []byte(sideFile(ctx, p, dir)), 0o600); err != nil {
 		return err
+	}
+	if !hasCommand(p.Cell, "%capture") { // which would copy the marks into its file
+		signal := filepath.Join(dir, turns.File)
+		defer func() { _ = os.Remove(signal) }()
+		if err := os.WriteFile(signal, nil, 0o600); err != nil {
+			return err
+		}
 	}
 	stderr := traceCatcher{output: &g.front.runner.Output}
 	complaint, err := g.execute(ctx, caller(p), stderr.write)

@@ -5,11 +5,15 @@ package wire
 import (
 	"context"
 	"crypto/hmac"
+	"crypto/md5"
 	"crypto/rand"
+	"crypto/sha1"
 	"crypto/sha256"
+	"crypto/sha512"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"hash"
 	"io"
 	"log"
 	"net"
@@ -41,6 +45,19 @@ type Connection struct {
 	Heartbeat int    `json:"hb_port"`
 }
 
+var hashes = map[string]func() hash.Hash{
+	"": sha256.New, "hmac-md5": md5.New, "hmac-sha1": sha1.New, "hmac-sha224": sha256.New224,
+	"hmac-sha256": sha256.New, "hmac-sha384": sha512.New384, "hmac-sha512": sha512.New,
+}
+
+// Check says why messages could not be signed as the file asks, if so.
+func (c Connection) Check() error {
+	if c.Key != "" && hashes[c.Scheme] == nil {
+		return fmt.Errorf("its signature_scheme is %q, and this kernel knows only hmac with md5, sha1, sha224, sha256, sha384 or sha512", c.Scheme)
+	}
+	return nil
+}
+
 // Address returns one of its ports as ZeroMQ names it.
 func (c Connection) Address(port int) string {
 	if c.Transport == "ipc" {
@@ -55,7 +72,8 @@ type Fields = map[string]any
 // A Message goes either way.
 type Message struct {
 	ID, Kind          string
-	Parent            string // the ID of the message that it answers
+	Parent            string    // the ID of the message that it answers
+	Sent              time.Time // by the sender's clock; set only in one that was received
 	Metadata, Content json.RawMessage
 
 	route                [][]byte
@@ -103,13 +121,14 @@ func Encode(v any) json.RawMessage {
 type Socket struct {
 	zmq4.Socket
 	key     string
+	hash    func() hash.Hash
 	sending sync.Mutex
 }
 
 // Open makes a socket, with a function such as zmq4.NewDealer. It lasts as long as ctx.
 func (c Connection) Open(ctx context.Context, kind func(context.Context, ...zmq4.Option) zmq4.Socket) *Socket {
 	// A kernel asks for input at the identity that the request came from, so all of ours share one.
-	return &Socket{key: c.Key, Socket: kind(ctx,
+	return &Socket{key: c.Key, hash: hashes[c.Scheme], Socket: kind(ctx,
 		zmq4.WithID(zmq4.SocketIdentity(session)), zmq4.WithLogger(log.New(io.Discard, "", 0)), zmq4.WithDialerMaxRetries(0))}
 }
 
@@ -117,7 +136,7 @@ func (s *Socket) sign(frames [][]byte) []byte {
 	if s.key == "" {
 		return nil
 	}
-	mac := hmac.New(sha256.New, []byte(s.key))
+	mac := hmac.New(s.hash, []byte(s.key))
 	for _, frame := range frames {
 		mac.Write(frame)
 	}
@@ -147,7 +166,8 @@ func (s *Socket) Next() (Message, error) {
 		signature, frames := raw.Frames[i+1], raw.Frames[i+2:i+6]
 		var head, parent header
 		if hmac.Equal(signature, s.sign(frames)) && json.Unmarshal(frames[0], &head) == nil && json.Unmarshal(frames[1], &parent) == nil {
-			return Message{head.ID, head.Type, parent.ID, frames[2], frames[3], raw.Frames[:i], frames[0], frames[1]}, nil
+			sent, _ := time.Parse(time.RFC3339, head.Date)
+			return Message{head.ID, head.Type, parent.ID, sent, frames[2], frames[3], raw.Frames[:i], frames[0], frames[1]}, nil
 		}
 	}
 }

@@ -8,7 +8,6 @@
 package lower
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"io"
@@ -40,7 +39,7 @@ type Program struct {
 	types   erase.Table
 	imports int // how many of the checker's imports the SSA program has
 
-	variables map[types.Object]reflect.Value
+	variables map[types.Object]*variable
 	declared  map[*types.Func]*rt.Function   // the user's, which can be redefined
 	fixed     map[*ssa.Function]*rt.Function // all the others
 	latest    map[*types.Func]*definition    // the last version compiled
@@ -54,7 +53,7 @@ func New(checker *typecheck.Checker, machine *rt.Machine, library *stdlib.Librar
 	p := &Program{
 		checker: checker, machine: machine, library: library, listing: listing,
 		ssa:       ssa.NewProgram(checker.Fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially),
-		variables: map[types.Object]reflect.Value{},
+		variables: map[types.Object]*variable{},
 		declared:  hooks,
 		fixed:     map[*ssa.Function]*rt.Function{},
 		latest:    map[*types.Func]*definition{},
@@ -102,12 +101,15 @@ func (p *Program) Compile(u *typecheck.Unit) (code Code, err error) {
 	pkg.Build()
 	versions := map[*types.Func]*definition{}
 	for _, obj := range u.Functions {
-		if fn := p.ssa.FuncValue(obj); fn.TypeParams().Len() == 0 {
-			b.pos = obj.Pos()
-			b.add(fn, b.function(fn))
-			if original := p.declaration(fn); original != nil {
-				versions[original] = &definition{fn: fn}
-			}
+		fn := p.ssa.FuncValue(obj)
+		if fn.TypeParams().Len() > 0 {
+			p.pinVariables(u)
+			continue
+		}
+		b.pos = obj.Pos()
+		b.add(fn, b.function(fn))
+		if original := p.declaration(fn); original != nil && (obj != u.Body || u.Whole) {
+			versions[original] = &definition{fn: fn}
 		}
 	}
 	if init := pkg.Func("init"); len(init.Blocks[0].Instrs) > 1 {
@@ -118,6 +120,7 @@ func (p *Program) Compile(u *typecheck.Unit) (code Code, err error) {
 	}
 	maps.Copy(p.latest, versions)
 	install := b.compile()
+	b.forgetCode(u, pkg.Func("init"))
 	code.Define = func() {
 		install()
 		for original, version := range versions {
@@ -128,18 +131,6 @@ func (p *Program) Compile(u *typecheck.Unit) (code Code, err error) {
 		}
 	}
 	return code, nil
-}
-
-// Variable returns the variable of the user's that obj stands for.
-func (p *Program) Variable(obj types.Object) (reflect.Value, *erase.Type) {
-	t := p.types.Of(obj.Type())
-	if _, ok := p.variables[obj]; !ok {
-		if t.Rep.Size() > rt.MaxMemory {
-			panic(erase.Unsupported(fmt.Sprintf("a variable of more than %d GB", rt.MaxMemory>>30)))
-		}
-		p.variables[obj] = reflect.New(t.Rep).Elem()
-	}
-	return p.variables[obj], t
 }
 
 func (p *Program) signature(sig *types.Signature) rt.Signature {

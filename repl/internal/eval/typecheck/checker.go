@@ -36,6 +36,8 @@ type Checker struct {
 	// Show prints a bare expression. Reached says how far a unit's statements have run.
 	Hooks         *types.Package
 	Show, Reached *types.Func
+	// Followers are names that the caller will declare again if what they use changes, so no note speaks of them.
+	Followers []string
 
 	names     map[string]types.Object
 	own       map[string]*types.Package // of the user's module, by import path

@@ -113,7 +113,7 @@ func (c *Checker) noteStale(u *Unit, old types.Object) {
 
 func (c *Checker) noteKeepers(u *Unit, users []types.Object, old string) {
 	const most = 6
-	redeclared := namesOf(u.Items)
+	redeclared := slices.Concat(namesOf(u.Items), c.Followers)
 	var names []string
 	for _, user := range users {
 		if name := qualifiedName(user); c.isCurrent(user) && user != c.result && !slices.Contains(redeclared, name) && !slices.Contains(names, name) {
