@@ -116,7 +116,7 @@ func (s *Session) RunProgram(ctx context.Context, packages ...cell.Package) erro
 		return err
 	}
 	defer s.StopAll()
-	return s.Run(ctx, input)
+	return s.run(ctx, s.machine.BeginProgram(), input)
 }
 
 // CompileProgram says why RunProgram would refuse a program, if it would.
@@ -166,7 +166,10 @@ func (s *Session) compile(checkSource func() ([]*typecheck.Unit, error)) (input 
 // Run runs the input that was compiled last, until ctx is done. If it fails,
 // the names that it had not yet given a value are forgotten.
 func (s *Session) Run(ctx context.Context, input *Input) error {
-	job := s.machine.Begin()
+	return s.run(ctx, s.machine.Begin(), input)
+}
+
+func (s *Session) run(ctx context.Context, job *rt.Job, input *Input) error {
 	s.runUnits(ctx, job, input)
 	s.Inspect(func(*typecheck.Checker) { s.program.ReleaseVariables() })
 	input.Lingers = job.Lingers()

@@ -17,8 +17,8 @@ const stragglerTime = 100 * time.Millisecond
 
 func (k *kernel) execute(r request) wire.Fields {
 	defer func() { k.burst.answered = time.Now() }()
-	r.Deleted = slices.Concat(k.burst.deleted(r), k.saves.emptied(r))
-	for _, id := range r.Deleted {
+	r.Deleted = k.burst.deleted(r)
+	for _, id := range slices.Concat(r.Deleted, k.saves.emptied(r)) {
 		k.runner.Notebook.Delete(id)
 	}
 	if r.ctx.Err() != nil {

@@ -151,14 +151,12 @@ func (m *Marker) run(ctx context.Context, p *cell.Program) (*check.Tally, error)
 	var out Tail
 	err := m.Engine(running, p, key.String(), &out)
 	tally, sealed := key.Open(out.String())
-	// The evaluator ends a program by a panic, which the sitting lives to report.
-	wasEnded := FirstLine(tally.Panic) == "panic: interrupted"
 	switch {
 	case ctx.Err() != nil:
 		return nil, Fault{ctx.Err()}
 	case running.Err() != nil:
 		return nil, Overtime(limit)
-	case sealed && !wasEnded:
+	case sealed:
 		m.remember(program, &tally)
 		return &tally, nil
 	case err == nil: // an error is not kept, since it points into cells that may be replaced

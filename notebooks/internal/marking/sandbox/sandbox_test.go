@@ -56,7 +56,7 @@ func TestEachFailureIsNamed(t *testing.T) {
 			`_, err = os.ReadFile("data/rows.txt")`: "Try: 1/1",
 			"x := 1":                                "a.go:2:1: declared and not used: x",
 			"os.Exit(3)":                            "ended before the check did",
-			`go func() { panic("aside") }(); time.Sleep(time.Minute)`: "Try: 0/1",
+			`go func() { panic("aside") }(); time.Sleep(time.Minute)`: "It crashes:\n    panic: aside",
 		} {
 			Contains(t, try(body).Questions[0].Feedback, want)
 		}

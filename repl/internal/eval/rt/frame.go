@@ -143,14 +143,7 @@ func (code *Code) run(c Call, closure *Closure) {
 		f.serve()
 		return
 	}
-	g, outer := c.G, c.G.kept
-	g.kept = f
 	_, alive := f.resume()
-	for g.kept = outer; g.errand != nil; g.kept = outer {
-		g.atHome(g.errand)
-		g.kept = f
-		_, alive = f.resume()
-	}
 	code.mu.Lock()
 	if alive {
 		code.idle = append(code.idle, f)
@@ -158,17 +151,6 @@ func (code *Code) run(c Call, closure *Closure) {
 		code.kept--
 	}
 	code.mu.Unlock()
-}
-
-// atHome runs errand, which must not panic, on the Go goroutine where g began, and not on a kept frame's.
-func (g *G) atHome(errand func()) {
-	g.errand = errand
-	if g.kept != nil {
-		g.kept.wait(struct{}{})
-		return
-	}
-	g.errand = nil
-	errand()
 }
 
 func (code *Code) take(m *Machine) (f *Frame) {

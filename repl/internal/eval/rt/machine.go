@@ -47,6 +47,7 @@ type Machine struct {
 	mu         sync.Mutex
 	goroutines []*G
 	foreground *Job
+	program    atomic.Pointer[Job] // set if the machine runs one whole program
 
 	live, blocked atomic.Int64 // goroutines of the program; those waiting for another
 	hasTimers     atomic.Bool  // something outside the program may wake it
@@ -71,7 +72,7 @@ type Job struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	ended  atomic.Bool
-	marked bool       // package check is running it
+	parent *Job       // the input's own, if this is one that package check runs
 	ending sync.Mutex // so that a failure is either End's or reported
 }
 
@@ -89,6 +90,13 @@ func (m *Machine) Begin() *Job {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.foreground = job
+	return job
+}
+
+// BeginProgram is Begin for a whole program. Once that is stopped it writes nothing more, even from compiled code that has yet to notice.
+func (m *Machine) BeginProgram() *Job {
+	job := m.Begin()
+	m.program.Store(job)
 	return job
 }
 
@@ -122,6 +130,14 @@ func (j *Job) Lingers() bool {
 		}
 	}
 	return false
+}
+
+// whole returns the job that stands for the whole program, which os.Exit and a goroutine's panic end.
+func (j *Job) whole() *Job {
+	for j.parent != nil {
+		j = j.parent
+	}
+	return j
 }
 
 // current returns the job on whose behalf something that j made now works.
@@ -215,8 +231,6 @@ type G struct {
 	job       *Job
 	site      *Site       // of the last call that lowered code made
 	place     int         // in the machine's list, from 1
-	kept      *Frame      // the innermost kept frame that is serving it
-	errand    func()      // what that frame has paused to ask for
 	aside     bool        // it is not the goroutine that the input began on
 	panic     *Panic      // what is unwinding; nil if it is an interrupt
 	deferring *deferFrame // the deferred calls in progress, innermost first
@@ -267,7 +281,7 @@ func (j *Job) spawn(body func(*G), finish func()) {
 		body(g)
 		if g.panic != nil && !g.stopped() {
 			g.panic.describe(g)
-			j.fail(g.panic)
+			j.whole().fail(g.panic)
 		}
 		g.release()
 		if j.m.live.Add(-1) == 0 {

@@ -129,7 +129,7 @@ func (g *G) catch() {
 	switch r := recover().(type) {
 	case nil:
 	case Quit:
-		g.job.stop(Exit(0))
+		g.job.whole().stop(Exit(0))
 	case unwinding:
 		g.Halt = true
 	default:

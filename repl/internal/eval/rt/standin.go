@@ -32,7 +32,7 @@ func Polite(ctx context.Context) context.Context { return politeContext{ctx} }
 
 // Exit ends the call's job as os.Exit would a program. It does not return.
 func (c Call) Exit(status int) {
-	c.G.job.current().stop(Exit(status))
+	c.G.job.whole().current().stop(Exit(status))
 	panic(unwinding{})
 }
 
@@ -103,25 +103,12 @@ func (f *Function) Around(wrapper func(c Call, call func(Call))) *Function {
 	})
 }
 
-// AtHome serves package check, which goes by the goroutine to tell its own calls from those of the function that it marks.
-// It returns a native function that runs where its goroutine began: always, or only while a check is running.
-func (f *Function) AtHome(always bool) *Function {
-	return Native(f.Results, func(c Call) []reflect.Value {
-		if !always && !c.G.job.marked {
-			return f.native(c)
-		}
-		call := c
-		c.G.atHome(func() { f.runNative(call) })
-		return nil
-	})
-}
-
 // InOwnJob makes a call of package check. A check gives up on a function that
 // hangs; with a job of its own, that function is then stopped too.
 func InOwnJob(c Call, call func(Call)) {
 	m := c.Machine()
 	job := m.newJob(c.G.job.ctx)
-	job.marked = true
+	job.parent = c.G.job
 	g := job.newG()
 	m.live.Add(1) // the check's own clock will end a deadlock
 	defer func() {

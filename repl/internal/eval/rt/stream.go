@@ -18,6 +18,9 @@ type stream struct {
 }
 
 func (s stream) Write(p []byte) (int, error) {
+	if program := s.m.program.Load(); program != nil && program.ctx.Err() != nil {
+		return 0, os.ErrClosed
+	}
 	switch s.file {
 	case s.m.Files.Stdout:
 		return s.m.Stdout.Write(p)

@@ -171,7 +171,7 @@ func (l *Library) link(path, name string, sig rt.Signature, fn, twin reflect.Val
 	case strings.HasPrefix(name, "flag.FlagSet."):
 		return f.Around(keepingOutput)
 	case ours && strings.HasSuffix(name, "Context"):
-		return f.AtHome(path == "queenslab/queens/check").Around(func(c rt.Call, call func(rt.Call)) {
+		return f.Around(func(c rt.Call, call func(rt.Call)) {
 			if ctx, ok := c.Args[contextAt].Interface().(context.Context); ok {
 				ctx, cancel := context.WithCancel(ctx)
 				context.AfterFunc(c.Context(), cancel) // or an interrupt would leave the search running
@@ -180,9 +180,7 @@ func (l *Library) link(path, name string, sig rt.Signature, fn, twin reflect.Val
 			call(c)
 		})
 	case path == "queenslab/queens/check":
-		return f.Around(rt.InOwnJob).AtHome(true)
-	case path == "queenslab/queens":
-		f = f.AtHome(false)
+		return f.Around(rt.InOwnJob)
 	}
 	f.Forwards(fn)
 	return f
