@@ -44,8 +44,17 @@ func TestEditingInJupyterLab(t *testing.T) {
 			run(1, "", "42")
 			run(0, "func double(n int) int { return 3 * n }", "")
 			run(1, "", "63")
+
+			b.Click(part(0, ".jp-InputPrompt"))
+			b.Menu("Edit", "notebook:cut-cell")
+			b.Menu("Edit", "notebook:paste-cell-above")
+			b.Menu("Run", "runmenu:run-all")
+			count += 3
+			b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, part(2, ".jp-InputPrompt"), count))
+			shows(1, "63")
+
 			run(0, "func triple(n int) int { return 3 * n }", "")
-			run(1, "", "cell [6]:2:13: undefined: double")
+			run(1, "", "cell [9]:2:13: undefined: double")
 			b.Screenshot("renamed")
 
 			b.Click(part(0, ".jp-InputPrompt"))
