@@ -1,4 +1,7 @@
 // Package cli holds the puzzle commands of queenslab: solve, count, evolve and score.
+//
+// Each is a thin layer on package queens. Results go to standard output, and
+// notes and progress to standard error, so that the results can be piped.
 package cli
 
 import (

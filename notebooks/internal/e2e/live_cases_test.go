@@ -137,6 +137,9 @@ func TestLivePicturesAndStartingAfresh(t *testing.T) {
 
 	r.choose("Start afresh")
 	wantEqual(t, edited.text(), original)
+	edited.write("func f() {}")
+	r.Await(edited.part(".f") + ".textContent == 'f'") // a new Go has coloured it
+	edited.press("Reset")
 	r.Do(chromedp.Reload())
 	wantEqual(t, edited.text(), original)
 	wantAbsent(t, r.shown(), "a note")

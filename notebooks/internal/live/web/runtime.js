@@ -31,6 +31,7 @@ class Runtime {
   #worker;
   /** @type {Map<number, (reply: Reply) => void>} */
   #waiting = new Map();
+  #isReady = false;
   #requests = 0;
   /** @type {(message: Message) => void} Gets the output and the questions of the cell that ran last. */
   listener = () => {};
@@ -80,6 +81,7 @@ class Runtime {
         if (typeof data !== 'string') return this.folder.take(data);
         /** @type {Message} */
         const message = JSON.parse(data);
+        this.#isReady ||= !!message.ready;
         if (message.ready) resolve(worker);
         else if (message.died !== undefined) died(message.died);
         else if (message.n) this.#waiting.get(message.n)?.(message);
@@ -94,14 +96,14 @@ class Runtime {
     this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker.terminate();
     this.#worker = this.#started = undefined;
+    this.#isReady = false;
     const error = `${cause}\nGo was started afresh. Your code is all here, but values made by earlier statements are gone.`;
     for (const answer of this.#waiting.values()) answer({error});
   }
 
   /** Ends the worker, and with it all values. The next request starts another. */
   forget() {
-    // One that is still starting has been given the files already, and must first answer those who wait for it.
-    void this.#started?.then(() => this.#end('interrupted'), () => {});
+    if (this.#isReady) this.#end('interrupted'); // one that is still starting has no values
   }
 
   start() {
