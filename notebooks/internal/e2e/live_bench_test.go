@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"errors"
 	"flag"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -65,40 +67,47 @@ func userOfCommit(b *testing.B, commit string) *User {
 	return u
 }
 
-// cellTimes runs a page, and returns the seconds that each cell reports.
-func (r reader) cellTimes(page string) []float64 {
-	r.open(page)
-	r.runAll()
-	return evaluate[[]float64](r.t, r.Browser, each(".code:has(.status)")+
-		`.filter(c => !c.innerText.includes('%handin')).map(c => parseFloat(c.querySelector('.status').textContent.split(' ')[2]))`)
+// seconds runs the nth cell that can be run, and returns the time that it reports.
+func (r reader) seconds(nth int) float64 {
+	return evaluate[float64](r.t, r.Browser, fmt.Sprintf(`new Promise(done => {
+		const cell = %s[%d], time = () => parseFloat(cell.querySelector('.status').textContent.split(' ')[2])
+		new MutationObserver(() => /done|failed/.test(cell.dataset.state) && done(time())).observe(cell, {attributes: true})
+		cell.querySelector('.run').click()
+	})`, timedCells, nth))
 }
 
-// BenchmarkLiveCells runs the lessons on an earlier commit's runtime and on the working tree's, in turns.
+var timedCells = each(".code:has(.run)") + `.filter(c => !c.textContent.includes('%handin'))`
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// BenchmarkLiveCells runs the lessons on an earlier commit's runtime and on the working tree's.
+// They take turns at each cell, so that a change in the machine's load falls on both.
 func BenchmarkLiveCells(b *testing.B) {
-	users := map[string]*User{"before": userOfCommit(b, *before), "after": NewUser(b)}
-	for _, u := range users {
+	earlier, present := userOfCommit(b, *before), NewUser(b)
+	for _, u := range []*User{earlier, present} {
 		Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust"}, Lessons(b)...)...))
 	}
-	seconds := map[string][]float64{}
+	var was, is, ratios []float64
 	for b.Loop() {
 		for _, lesson := range Lessons(b) {
-			for when, u := range users {
-				r := reader{NewBrowser(b), b}
-				times := r.cellTimes(lessonPage(u, lesson))
-				Check(b, chromedp.Cancel(r.Context))
-				b.Log(when, filepath.Base(lesson), times)
-				seconds[when] = append(seconds[when], times...)
+			old, now := reader{NewBrowser(b), b}, reader{NewBrowser(b), b}
+			old.open(lessonPage(earlier, lesson))
+			now.open(lessonPage(present, lesson))
+			from := len(is)
+			for nth := range evaluate[int](b, now.Browser, timedCells+".length") {
+				oldTime, newTime := old.seconds(nth), now.seconds(nth)
+				was = append(was, oldTime)
+				is = append(is, newTime)
+				ratios = append(ratios, newTime/oldTime)
 			}
+			b.Log(filepath.Base(lesson), was[from:], is[from:])
+			Check(b, errors.Join(chromedp.Cancel(old.Context), chromedp.Cancel(now.Context)))
 		}
 	}
-	median := map[string]float64{}
-	for when, times := range seconds {
-		slices.Sort(times)
-		median[when] = times[len(times)/2]
-		b.ReportMetric(median[when], "s/median-"+when)
-		b.ReportMetric(slices.Max(times), "s/slowest-"+when)
-	}
-	b.ReportMetric(median["after"]/median["before"], "after/before")
+	b.ReportMetric(median(was), "s/median-before")
+	b.ReportMetric(median(is), "s/median-after")
+	b.ReportMetric(median(ratios), "median-after/before")
+	b.ReportMetric(slices.Max(is), "s/slowest-after")
 }
 
 // BenchmarkLiveChecks runs the solved worksheet.
@@ -108,7 +117,10 @@ func BenchmarkLiveChecks(b *testing.B) {
 	Must(b, u.Queenslab("render", "--live", "--no-run", "--trust", "--solutions", "solved.ipynb"))
 	var seconds []float64
 	for b.Loop() {
-		seconds = append(seconds, r.cellTimes(lessonPage(u, "solved.ipynb"))...)
+		r.open(lessonPage(u, "solved.ipynb"))
+		for nth := range evaluate[int](b, r.Browser, timedCells+".length") {
+			seconds = append(seconds, r.seconds(nth))
+		}
 		Contains(b, r.shown(), "Mutate: 5/5", "Crossover: 5/5") // so it was not the stubs that were timed
 	}
 	b.ReportMetric(slices.Max(seconds), "s/slowest-check")
