@@ -56,10 +56,17 @@ func Live() func(Picture) {
 	return func(p Picture) { current().show(id, p) }
 }
 
+// AnswerForm is the type under which a question's plain form is stored, with its answer.
+const AnswerForm = "text/vnd.queenslab.answer"
+
 // Forms returns a picture as a notebook stores it, by MIME type.
 func Forms(p Picture) map[string]any {
 	markup := p.HTML()
 	forms := map[string]any{"text/html": markup, "text/plain": p.String()}
+	if q, isQuestion := p.(interface{ Unanswered() string }); isQuestion {
+		// No viewer shows the last form, which keeps the truth for a program to read.
+		return map[string]any{"text/html": markup, "text/plain": q.Unanswered(), AnswerForm: p.String()}
+	}
 	// Some viewers show no HTML. A large drawing would swell the notebook too much for their sake.
 	const largestStill = 100_000
 	if strings.Contains(markup, "mathjax_ignore") && strings.Contains(markup, `src="data:image/svg+xml`) { // package figure drew it

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,35 +27,95 @@ func Against(name string, largest int, compare func(in *Input) (want, got any)) 
 		panic(fmt.Sprintf("check.Against: the largest size must be at least 1, not %d", largest))
 	}
 	return tallied(deduct(name, 1, try(largest, nil, func(t *trial) {
-		test := func(in *Input) *finding {
-			var want, got any
-			call := func() string { return name + "(" + strings.Join(in.drawn, ", ") + ")" }
-			if fault := t.call(call, func() { want, got = compare(in) }); fault != nil {
-				return fault
-			}
-			if fmt.Sprintf("%v %[1]q", want) == fmt.Sprintf("%v %[1]q", got) { // %q tells "a b" from "a" and "b"
-				return nil
-			}
-			return differs.gotWant(call(), shown(got), clip(shown(want)))
-		}
-		source := queens.NewRand(1)
-		for size := 1; size <= largest; size++ {
-			for range max(1, casesInAll/largest) {
-				in := &Input{size: size, source: source}
-				if fault := test(in); fault != nil {
-					t.add(fault)
-					t.onHang(hangs.costing(0))
-					t.findings[0] = *shrink(in, fault, test)
-					return
-				}
-			}
-		}
+		c := comparison{trial: t, name: name, compare: compare, ruledOut: map[string]bool{}, onlyZeros: true}
+		c.run(largest)
 	})))
 }
 
+// A comparison is one run of Against.
+type comparison struct {
+	*trial
+	name    string
+	compare func(in *Input) (want, got any)
+
+	suspects  []mistake       // in the order in which they were first given
+	ruledOut  map[string]bool // those with which the function has disagreed
+	onlyZeros bool            // it has returned nothing but the zero value, as a stub does
+}
+
+func (c *comparison) run(largest int) {
+	var failing *Input
+	var fault *finding
+	source := queens.NewRand(1)
+	for i := 0; i < largest*max(1, casesInAll/largest); i++ {
+		in := &Input{size: 1 + i/max(1, casesInAll/largest), source: source}
+		if f := c.test(in); f != nil && fault == nil {
+			failing, fault = in, f
+			c.add(fault)
+			c.onHang(hangs.costing(0)) // from here on, it only looks for a name and a smaller case
+		}
+		if _, isSuspected := c.likeliest(); fault != nil && !isSuspected {
+			break
+		}
+	}
+	if fault == nil {
+		return
+	}
+	fault = shrink(failing, fault, c.test)
+	if m, isSuspected := c.likeliest(); isSuspected && fault.name == differs.name {
+		fault.mistake = m
+	}
+	c.findings[0] = *fault
+}
+
+// likeliest returns the first mistake that explains every result so far.
+func (c *comparison) likeliest() (mistake, bool) {
+	if c.onlyZeros {
+		return unwritten, true
+	}
+	i := slices.IndexFunc(c.suspects, func(m mistake) bool { return !c.ruledOut[m.name] })
+	if i < 0 {
+		return mistake{}, false
+	}
+	return c.suspects[i], true
+}
+
+// test returns nil if the function is right on one input.
+func (c *comparison) test(in *Input) *finding {
+	var want, got any
+	call := func() string { return cmp.Or(in.call, c.name+"("+strings.Join(in.drawn, ", ")+")") }
+	fault := c.call(call, func() { want, got = c.compare(in) })
+	if fault == nil {
+		c.onlyZeros = c.onlyZeros && (got == nil || reflect.ValueOf(got).IsZero())
+		c.weigh(in.mistaken, got)
+	}
+	if fault == nil && !alike(want, got) {
+		fault = differs.gotWant(call(), shown(got), clip(shown(want)))
+	}
+	if fault != nil {
+		fault.picture = in.picture
+	}
+	return fault
+}
+
+func (c *comparison) weigh(results []mistakenResult, got any) {
+	for _, r := range results {
+		if !slices.Contains(c.suspects, r.mistake) {
+			c.suspects = append(c.suspects, r.mistake)
+		}
+		c.ruledOut[r.name] = c.ruledOut[r.name] || !alike(r.result, got)
+	}
+}
+
+// alike goes by how results print. The second verb tells "a b" from "a" and "b".
+func alike(a, b any) bool { return fmt.Sprintf("%v %[1]q", a) == fmt.Sprintf("%v %[1]q", b) }
+
 const casesInAll = 600
 
-var differs = mistake{"The result is wrong", 1, "Work this example by hand, and find the first step at which your code differs."}
+var (
+	differs   = mistake{"The result is wrong", 1, "Work this example by hand, and find the first step at which your code differs."}
+	unwritten = mistake{"It is not written yet, or always returns the same", 1, "Write your code, run its cell, and then run this check again."}
+)
 
 func shown(value any) string {
 	switch value.(type) {
@@ -93,81 +155,4 @@ func shrink(in *Input, fault *finding, test func(*Input) *finding) *finding {
 		}
 	}
 	return fault
-}
-
-// An Input makes the arguments for one comparison by [Against], which shows them in the order in which they are drawn.
-type Input struct {
-	size    int
-	source  *queens.Rand
-	replay  []int // takes the place of the source, while an input is made smaller
-	choices []int // so far; 0 is the simplest
-	drawn   []string
-}
-
-// choose returns one of 0..n-1.
-func (in *Input) choose(n int) (choice int) {
-	if in.source != nil {
-		choice = in.source.IntN(n)
-	} else if i := len(in.choices); i < len(in.replay) {
-		choice = min(in.replay[i], n-1)
-	}
-	in.choices = append(in.choices, choice)
-	return choice
-}
-
-// between counts outwards from the value that is nearest to 0.
-func (in *Input) between(low, high int) int {
-	if high-low+1 <= 0 {
-		panic(fmt.Sprintf("check.Input: cannot draw a number from %d to %d", low, high))
-	}
-	simplest := min(max(0, low), high)
-	choice := in.choose(high - low + 1)
-	if choice <= high-simplest {
-		return simplest + choice
-	}
-	return high - choice
-}
-
-// Size returns the size of this input, without showing it. Lists and boards have that length.
-func (in *Input) Size() int { return in.size }
-
-// Int draws a number from low to high, both included.
-func (in *Input) Int(low, high int) int {
-	value := in.between(low, high)
-	in.drawn = append(in.drawn, fmt.Sprint(value))
-	return value
-}
-
-// Ints draws a list of numbers from low to high. With 1 and Size, it is a board whose rows may repeat.
-func (in *Input) Ints(low, high int) []int {
-	values := make([]int, in.size)
-	for i := range values {
-		values[i] = in.between(low, high)
-	}
-	in.drawn = append(in.drawn, fmt.Sprint(values))
-	return values
-}
-
-// Genotype draws a board that holds each of 1..Size once.
-func (in *Input) Genotype() queens.Board {
-	g := ascending(in.size)
-	for i := range g {
-		j := i + in.choose(len(g)-i)
-		g[i], g[j] = g[j], g[i]
-	}
-	in.drawn = append(in.drawn, fmt.Sprint(g))
-	return g
-}
-
-// Text draws a string of the given letters.
-func (in *Input) Text(letters string) string {
-	if letters == "" {
-		panic("check.Input: cannot draw text from no letters")
-	}
-	from, text := []rune(letters), make([]rune, in.size)
-	for i := range text {
-		text[i] = from[in.choose(len(from))]
-	}
-	in.drawn = append(in.drawn, shown(string(text)))
-	return string(text)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/draw"
 )
 
 var (
@@ -207,10 +208,12 @@ func (t crossoverTrial) judge(matings []mating) {
 		m = unknownCosting(rightAndLarge, len(large))
 	}
 	if smallest := wrong[0]; smallest.panicked != nil {
-		t.add(&finding{m, smallest.panicked.evidence})
+		t.add(&finding{mistake: m, evidence: smallest.panicked.evidence})
 	} else {
 		first, second := queens.Crossover(smallest.a, smallest.b)
-		t.add(m.gotWant(smallest.call(), fmt.Sprint([]int(smallest.first), []int(smallest.second)), fmt.Sprint(first, second)))
+		f := m.gotWant(smallest.call(), fmt.Sprint([]int(smallest.first), []int(smallest.second)), fmt.Sprint(first, second))
+		f.picture = new(draw.Crossfill(smallest.a, smallest.b, len(smallest.a)/2))
+		t.add(f)
 	}
 }
 

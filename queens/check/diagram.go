@@ -30,7 +30,7 @@ func markDiagram(f func(queens.Board) string) Report {
 				atEight = fault
 			case i < 2 || fault == nil:
 			case atEight == nil:
-				t.add(&finding{onlyEight, fault.evidence})
+				t.add(&finding{mistake: onlyEight, evidence: fault.evidence})
 			case fault.name == atEight.name:
 				t.add(fault) // the same, on a smaller board
 			}

@@ -52,12 +52,11 @@ func (m measurement) right() bool {
 
 func (m measurement) shows(cause mistake) *finding {
 	if m.panicked != nil {
-		return &finding{cause, m.panicked.evidence}
+		return &finding{mistake: cause, evidence: m.panicked.evidence}
 	}
 	f := cause.gotWant(m.call(), m.got, fmt.Sprintf("%d (pairs: %d, attacking: %d)",
 		queens.MeasureFitness(m.board), queens.MaxFitness(len(m.board)), m.board.CountAttacks()))
-	f.evidence += "\n" + draw.Board(m.board).String()
-	return f
+	return f.drawing(draw.Board(m.board))
 }
 
 func (t fitnessTrial) measure(g queens.Board) measurement {

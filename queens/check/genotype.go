@@ -63,7 +63,7 @@ func (t genotypeTrial) run() {
 		}
 		small, fault := t.sample(n, calls)
 		if fault != nil {
-			t.add(&finding{t.onlyOneSize(), fault.evidence})
+			t.add(&finding{mistake: t.onlyOneSize(), evidence: fault.evidence})
 			break
 		}
 		if calls > 20 {
@@ -77,7 +77,7 @@ func (t genotypeTrial) run() {
 	// One queen is a corner that little depends on, so it goes last and costs least.
 	t.onHang(hangs.costing(1))
 	if _, fault := t.sample(1, 20); fault != nil {
-		t.add(&finding{t.onlyOneSize().costing(1), fault.evidence})
+		t.add(&finding{mistake: t.onlyOneSize().costing(1), evidence: fault.evidence})
 	}
 }
 

@@ -127,7 +127,7 @@ func (t mutateTrial) otherSizes(least int) {
 			}
 		}
 		if fault != nil {
-			t.add(&finding{t.onlyOneSize(), fault.evidence})
+			t.add(&finding{mistake: t.onlyOneSize(), evidence: fault.evidence})
 			return
 		}
 	}

@@ -59,7 +59,7 @@ func (n Size) recombination(name string, own, f any, call crossing, cuts int, ri
 			cause = panics.costing(cause.cost)
 		}
 		if smallest.panicked != nil {
-			t.add(&finding{cause, smallest.panicked.evidence})
+			t.add(&finding{mistake: cause, evidence: smallest.panicked.evidence})
 		} else {
 			t.add(cause.gotWant(smallest.call(), fmt.Sprint([]int(smallest.first), []int(smallest.second)), fmt.Sprint(right(smallest.a, smallest.b, smallest.cuts))))
 		}

@@ -18,6 +18,8 @@ package check
 import (
 	"fmt"
 	"strings"
+
+	"queenslab/queens/draw"
 )
 
 // A Report is the result of one check. A check cell may make its own, which counts when it is printed.
@@ -28,6 +30,7 @@ type Report struct {
 
 // An account says how a report's marks came about.
 type account struct {
+	part     string
 	feedback string
 	findings []finding
 }
@@ -35,6 +38,18 @@ type account struct {
 // String gives the marks and, for each mistake, its name, the smallest input
 // found to show it, and a hint. It is plain text with no final newline.
 func (r Report) String() string { return tallied(r).text() }
+
+// PassOrFail returns the report out of 1, which only full marks earn. It counts in place of r.
+func (r Report) PassOrFail() Report {
+	marks := 0
+	if r.Marks >= r.OutOf {
+		marks = 1
+	}
+	if r.account != nil {
+		*r.account = *newReport(r.account.part, marks, 1, r.account.findings).account
+	}
+	return tallied(Report{marks, 1, r.account})
+}
 
 func (r Report) text() string {
 	if r.account == nil {
@@ -66,10 +81,18 @@ func (m mistake) costing(marks int) mistake {
 type finding struct {
 	mistake
 	evidence string
+	picture  *draw.Picture // of the failing case, or nil
 }
 
 func (m mistake) shownBy(format string, args ...any) *finding {
-	return &finding{m, fmt.Sprintf(format, args...)}
+	return &finding{mistake: m, evidence: fmt.Sprintf(format, args...)}
+}
+
+// drawing adds a picture that is as good in plain text.
+func (f *finding) drawing(picture draw.Picture) *finding {
+	f.picture = &picture
+	f.evidence += "\n" + picture.String()
+	return f
 }
 
 // gotWant is the usual form of evidence.
@@ -143,7 +166,7 @@ func newReport(part string, marks, outOf int, findings []finding) Report {
 		}
 		b.WriteString(wrap("Hint: " + f.hint))
 	}
-	return Report{marks, outOf, &account{b.String(), findings}}
+	return Report{marks, outOf, &account{part, b.String(), findings}}
 }
 
 // wrap breaks prose into lines that fit a terminal.

@@ -44,7 +44,7 @@ func Backtracking(solve func(n int) (queens.Board, bool), diagram func(b queens.
 	}
 	marks := parts[0].Marks + parts[1].Marks
 	feedback := fmt.Sprintf("Backtracking: %d/15\n\n%s\n\n%s", marks, parts[0].text(), parts[1].text())
-	return tallied(Report{marks, 15, &account{feedback, slices.Concat(parts[0].findings(), parts[1].findings())}})
+	return tallied(Report{marks, 15, &account{"Backtracking", feedback, slices.Concat(parts[0].findings(), parts[1].findings())}})
 }
 
 // An attempt is one call and its outcome.
@@ -169,7 +169,7 @@ func (a attempt) diagnose(solves5, solves8 bool) *finding {
 	}
 	f := cause.gotWant(a.call(), fmt.Sprint([]int(a.board), a.found), want)
 	if full {
-		f.evidence += "\n" + draw.Board(a.board).String()
+		return f.drawing(draw.Board(a.board))
 	}
 	return f
 }

@@ -217,7 +217,7 @@ func (t *trial) addSmallest(f *finding, least int, probe func(n int) *finding) {
 	for n := least; n < t.size; n++ {
 		if smaller := probe(n); smaller != nil && smaller.name == f.name {
 			i := slices.IndexFunc(t.findings, func(g finding) bool { return g.name == f.name })
-			t.findings[i].evidence = smaller.evidence
+			t.findings[i].evidence, t.findings[i].picture = smaller.evidence, smaller.picture
 			return
 		}
 	}

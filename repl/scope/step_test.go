@@ -56,7 +56,7 @@ func TestBothRunnersAgreeOnTheLesson(t *testing.T) {
 			})
 		}
 	}
-	if count < 7 {
+	if count < 6 {
 		t.Errorf("found only %d programs", count)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"queenslab/queens"
 	"queenslab/queens/check"
+	"queenslab/queens/check/lesson"
 	"queenslab/queens/draw"
 )
 
@@ -121,6 +122,38 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Size":           reflect.ValueOf((*check.Size)(nil)),
 		"Solve":          reflect.ValueOf(check.Solve),
 		"Tally":          reflect.ValueOf((*check.Tally)(nil)),
+		"That":           reflect.ValueOf(check.That),
+		"Trial":          reflect.ValueOf((*check.Trial)(nil)),
+	},
+	"queenslab/queens/check/lesson/lesson": {
+		"BestMove":     reflect.ValueOf(lesson.BestMove),
+		"Breeding":     reflect.ValueOf(lesson.Breeding),
+		"Cities":       reflect.ValueOf(lesson.Cities),
+		"Collect":      reflect.ValueOf(lesson.Collect),
+		"CountAttacks": reflect.ValueOf(lesson.CountAttacks),
+		"Evolve":       reflect.ValueOf(lesson.Evolve),
+		"Family":       reflect.ValueOf((*lesson.Family)(nil)),
+		"Fitness":      reflect.ValueOf(lesson.Fitness),
+		"Fittest":      reflect.ValueOf(lesson.Fittest),
+		"FourQueens":   reflect.ValueOf(lesson.FourQueens),
+		"Genomes":      reflect.ValueOf(lesson.Genomes),
+		"HasRoad":      reflect.ValueOf(lesson.HasRoad),
+		"Invert":       reflect.ValueOf(lesson.Invert),
+		"Item":         reflect.ValueOf((*lesson.Item)(nil)),
+		"Knapsack":     reflect.ValueOf((*lesson.Knapsack)(nil)),
+		"LeastFit":     reflect.ValueOf(lesson.LeastFit),
+		"Median":       reflect.ValueOf(lesson.Median),
+		"NewKnapsack":  reflect.ValueOf(lesson.NewKnapsack),
+		"NewRecord":    reflect.ValueOf(lesson.NewRecord),
+		"ReadRows":     reflect.ValueOf(lesson.ReadRows),
+		"Road":         reflect.ValueOf(lesson.Road),
+		"RoundTrip":    reflect.ValueOf(lesson.RoundTrip),
+		"Safe":         reflect.ValueOf(lesson.Safe),
+		"Search":       reflect.ValueOf(lesson.Search),
+		"Solve":        reflect.ValueOf(lesson.Solve),
+		"SuccessRate":  reflect.ValueOf(lesson.SuccessRate),
+		"TourLength":   reflect.ValueOf(lesson.TourLength),
+		"Tournament":   reflect.ValueOf(lesson.Tournament),
 	},
 	"queenslab/queens/draw/draw": {
 		"Bars":                reflect.ValueOf(draw.Bars),

@@ -14,6 +14,8 @@ import (
 
 	"queenslab/notebooks/internal/ipynb"
 	. "queenslab/notebooks/internal/labtest"
+
+	"github.com/chromedp/chromedp"
 )
 
 func TestLabInChromium(t *testing.T) {
@@ -59,7 +61,15 @@ func TestLabInChromium(t *testing.T) {
 	Eventually(t, "the lesson to be saved with no outputs", func() bool { return saved() == "" })
 	b.Menu("Run", "runmenu:run-all")
 	want := NotebookText(Parse(t, Read(t, filepath.Join(Root(), "notebooks", lesson))))
-	Eventually(t, "the lesson to be saved with all its outputs", func() bool { b.AwaitIdle(); return saved() == want })
+	Eventually(t, "the lesson to be saved with all its outputs", func() bool { b.AwaitIdle(); return strings.HasPrefix(saved(), want+"safe ") })
+	// The question takes an answer before it shows the truth, and Jupyter leaves its keys alone.
+	const question = `document.querySelector('queenslab-question')`
+	b.Await(question + `.scrollIntoView({block: 'center'}) ?? !` + question + `.querySelector('details').open`)
+	b.Screenshot("asked")
+	b.Click(question + `.querySelector('input')`)
+	b.Do(chromedp.KeyEvent("2, 4, 3, 1\r"))
+	b.Await(question + `.innerText.includes('first differ at value 3') && ` + question + `.querySelector('.queenslab-player').offsetHeight > 200`)
+	b.Screenshot("answered")
 	b.Await(`document.querySelector('.jp-WindowedPanel-outer').scrollTo(0, 0), ` + board)
 	b.Screenshot("run")
 

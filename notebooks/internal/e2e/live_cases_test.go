@@ -102,6 +102,7 @@ func TestLivePicturesAndStartingAfresh(t *testing.T) {
 	r, u := newReader(t), NewUser(t)
 	Must(t, u.Queenslab("render", "--live", "--no-run", Lessons(t)[2])) // which is not trusted
 	r.open(lessonPage(u, Lessons(t)[2]))
+	r.reveal()
 	stored := player{r.Browser, 0}
 	stored.at(1)
 	stored.click("next")

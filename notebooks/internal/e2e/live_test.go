@@ -109,6 +109,8 @@ func TestLiveLessonsGiveTheirStoredText(t *testing.T) {
 		r.runAll()
 		r.want(each(".cell.code") + `.every(c => c.dataset.state)`)
 		u.Write(filepath.Base(lesson), Read(t, r.download()))
+		r.want(each(".outputs:not([hidden]) queenslab-question") + `.every(q => q.querySelector('button') && !q.querySelector('details').open)`)
+		r.reveal()
 		r.want(each(".outputs:not([hidden]) .queenslab-player") + `.every(p => p.shadowRoot.querySelector('#stage').offsetHeight > 50)`)
 	}
 	wantStoredText(t, u, "a live page", Lessons(t)...)

@@ -83,6 +83,7 @@ func TestOnASmallPhone(t *testing.T) {
 	seen := 0
 	for _, path := range Lessons(t) {
 		r.open(u.Path("site/" + strings.TrimSuffix(filepath.Base(path), ".ipynb") + ".html"))
+		r.reveal()
 		for i := range evaluate[int](t, r.Browser, each(".queenslab-player")+".length") {
 			p := player{r.Browser, i}
 			// The tallest that it gets, over some of its steps.
@@ -103,6 +104,7 @@ func TestOnASmallPhone(t *testing.T) {
 
 	// The stepper's listing scrolls, so it takes the focus, and is replaced at each step.
 	r.open(u.Path("site/1-scope.html"))
+	r.reveal()
 	p := player{r.Browser, 0}
 	r.Await(p.part(".lines > div") + `.setAttribute('tabindex', 0) ?? ` + p.part(".lines > div") + `.focus() ?? true`)
 	p.press(kb.ArrowRight + kb.ArrowRight + kb.ArrowRight)

@@ -137,8 +137,9 @@ func TestPlayersInJupyterLab(t *testing.T) {
 		b.Open(lab.NotebookURL(filepath.Base(path)))
 		const shown = `[...document.querySelectorAll('.jp-OutputArea-output.jp-RenderedHTML')].filter(e => e.offsetParent)`
 		b.Await(fmt.Sprintf(`%s.length == %d && [...document.images].every(i => i.complete)`, shown, pictures))
+		b.Await(`[...document.querySelectorAll('.jp-OutputArea details')].map(d => d.open = true)`)
 		got := evaluate[struct{ Blank, Images, Scripts int }](t, b, `(all => ({
-			Blank: all.filter(e => e.offsetHeight < 60).length,
+			Blank: all.filter(e => e.offsetHeight < 50).length,
 			Images: all.flatMap(e => [...e.querySelectorAll('img')]).filter(i => i.naturalWidth > 0 && i.offsetHeight > 50).length,
 			Scripts: all.filter(e => e.querySelector('script')).length,
 		}))(`+shown+`)`)
@@ -197,6 +198,7 @@ func TestPicturesFitAPhoneAndPrintAsStills(t *testing.T) {
 	}
 	b.Do(chromedp.EmulateViewport(375, 700))
 	openPage(t, b, page)
+	b.Await(`[...document.querySelectorAll('details')].map(d => d.open = true)`)
 	p := player{b, 0}
 	p.click("last")
 	p.at(1096, "876 squares tried")

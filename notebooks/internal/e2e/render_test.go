@@ -169,6 +169,12 @@ func first(selector string) string { return fmt.Sprintf("document.querySelector(
 
 func each(selector string) string { return fmt.Sprintf("[...document.querySelectorAll(%q)]", selector) }
 
+// reveal opens what the page's questions hide, without answering them.
+func (r reader) reveal() {
+	r.t.Helper()
+	r.want(each("queenslab-question details") + `.map(d => d.open = true)`)
+}
+
 func TestPagesInChromium(t *testing.T) {
 	t.Parallel()
 	r, u := newReader(t), NewUser(t)
@@ -199,6 +205,7 @@ func TestPagesInChromium(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), ".ipynb")
 		r.Await(fmt.Sprintf(`location.pathname.endsWith('/%s.html') && document.readyState == 'complete'`, name))
 		r.Screenshot(name)
+		r.reveal()
 		link = first("[rel=next]")
 		if strings.Contains(Read(t, path), "queenslab-player") {
 			p := player{r.Browser, 0}
@@ -254,6 +261,7 @@ func TestPageControls(t *testing.T) {
 	Check(t, err)
 	r.Do(chromedp.EmulateViewport(375, 700))
 	r.open(u.Path("site/2-backtracking.html"))
+	r.Click(first("queenslab-question summary")) // with no script, a question is a fold
 	r.want("!" + first(".theme") + ".checkVisibility() && " + first(".queenslab-player img") + ".offsetHeight > 100")
 	r.Click(first(".menu summary"))
 	r.want(toOtherFiles + " > 5")

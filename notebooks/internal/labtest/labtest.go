@@ -20,6 +20,7 @@ import (
 
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/setup"
+	"queenslab/notebooks/show"
 )
 
 // Check ends the test on an error.
@@ -298,7 +299,9 @@ func Text(outputs ...ipynb.Output) string {
 	var b strings.Builder
 	for _, out := range outputs {
 		b.WriteString(string(out.Text))
-		if plain, ok := out.Data.Text("text/plain"); ok {
+		if answered, ok := out.Data.Text(show.AnswerForm); ok {
+			b.WriteString(answered + "\n")
+		} else if plain, ok := out.Data.Text("text/plain"); ok {
 			b.WriteString(plain + "\n")
 		}
 	}

@@ -40,9 +40,14 @@ func concatenate(names ...string) string {
 // Script returns the page's script, whose files share one scope.
 func Script() string {
 	return "(() => {\n'use strict';\n" + concatenate(
-		"dom.js", "runtime.js", "folder.js", "completion.js", "editor.js", "outputs.js", "pictures.js", "store.js",
+		"dom.js", "runtime.js", "folder.js", "completion.js", "editor.js", "outputs.js", "pictures.js", "progress.js", "store.js",
 		"essay.js", "cell.js", "sheet.js", "files.js", "saved.js", "afresh.js", "paper.js", "start.js",
 	) + "})();"
+}
+
+// IndexScript returns the script with which a live site's index shows the exercises that are done.
+func IndexScript() string {
+	return "(() => {\n'use strict';\n" + concatenate("progress.js") + "addEventListener('pageshow', showProgress);\naddEventListener('storage', showProgress);\n})();"
 }
 
 // Style returns the rules that a live page adds.

@@ -11,6 +11,7 @@ import (
 
 	"queenslab/notebooks/internal/site/highlight"
 	"queenslab/notebooks/internal/site/tex"
+	"queenslab/queens/draw/figure"
 )
 
 const maxFormula = tex.MaxSize
@@ -128,6 +129,8 @@ func (f *fragment) element(n *html.Node, literal bool) {
 		unwrap(n)
 	case !f.trusted && hasAttribute(n, storyAttribute):
 		f.revivePlayer(n)
+	case !f.trusted && n.Data == figure.QuestionTag:
+		n.Parent.InsertBefore(raw("<script>"+figure.QuestionScript+"</script>"), n.NextSibling)
 	case n.Namespace != "" && f.trusted:
 	case n.Data == "a":
 		f.link(n)

@@ -11,6 +11,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"queenslab/notebooks/internal/live"
+	"queenslab/queens/draw/figure"
 )
 
 var (
@@ -51,13 +54,17 @@ func (s *Site) layout(p *page) []byte {
 		Several                              bool
 		Policy, MainID, FileID, DownloadName string
 		Style                                template.CSS
-		Script                               template.JS
+		Script, IndexScript                  template.JS
 		// Gap holds the places of the body, the download and a live ending, which the template would
 		// copy several times. It is random, so that no title can hold it.
 		Gap string
 	}{
 		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, FileID: fileID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
-		Policy: noRequests + "script-src" + hashSource(script),
+		Policy: noRequests + "script-src" + hashSource(script) + hashSource(figure.QuestionScript),
+	}
+	if p == nil && s.runtime != nil {
+		data.IndexScript = template.JS(live.IndexScript())
+		data.Policy += hashSource(live.IndexScript())
 	}
 	var notebook []byte
 	if p != nil {

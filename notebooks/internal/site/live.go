@@ -8,6 +8,7 @@ import (
 	"html/template"
 
 	"queenslab/notebooks/internal/live"
+	"queenslab/notebooks/internal/marking/mark"
 )
 
 // MakeLive has the pages run their cells, on a [live.Runtime]. A page that is alone holds it.
@@ -52,6 +53,18 @@ func (p *page) survey(ctx context.Context, positions []int) {
 			p.warn("it does not compile in the page as it stands: %s", doubtful[i])
 		}
 	}
+}
+
+// Exercises returns those that a live page marks, for the index.
+func (p *page) Exercises() []mark.Question {
+	if p.plan == nil || p.plan.HandIns == nil {
+		return nil
+	}
+	sheet, err := mark.ReadSheet(string(p.shared.Metadata(mark.MetadataKey)))
+	if err != nil {
+		return nil // the page itself says so
+	}
+	return sheet.Blank("").Questions
 }
 
 // liveEnding returns what a live page has at the end of its body, where it holds up nothing.

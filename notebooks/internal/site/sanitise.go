@@ -8,6 +8,8 @@ import (
 
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
+
+	"queenslab/queens/draw/figure"
 )
 
 // What a stranger's HTML may keep. Nothing here holds raw text, runs a script or
@@ -53,6 +55,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowAttrs("controls").OnElements("audio", "video")
 	p.AllowAttrs("checked", "disabled").OnElements("input")
 	p.AllowAttrs(storyAttribute).OnElements("div")
+	p.AllowAttrs("data-question").OnElements(figure.QuestionTag)
 	p.SkipElementsContent("applet", "canvas", "select", "template", "textarea")
 	return p
 })
@@ -68,6 +71,8 @@ func (f *fragment) sanitise(root *html.Node) (*html.Node, error) {
 		case f.plan != nil && isPlayer(n):
 			n.Data = "div"
 			n.Parent.RemoveChild(n.NextSibling)
+		case n.Data == figure.QuestionTag && n.NextSibling != nil && n.NextSibling.Data == "script":
+			n.Parent.RemoveChild(n.NextSibling) // it gets this release's
 		case attribute(n, "class") == playerHint:
 			n.Parent.RemoveChild(n)
 		case needsScript(n):

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ func (k *kernel) remember(r request) {
 
 // handIn marks the saved notebook as grade does, so in processes that the kernel's state cannot reach.
 func (k *kernel) handIn(ctx context.Context) error {
-	saved := openSaved()
+	saved := k.openSaved()
 	onScreen, differs := k.ran.applyTo(saved)
 	if saved.Name == "" { // a client that keeps no file, so there is only what has run
 		saved.Work = onScreen
@@ -93,16 +94,18 @@ func (k *kernel) sandbox() (r *sandbox.Runner, done func(), err error) {
 }
 
 // openSaved returns the notebook that Jupyter named when it started the kernel. If that has been
-// renamed, or the client names none, it is the worksheet in this folder that was saved last.
-func openSaved() (latest savedNotebook) {
+// renamed, or the client names none, it is the worksheet in this folder that has
+// the most of the cells that have run, and of equals the one that was saved last.
+func (k *kernel) openSaved() (likeliest savedNotebook) {
 	if named := readSaved(os.Getenv("JPY_SESSION_NAME")); named.Name != "" {
 		return named
 	}
 	names, _ := filepath.Glob("*.ipynb")
 	for _, name := range names {
-		if saved := readSaved(name); saved.Sheet != "" && saved.at.After(latest.at) {
-			latest = saved
+		saved := readSaved(name)
+		if saved.Sheet != "" && cmp.Or(k.ran.countIn(saved)-k.ran.countIn(likeliest), saved.at.Compare(likeliest.at)) > 0 {
+			likeliest = saved
 		}
 	}
-	return latest
+	return likeliest
 }

@@ -91,6 +91,16 @@ func (h *history) applyTo(saved savedNotebook) (w mark.Work, differs bool) {
 	return w, differs
 }
 
+// countIn returns how many of the cells that have run are in a file.
+func (h *history) countIn(saved savedNotebook) (count int) {
+	for _, e := range h.events {
+		if !e.deleted && slices.ContainsFunc(saved.Cells, func(c mark.Cell) bool { return sameText(c, e.Cell) }) {
+			count++
+		}
+	}
+	return count
+}
+
 func sameText(a, b mark.Cell) bool {
 	return strings.TrimSpace(cell.Clean(a.Source)) == strings.TrimSpace(cell.Clean(b.Source))
 }

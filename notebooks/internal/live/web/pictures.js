@@ -31,6 +31,8 @@ async function stillOf(box) {
     }
     copies[i].replaceWith(still);
   }
+  const revealed = copy.querySelector('queenslab-question details');
+  if (revealed) copy.replaceChildren(...[...revealed.children].slice(2)); // past its summary and the answer
   for (const image of copy.querySelectorAll('img')) image.removeAttribute('alt'); // it may hold ">"
   // The sanitiser puts a space after each colon.
   for (const styled of copy.querySelectorAll('[style]')) styled.setAttribute('style', styled.getAttribute('style')?.replaceAll(': ', ':') ?? '');

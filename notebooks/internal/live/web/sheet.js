@@ -344,6 +344,7 @@ class Sheet {
     if (marking.signal.aborted) return;
     this.#total.textContent = reply.error ? 'Total unknown' : `Total: ${reply.text}`;
     this.#total.title = reply.error ?? 'What the checks give the worksheet as it now stands';
+    if (!reply.error) keepProgress(reply.done ?? []);
     this.#total.dataset.state = 'current';
   }
 }

@@ -20,8 +20,7 @@
 const storePrefix = 'queenslab-work:1:';
 
 class Store {
-  /** Some hosts serve a page both with and without its extension. */
-  page = location.pathname.replace(/\.html$/, '').replaceAll(':', '%3A');
+  page = pageAt(location.pathname);
   /** @type {Set<string>} The cells whose work is only on the screen. */
   unsaved = new Set();
 

@@ -44,6 +44,7 @@ type message struct {
 	Line    int      `json:"line,omitempty"`
 	Text    string   `json:"text,omitempty"`
 	Choices []string `json:"choices,omitempty"`
+	Done    []string `json:"done,omitempty"` // the questions whose checks all pass
 }
 
 // A cellVersion holds all on which the reading of a cell depends. Its name comes from its index.
@@ -148,7 +149,13 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 		if err != nil {
 			return message{Error: err.Error()}
 		}
-		return message{Text: fmt.Sprintf("%v/%v", result.Total(), result.OutOf())}
+		reply := message{Text: fmt.Sprintf("%v/%v", result.Total(), result.OutOf())}
+		for _, q := range result.Questions {
+			if q.Passed() {
+				reply.Done = append(reply.Done, q.Name)
+			}
+		}
+		return reply
 	}
 	return w.run(ctx, r)
 }

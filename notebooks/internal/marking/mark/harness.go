@@ -82,10 +82,14 @@ var closedNames = []string{
 	"runtime/debug.WriteHeapDump", "reflect.NewAt", "reflect.SliceAt", "sync/atomic.LoadPointer", "sync/atomic.SwapPointer",
 }
 
+// lessonProblems are the names in package lesson that are no checks.
+var lessonProblems = []string{"Cities", "Road", "TourLength", "Item", "Knapsack", "NewKnapsack"}
+
 // trespass returns the first use in the student's part of a program of what would reach the check's own state.
 func trespass(p *cell.Program) (name string) {
 	for _, r := range p.References() {
-		if slices.Contains(closedNames, r.Path) || slices.Contains(closedNames, r.Path+"."+r.Name) {
+		isLessonCheck := r.Path == "queenslab/queens/check/lesson" && !slices.Contains(lessonProblems, r.Name)
+		if isLessonCheck || slices.Contains(closedNames, r.Path) || slices.Contains(closedNames, r.Path+"."+r.Name) {
 			return r.String()
 		}
 	}

@@ -75,7 +75,7 @@ func (s *submission) unwritten(c Check) verdict {
 			return s.missing(name)
 		}
 	}
-	return verdict{feedback: "It is not written yet."}
+	return verdict{feedback: "It is not written yet, or is still as it was handed out."}
 }
 
 // brokenWith returns the last unit that does not parse, and so may hide the declaration of a name that it holds.

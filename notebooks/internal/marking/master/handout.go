@@ -34,6 +34,9 @@ func (m *Master) Worksheet() *ipynb.Notebook {
 			c.Source = withRules(c.Source, checks[0])
 			checks = checks[1:]
 		}
+		if !c.IsCode() {
+			c.Source = strings.ReplaceAll(c.Source, revealMarker, m.solutionAbove(i))
+		}
 		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.whole[i].Source) != ""
 		if !isAllHidden {
 			cells = append(cells, m.notebook.Cells[i].Copy(c.ID, c.Source))
@@ -45,6 +48,20 @@ func (m *Master) Worksheet() *ipynb.Notebook {
 	nb := m.notebook.Copy(cells)
 	nb.SetMetadata(mark.MetadataKey, m.sheet)
 	return nb
+}
+
+// revealMarker stands for the solution of the answer cell above, for a worksheet that is meant to give it away.
+const revealMarker = "<!-- REVEAL -->"
+
+func (m *Master) solutionAbove(index int) string {
+	for i, c := range slices.Backward(m.answers[:index]) {
+		if !c.IsCode() || c.Source == m.worksheet[i].Source {
+			continue
+		}
+		above, _, _ := strings.Cut(strings.TrimPrefix(c.Source, cell.ByHandLine), "\n%%")
+		return "```go\n" + strings.TrimSpace(above) + "\n```"
+	}
+	return ""
 }
 
 // withRules has a check cell say all that its rules need, so that they hold wherever a student runs it.

@@ -25,11 +25,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// onEachEngine gives test a way to mark the body of a function Try, which earns its mark by returning nil.
-func onEachEngine(t *testing.T, test func(t *testing.T, r *sandbox.Runner, try func(body string) mark.Result)) {
-	m, err := master.Read(marktest.Notebook("--- code\nfunc Try() error {\n// BEGIN SOLUTION\n// END SOLUTION\n}\n" +
-		"--- code\n// CHECK try 1\n%%\nif err := Try(); err != nil { panic(err) }"))
-	Check(t, err)
+func runners(t *testing.T) map[string]*sandbox.Runner {
 	inRepository := func(dir string, args ...string) *exec.Cmd {
 		cmd := exec.Command("go", args...)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
@@ -38,9 +34,20 @@ func onEachEngine(t *testing.T, test func(t *testing.T, r *sandbox.Runner, try f
 		}
 		return cmd
 	}
-	for name, r := range map[string]*sandbox.Runner{"yaegi": {}, "compiled": {Go: inRepository}} {
+	return map[string]*sandbox.Runner{
+		"yaegi":    {Dir: t.TempDir(), Timeout: 2 * time.Minute},
+		"compiled": {Dir: t.TempDir(), Timeout: 2 * time.Minute, Go: inRepository},
+	}
+}
+
+// onEachEngine gives test a way to mark the body of a function Try, which earns its mark by returning nil.
+func onEachEngine(t *testing.T, test func(t *testing.T, r *sandbox.Runner, try func(body string) mark.Result)) {
+	m, err := master.Read(marktest.Notebook("--- code\nfunc Try() error {\n// BEGIN SOLUTION\n// END SOLUTION\n}\n" +
+		"--- code\n// CHECK try 1\n%%\nif err := Try(); err != nil { panic(err) }"))
+	Check(t, err)
+	for name, r := range runners(t) {
 		t.Run(name, func(t *testing.T) {
-			r.Dir, r.Timeout, r.Data = t.TempDir(), time.Minute, map[string][]byte{"data/rows.txt": []byte("2 4 1 3")}
+			r.Data = map[string][]byte{"data/rows.txt": []byte("2 4 1 3")}
 			test(t, r, func(body string) mark.Result {
 				result, err := r.Marker().Mark(t.Context(), m.Assignment, mark.Work{Name: "a.go", Go: "func Try() (err error) {\n" + body + "\nreturn }"})
 				Check(t, err)

@@ -179,7 +179,7 @@ func (l *Library) link(path, name string, sig rt.Signature, fn, twin reflect.Val
 			}
 			call(c)
 		})
-	case path == "queenslab/queens/check":
+	case strings.HasPrefix(path, "queenslab/queens/check"):
 		return f.Around(rt.InOwnJob)
 	}
 	f.Forwards(fn)

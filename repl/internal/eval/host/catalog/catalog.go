@@ -19,6 +19,7 @@ type Entry struct {
 var Packages = []Entry{
 	{Path: "queenslab/queens"},
 	{Path: "queenslab/queens/check"},
+	{Path: "queenslab/queens/check/lesson"},
 	{Path: "queenslab/queens/draw"},
 	{Path: "queenslab/notebooks/show"},
 	{Path: "queenslab/repl/scope"},

@@ -1,0 +1,203 @@
+package lesson
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"queenslab/queens/check"
+	"queenslab/queens/draw"
+)
+
+// The student chooses what a genome is, so these checks never see one. A check
+// cell gives them closures that return only the packings that genomes stand for.
+
+var (
+	noSuchItem  = mistake{"A packing names an item that is not there", "decode returns indexes of k.Items, from 0 to len(k.Items)-1. The genes of a queens.Board count from 1."}
+	packedTwice = mistake{"An item is packed twice", "There is one of each item. decode returns the indexes of those that are packed, and not a 0 or 1 for each."}
+	noVariety   = mistake{"Random genomes are nearly all alike", "Draw every gene with dice."}
+	neverPacked = mistake{"An item is never packed", "Any packing that fits should be possible. Look at the first and the last index of each loop."}
+
+	valueIgnored = mistake{"A better packing is not fitter", "Of two packings that both fit, the one with more value must have the greater fitness."}
+	heavyWins    = mistake{"A packing that is too heavy beats the best that fits", "Evolution would be led to it. Make too much weight cost more than it can gain, or have decode leave items out."}
+
+	parentChanged = mistake{"A parent is changed", "It is still in the population, under its old fitness. Work on a copy."}
+	neverMutates  = mistake{"A mutant is nearly always its parent's packing", "Make a change every time, of a kind that can alter which items are packed."}
+	mutatesWildly = mistake{"A mutant is no more like its parent than a stranger is", "A mutation is a small change, such as to one or two genes. Or else evolution is only guessing."}
+	copiesParent  = mistake{"A child takes after only one parent", "Take some genes from a and the others from b."}
+	childStranger = mistake{"A child is no more like its parents than a stranger is", "Where both parents agree about an item, so should the child, as a rule."}
+
+	endsTooHeavy = mistake{"The packing that it returns is too heavy", "Return the fittest genome of all. If none that fits is ever found, let random genomes pack fewer items."}
+	tooFarOff    = mistake{"It ends too far from the best packing", "Check selection and replacement, as in lesson 4. Then try a smaller population, or random genomes that mostly fit."}
+)
+
+const items = 24
+
+// sound returns the items of a packing in order, once it is known to be one.
+func sound(t *check.Trial, k Knapsack, packing []int) []int {
+	switch {
+	case slices.ContainsFunc(packing, func(i int) bool { return i < 0 || i >= len(k.Items) }):
+		noSuchItem.found(t, "with %d items, decode gives %v", len(k.Items), packing)
+	case differentAmong(packing) < len(packing):
+		packedTwice.found(t, "decode gives %v", packing)
+	}
+	return slices.Sorted(slices.Values(packing))
+}
+
+// Genomes checks a representation, given a function that decodes a random genome.
+func Genomes(random func(k Knapsack) (packing []int)) check.Report {
+	const draws = 300
+	return check.That("Genome", func(t *check.Trial) {
+		k := NewKnapsack(items, 1)
+		var packings [][]int
+		times, names := make([]float64, items), make([]string, items)
+		for range draws {
+			var packing []int
+			t.Call("decode(k, randomGenome(k))", func() { packing = random(k.clone()) })
+			packings = append(packings, sound(t, k, packing))
+			for _, i := range packing {
+				times[i]++
+			}
+		}
+		for i := range names {
+			names[i] = fmt.Sprint("item ", i)
+		}
+		switch {
+		case slices.Max(times) == 0:
+			unwritten.found(t, "decode(k, randomGenome(k)) is always empty")
+		case differentAmong(packings) < draws/4:
+			noVariety.found(t, "%d of them give only %d different packings", draws, differentAmong(packings))
+		case slices.Contains(times, 0):
+			t.Show(draw.Bars("Times packed", names, times))
+			neverPacked.found(t, "of %d random genomes, none packs item %d", draws, slices.Index(times, 0))
+		}
+	})
+}
+
+// Fitness checks a fitness, given a function that decodes and measures a random genome.
+func Fitness(random func(k Knapsack) (packing []int, fitness int)) check.Report {
+	type sample struct {
+		packing                []int
+		weight, value, fitness int
+	}
+	return check.That("fitness", func(t *check.Trial) {
+		for _, n := range []int{4, 7} { // few enough for the best packing to come up by chance
+			k := NewKnapsack(n, 3)
+			var fitting, heavy []sample
+			for range 150 * n {
+				var s sample
+				t.Call("fitness(k, randomGenome(k))", func() { s.packing, s.fitness = random(k.clone()) })
+				s.packing = sound(t, k, s.packing)
+				s.weight, s.value = k.Total(s.packing)
+				if s.weight <= k.Capacity {
+					fitting = append(fitting, s)
+				} else {
+					heavy = append(heavy, s)
+				}
+			}
+			if !slices.ContainsFunc(slices.Concat(fitting, heavy), func(s sample) bool { return s.fitness != 0 }) {
+				unwritten.found(t, "fitness is always 0")
+			}
+			const pair = "with the items %v and room for %d,\n%v weighs %d, is worth %d, and has the fitness %d\n%v weighs %d, is worth %d, and has the fitness %d"
+			fail := func(m mistake, a, b sample) {
+				m.found(t, pair, k.Items, k.Capacity, a.packing, a.weight, a.value, a.fitness, b.packing, b.weight, b.value, b.fitness)
+			}
+			slices.SortStableFunc(fitting, func(a, b sample) int { return a.value - b.value })
+			for i := 1; i < len(fitting); i++ {
+				if worse, better := fitting[i-1], fitting[i]; better.value > worse.value && better.fitness <= worse.fitness {
+					fail(valueIgnored, better, worse)
+				}
+			}
+			best := slices.IndexFunc(fitting, func(s sample) bool { return s.value == k.Worth(k.Best()) })
+			for _, s := range heavy {
+				if best >= 0 && s.fitness >= fitting[best].fitness {
+					fail(heavyWins, s, fitting[best])
+				}
+			}
+		}
+	})
+}
+
+// A Family has the packings of two random genomes and of what is made from them.
+type Family struct {
+	A, B           []int
+	Mutant         []int // of A
+	Child          []int // of A and B
+	AAfter, BAfter []int // the parents again, once those have been made
+}
+
+// Breeding checks a mutation and a crossover, given a function that makes a [Family] with them.
+func Breeding(breed func(k Knapsack) Family) check.Report {
+	const families = 300
+	return check.That("mutate and cross", func(t *check.Trial) {
+		k := NewKnapsack(items, 1)
+		var strangers, mutants, toA, toB, surprises []float64
+		for range families {
+			var f Family
+			t.Call("mutate(k, a) and cross(k, a, b)", func() { f = breed(k.clone()) })
+			if apart(sound(t, k, f.A), f.AAfter)+apart(sound(t, k, f.B), f.BAfter) > 0 {
+				parentChanged.found(t, "the parents packed %v and %v\nand now pack       %v and %v", f.A, f.B, f.AAfter, f.BAfter)
+			}
+			strangers = append(strangers, apart(f.A, f.B))
+			mutants = append(mutants, apart(f.A, sound(t, k, f.Mutant)))
+			toA = append(toA, apart(f.A, sound(t, k, f.Child)))
+			toB = append(toB, apart(f.B, f.Child))
+			// The items on which both parents agree, and the child does not.
+			surprises = append(surprises, (apart(f.A, f.Child)+apart(f.B, f.Child)-apart(f.A, f.B))/2)
+		}
+		if mean(strangers) == 0 {
+			unwritten.found(t, "every genome decodes to the same packing")
+		}
+		t.Show(draw.Bars("Items packed differently, on average", []string{"two strangers", "a and its mutant", "a and the child", "b and the child"},
+			[]float64{tenths(mean(strangers)), tenths(mean(mutants)), tenths(mean(toA)), tenths(mean(toB))}))
+		copies := count(families, func(i int) bool { return toA[i] == 0 || toB[i] == 0 })
+		switch changed := count(families, func(i int) bool { return mutants[i] > 0 }); {
+		case changed < families/10:
+			neverMutates.found(t, "%d of %d mutants differ from their parent", changed, families)
+		case mean(mutants) > 0.6*mean(strangers):
+			mutatesWildly.found(t, "a mutant differs in %.1f items, and a stranger in %.1f", mean(mutants), mean(strangers))
+		case copies > families*9/10:
+			copiesParent.found(t, "%d of %d children pack just what one parent does", copies, families)
+		case mean(surprises) > 0.35*mean(strangers): // for a stranger, it is a half
+			childStranger.found(t, "a child goes against both parents in %.1f items, and a stranger in %.1f", mean(surprises), mean(strangers)/2)
+		}
+	})
+}
+
+// apart counts the items that are in just one of two packings.
+func apart(a, b []int) float64 {
+	return float64(count(items, func(i int) bool { return slices.Contains(a, i) != slices.Contains(b, i) }))
+}
+
+func tenths(value float64) float64 { return percents([]float64{value / 10})[0] / 10 }
+
+// Search checks an evolutionary algorithm, given a function that runs it and decodes its result. That calls counted for each evaluation.
+func Search(search func(k Knapsack, budget int, counted func()) (packing []int)) check.Report {
+	const problems, budget, goodEnough = 4, 1000, 0.93
+	return check.That("evolve", func(t *check.Trial) {
+		t.Allow(10 * time.Second)
+		var shares []float64
+		var names []string
+		for seed := range uint64(problems) {
+			k := NewKnapsack(items, seed+1)
+			call := fmt.Sprintf("evolve(lesson.NewKnapsack(%d, %d), %d, measure)", items, seed+1, budget)
+			var packing []int
+			spent := 0
+			t.Call(call, func() { packing = search(k.clone(), budget, func() { spent++ }) })
+			switch weight, _ := k.Total(sound(t, k, packing)); {
+			case spent == 0:
+				unwritten.found(t, "%s never calls measure", call)
+			case spent > budget+1:
+				overBudget.found(t, "%s calls measure %d times", call, spent)
+			case weight > k.Capacity:
+				endsTooHeavy.found(t, "%s packs %v, which weighs %d, and there is room for %d", call, packing, weight, k.Capacity)
+			}
+			shares = append(shares, float64(k.Worth(packing))/float64(k.Worth(k.Best())))
+			names = append(names, fmt.Sprint("problem ", seed+1))
+		}
+		if mean(shares) < goodEnough {
+			t.Show(draw.Bars("% of the best possible value", names, percents(shares)))
+			tooFarOff.found(t, "on %d problems it reaches %v%% of the best value\nwant a mean of at least %v%%", problems, percents(shares), 100*goodEnough)
+		}
+	})
+}

@@ -1,0 +1,52 @@
+package check
+
+import (
+	"fmt"
+	"time"
+
+	"queenslab/queens/draw"
+)
+
+// That marks a function out of 1 by any test of its behaviour. It passes unless the test calls [Trial.Fail],
+// or the function panics or hangs.
+func That(name string, test func(t *Trial)) Report {
+	return tallied(deduct(name, 1, try(0, nil, func(inner *trial) {
+		t := &Trial{trial: inner}
+		if crash, _ := caught(func() { test(t) }); crash != "" && !t.ended {
+			inner.add(panics.shownBy("%s", crash))
+		}
+	})))
+}
+
+// A Trial is a test by [That] in progress. Only the goroutine that it was given to may use it.
+type Trial struct {
+	trial   *trial
+	picture *draw.Picture
+	ended   bool
+}
+
+// Call runs the function that is being marked, under the limits of time and memory. If it
+// panics or hangs, the test ends, and the report shows the description of the call.
+func (t *Trial) Call(description string, call func()) {
+	if fault := t.trial.call(func() string { return description }, call); fault != nil {
+		t.end(fault)
+	}
+}
+
+// Allow gives the coming calls more time than the usual 0.7 s, as a whole search needs.
+func (t *Trial) Allow(limit time.Duration) { t.trial.allow(limit) }
+
+// Show gives a picture of the case in hand, for if it fails.
+func (t *Trial) Show(picture draw.Picture) { t.picture = &picture }
+
+// Fail names a mistake, and ends the test. The evidence is formatted as by [fmt.Sprintf].
+func (t *Trial) Fail(name, hint, evidence string, args ...any) {
+	t.end(&finding{mistake: mistake{name, 1, hint}, evidence: fmt.Sprintf(evidence, args...)})
+}
+
+func (t *Trial) end(f *finding) {
+	f.picture = t.picture
+	t.trial.add(f)
+	t.ended = true
+	panic("the check has ended") // which, unlike runtime.Goexit, passes through evaluated code too
+}
