@@ -3,20 +3,29 @@ package docs
 
 import (
 	"encoding/json"
+	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
 
+var release = flag.String("release", "", "a folder with a release's README and docs, to test in the place of today's")
+
 func pages(t *testing.T) map[string]string {
-	names, _ := filepath.Glob("*.md")
+	folder := "."
+	if *release != "" {
+		folder = filepath.Join(*release, "docs")
+	}
+	names, _ := fs.Glob(os.DirFS(folder), "*.md")
 	texts := map[string]string{}
 	for _, name := range append(names, "../README.md") {
-		text, err := os.ReadFile(name)
+		text, err := os.ReadFile(filepath.Join(folder, name))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -100,6 +109,8 @@ func (r *reader) shell(line string) string {
 			r.Log("doctor is left out, since jupyter-lab is not on the PATH")
 			return ""
 		}
+	case strings.HasPrefix(line, "go test") && *release != "": // where the tests live is no promise
+		return ""
 	case strings.HasPrefix(line, "go test"):
 		for _, m := range named.FindAllStringSubmatch(line, -1) {
 			if listed := r.run(r.root, "", "sh", "-c", line+" -list '"+m[1]+"'"); !strings.Contains(listed, m[1]) {
@@ -149,6 +160,9 @@ func TestCommandsAndSnippets(t *testing.T) {
 
 	for name, text := range pages(t) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
+			if *release != "" && isStillShown(name, text) {
+				t.Skip("today's page has all its examples")
+			}
 			r := &reader{T: t, root: root, dir: t.TempDir(), env: env}
 			r.run(r.dir, "", "sh", "-c", `mkdir notebooks && cp -r "$0"/notebooks/*.ipynb "$0"/notebooks/teachers notebooks`, root)
 			for _, m := range block.FindAllStringSubmatch(text, -1) {
@@ -165,5 +179,43 @@ func TestCommandsAndSnippets(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func isStillShown(name, released string) bool {
+	today, _ := os.ReadFile(name)
+	return !slices.ContainsFunc(block.FindAllString(released, -1), func(example string) bool {
+		return !strings.Contains(example, "\ngo test") && !strings.Contains(string(today), example)
+	})
+}
+
+// The pages show many more names and flags than their examples use.
+func TestNamesAndFlagsExist(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds queenslab")
+	}
+	r := &reader{T: t, env: os.Environ()}
+	binary := filepath.Join(t.TempDir(), "queenslab")
+	r.run("..", "", "go", "build", "-ldflags=-s", "-o", binary, ".")
+	help := r.run(".", "", binary, "--help")
+	for _, m := range regexp.MustCompile(`(?m)^  ([a-z]+) `).FindAllStringSubmatch(help, -1) {
+		help += r.run(".", "", binary, m[1], "--help")
+	}
+	exported := map[string]string{}
+	for _, folder := range strings.Fields("queens queens/check queens/check/lesson queens/draw queens/draw/figure notebooks/show repl/scope repl/symbols") {
+		exported[filepath.Base(folder)] = r.run("..", "", "go", "doc", "-all", "./"+folder)
+	}
+	for page, text := range pages(t) {
+		for _, m := range regexp.MustCompile(`\b([a-z]+)\.([A-Z]\w+)`).FindAllStringSubmatch(text, -1) {
+			declared := regexp.MustCompile(`(?m)^(?:func|type|var|const|\t) ?` + m[2] + `\b`)
+			if api, isOurs := exported[m[1]]; isOurs && !declared.MatchString(api) {
+				t.Errorf("%s: there is no %s", page, m[0])
+			}
+		}
+		for _, m := range regexp.MustCompile("(?m)(?:^\\| `|`queenslab [^`]*?|`)(--[a-z-]+)").FindAllStringSubmatch(text, -1) {
+			if !regexp.MustCompile(m[1] + `[^a-z-]`).MatchString(help) {
+				t.Errorf("%s: no command has the flag %s", page, m[1])
+			}
+		}
 	}
 }
