@@ -1,9 +1,10 @@
-// Package repl is the Go prompt of Queens Lab: the command queenslab repl.
+// Package repl is the Go prompt of Queens Lab: the commands queenslab repl and queenslab drill.
 package repl
 
 import (
 	"io/fs"
 
+	"queenslab/repl/internal/practice"
 	"queenslab/repl/internal/terminal"
 
 	"github.com/alecthomas/kong"
@@ -14,6 +15,7 @@ import (
 func Commands(source fs.FS) []kong.Option {
 	return []kong.Option{
 		kong.DynamicCommand("repl", "Start the Go prompt, read piped input, or run a program.", "", &replCommand{source: source}),
+		kong.DynamicCommand("drill", "Practise scope: say what fresh programs print.", "", &practice.Command{}),
 	}
 }
 

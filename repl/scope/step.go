@@ -52,6 +52,14 @@ func (t *Trace) Err() error {
 // Output returns what the program wrote to standard output and standard error.
 func (t *Trace) Output() string { return t.output }
 
+// Steps returns a sentence for each step.
+func (t *Trace) Steps() []string {
+	if len(t.steps) == 0 {
+		return nil
+	}
+	return t.narrate()
+}
+
 // String returns the numbered source, a sentence for each step, and the output.
 func (t *Trace) String() string {
 	parts := []string{t.p.numbered()}

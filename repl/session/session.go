@@ -13,7 +13,9 @@ import (
 	"queenslab/queens"
 	"queenslab/queens/draw"
 	"queenslab/repl/cell"
+	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/prompt"
+	"queenslab/repl/scope/drill"
 )
 
 // Options connect a session to the world. All but Seal must be set, and be safe for concurrent use.
@@ -82,6 +84,11 @@ func (s *Session) Run(ctx context.Context, p *cell.Program, args ...string) erro
 	}
 	s.prompt.Follow(p.Forget, p.Followers)
 	return s.prompt.Evaluate(ctx, p.Source)
+}
+
+// Drills returns so many scope drills as one picture. The same seed gives the same ones.
+func Drills(ctx context.Context, seed uint64, count int) (show.Picture, error) {
+	return drill.NewMaker(eval.Stepper{}, seed).Deck(ctx, count)
 }
 
 // Stop stops the goroutines that earlier inputs left running.

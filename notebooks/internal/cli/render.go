@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"html/template"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -22,19 +20,18 @@ import (
 	"queenslab/notebooks/internal/marking/master"
 	"queenslab/notebooks/internal/setup"
 	"queenslab/notebooks/internal/site"
-	"queenslab/queens"
 )
 
 type renderCommand struct {
 	carried
 	engineFlag
-	Notebooks   []string      `arg:"" optional:"" name:"notebook" help:"The .ipynb files, in reading order (default: the lessons and the worksheet)."`
+	Notebooks   []string      `arg:"" optional:"" name:"notebook" help:"The .ipynb files, in reading order (default: the lessons, the worksheet and the drills)."`
 	Output      string        `short:"o" placeholder:"DIR" default:"site" help:"The folder for the pages (default: site)."`
 	Title       string        `placeholder:"T" help:"The site's name, on the index and above each page."`
 	Live        bool          `help:"Let readers edit and run every cell in their browser. This adds about 7 MB."`
 	NoRun       bool          `help:"Use the stored outputs, with no kernel. Their HTML is sanitised."`
 	NoInput     bool          `help:"Leave all code out of the pages and their downloads, and show only text and outputs."`
-	Trust       bool          `help:"With --no-run, keep the notebooks' scripts and styles."`
+	Trust       bool          `help:"With --no-run, keep the notebooks' scripts and styles, and publish any data file that they name."`
 	Solutions   bool          `help:"Show a master notebook whole, with its solutions and hidden tests."`
 	AllowErrors bool          `help:"Show a failing cell's error in the page, and go on."`
 	Timeout     time.Duration `default:"2m" help:"The time allowed for each cell, such as 30s or 10m."`
@@ -49,7 +46,7 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	case c.Output == "":
 		return errors.New("-o names no folder")
 	}
-	s, err := c.site()
+	s, err := c.site(ctx)
 	if err != nil {
 		return err
 	}
@@ -114,9 +111,9 @@ func (c *renderCommand) makeLive(ctx context.Context, s *site.Site) error {
 }
 
 // site reads the notebooks that were named, or else the lessons.
-func (c *renderCommand) site() (*site.Site, error) {
+func (c *renderCommand) site(ctx context.Context) (*site.Site, error) {
 	if len(c.Notebooks) == 0 {
-		return c.lessons()
+		return c.course(ctx)
 	}
 	var sources []site.Source
 	total := 0
@@ -143,7 +140,7 @@ func (c *renderCommand) site() (*site.Site, error) {
 		// To run a notebook is to trust it with far more than a page.
 		source := site.Source{Path: name, Notebook: nb, Trusted: c.Trust || !c.NoRun}
 		if c.Live {
-			source.Files, err = dataFiles(name, nb)
+			source.Files, err = dataFiles(source)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -154,60 +151,20 @@ func (c *renderCommand) site() (*site.Site, error) {
 }
 
 // dataFiles returns the files that the code in a notebook's page names, and says that they will be published.
-func dataFiles(name string, nb *ipynb.Notebook) (map[string][]byte, error) {
-	shown, _ := nb.Shared(false)
-	files, err := shown.DataFiles(filepath.Dir(name))
+// A stranger's notebook could name the class's marks, so it gets only what was put out for it.
+func dataFiles(source site.Source) (map[string][]byte, error) {
+	shown, _ := source.Notebook.Shared(false)
+	files, err := shown.DataFiles(filepath.Dir(source.Path))
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !source.Trusted && !strings.HasPrefix(name, "data/") {
+			note("%s: its code names %q, which is left out of the page. To publish it, add --trust or keep it in the folder data.", source.Path, name)
+			delete(files, name)
+		}
+	}
 	if len(files) > 0 {
-		note("%s: its page holds the files that its code names: %q", name, slices.Sorted(maps.Keys(files)))
+		note("%s: its page holds the files that its code names: %q", source.Path, slices.Sorted(maps.Keys(files)))
 	}
 	return files, err
-}
-
-func (c *renderCommand) lessons() (*site.Site, error) {
-	names, _ := fs.Glob(c.files, "notebooks/[0-9]*.ipynb")
-	var sources []site.Source
-	for _, name := range append(names, worksheetFile) {
-		data, err := fs.ReadFile(c.files, name)
-		if err != nil {
-			return nil, err
-		}
-		nb, err := ipynb.Parse(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		sources = append(sources, site.Source{Path: path.Base(name), Notebook: nb, Trusted: true, Carried: true})
-	}
-	if c.Live {
-		nb, err := ipynb.Parse(live.Playground)
-		if err != nil {
-			return nil, err
-		}
-		// It is not trusted, since a link can bring anyone's code to it.
-		sources = append(sources, site.Source{Path: "playground.ipynb", Notebook: nb, Carried: true, Prompt: true})
-	}
-	s, err := site.New(cmp.Or(c.Title, "Queens Lab"), sources)
-	if err == nil {
-		s.Tagline, s.Cover = "Search, evolutionary algorithms and Go’s scope rules, learnt from one puzzle: placing queens so that no two attack.", cover()
-		s.Note = "This page shows a finished run. To change the code and run it yourself, open the lesson with <code>queenslab lab</code>."
-		if c.Live {
-			s.Note = "Every cell can be changed and run. Your work stays in this browser, and is sent nowhere."
-		}
-	}
-	return s, err
-}
-
-// cover draws the first solution for eight queens, in the page's own colours.
-func cover() template.HTML {
-	var squares, pieces strings.Builder
-	board, _ := queens.Solve(8)
-	for column, row := range board {
-		for r := 1 - column%2; r < len(board); r += 2 {
-			fmt.Fprintf(&squares, "M%d %dh10v10h-10z", 10*column, 10*r)
-		}
-		fmt.Fprintf(&pieces, "M%d.4 %d.4h5.2v-1h-5.2zm.1-1.5h5l1.1-4.2-2.2 2.1-1.4-3.3-1.4 3.3-2.2-2.1z", 10*column+2, 10*row-2)
-	}
-	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 80 80" role="img" aria-label="Eight queens on a chessboard, no two attacking">`+
-		`<path opacity=".07" d="M0 0h80v80H0z"/><path opacity=".16" d="%s"/><path d="%s"/></svg>`, &squares, &pieces))
 }
 
 func (c *renderCommand) execute(ctx context.Context, sources []site.Source) error {
@@ -225,9 +182,10 @@ func (c *renderCommand) execute(ctx context.Context, sources []site.Source) erro
 	defer func() { _ = scratch.Remove() }()
 	for _, source := range sources {
 		options := client.Options{Dir: filepath.Dir(source.Path), CellTimeout: c.Timeout, AllowErrors: c.AllowErrors}
-		if source.Prompt || source.Carried && source.Path == path.Base(worksheetFile) { // they are for the reader to fill
-			continue
-		} else if source.Carried {
+		if source.Carried {
+			if isLesson, _ := path.Match("[0-9]*", source.Path); !isLesson {
+				continue // the rest are for the reader to fill
+			}
 			options.Dir = scratch.Dir
 		}
 		note("Running %s", source.Path)

@@ -182,7 +182,7 @@ func TestPagesInChromium(t *testing.T) {
 	Must(t, u.Queenslab("render", "--no-run", "-o", "others", everything(), gonbTutorial(t), Lessons(t)[1], "--title", "Sanitised"))
 	Must(t, u.Queenslab("render", "--no-run", "--trust", "-o", "trusted", everything()))
 	pages, _ := filepath.Glob(u.Path("*/*.html"))
-	if len(pages) != len(Lessons(t))+8 {
+	if len(pages) != len(Lessons(t))+9 {
 		t.Fatalf("got %q", pages)
 	}
 	for _, page := range pages {

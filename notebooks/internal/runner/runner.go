@@ -108,6 +108,10 @@ func (r *Runner) obey(ctx context.Context, source *cell.Source, commands []cell.
 			r.list()
 		case "%rm", "%remove":
 			r.remove(strings.Fields(command.Argument))
+		case DrillCommand:
+			if err := r.drill(ctx, source, command); err != nil {
+				return err
+			}
 		case "%handin":
 			if err := r.HandIn(ctx); err != nil {
 				return err

@@ -39,6 +39,7 @@ A cell of statements with no %% runs as at the Go prompt, and its values last.
 %ls         lists what is declared
 %rm name    forgets a declaration
 %reset      forgets everything
+%drill      asks scope drills
 %handin     marks the worksheet as it stands
 `
 
@@ -60,7 +61,7 @@ func (y *yaegi) Obey(_ context.Context, _ *cell.Source, commands []cell.Command)
 func Refusal(source *cell.Source) error {
 	for _, command := range cell.Commands(source.Text) {
 		switch command.Name {
-		case "%%", "%main", "%args", "%exec", "%ls", "%list", "%rm", "%remove", "%reset", "%help", "%handin":
+		case "%%", "%main", "%args", "%exec", "%ls", "%list", "%rm", "%remove", "%reset", "%help", "%handin", DrillCommand:
 			continue
 		case "!":
 			command.Name = "a shell line"

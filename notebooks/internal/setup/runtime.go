@@ -63,10 +63,10 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 func wasmFlags() []string {
 	flags := []string{"-trimpath", "-ldflags=-s -w"}
 	for pattern := range strings.FieldsSeq(`go/... golang.org/x/... encoding/... regexp/... text/...
-		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation
-		queenslab/repl/cell queenslab/repl/scope queenslab/repl/symbols queenslab/repl/internal/prompt
+		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation queenslab/queens/check/lesson
+		queenslab/repl/cell queenslab/repl/scope/... queenslab/repl/symbols queenslab/repl/internal/prompt
 		queenslab/repl/internal/export queenslab/repl/internal/probe queenslab/internal/gocmd
-		queenslab/repl/internal/eval/host queenslab/repl/internal/eval/lower queenslab/repl/internal/eval/typecheck`) {
+		queenslab/repl/internal/eval/erase queenslab/repl/internal/eval/host queenslab/repl/internal/eval/lower queenslab/repl/internal/eval/typecheck`) {
 		flags = append(flags, "-gcflags="+pattern+"=-l")
 	}
 	return flags

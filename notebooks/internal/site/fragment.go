@@ -30,6 +30,7 @@ type fragment struct {
 	fallback   string // the output's plain form, for a placeholder
 
 	lostScript, lostNetwork, mayFetch bool
+	asks                              bool // it has the script of questions
 }
 
 // render sanitises unless the page is trusted, and in any case takes in or takes
@@ -129,7 +130,8 @@ func (f *fragment) element(n *html.Node, literal bool) {
 		unwrap(n)
 	case !f.trusted && hasAttribute(n, storyAttribute):
 		f.revivePlayer(n)
-	case !f.trusted && n.Data == figure.QuestionTag:
+	case !f.trusted && n.Data == figure.QuestionTag && !f.asks:
+		f.asks = true
 		n.Parent.InsertBefore(raw("<script>"+figure.QuestionScript+"</script>"), n.NextSibling)
 	case n.Namespace != "" && f.trusted:
 	case n.Data == "a":

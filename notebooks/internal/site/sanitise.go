@@ -56,6 +56,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowAttrs("checked", "disabled").OnElements("input")
 	p.AllowAttrs(storyAttribute).OnElements("div")
 	p.AllowAttrs("data-question").OnElements(figure.QuestionTag)
+	p.AllowAttrs("data-ideas").OnElements(figure.DeckTag)
 	p.SkipElementsContent("applet", "canvas", "select", "template", "textarea")
 	return p
 })

@@ -1,4 +1,4 @@
-// Asks for an answer before a question's fold opens. figure.Question writes the element.
+// Asks for an answer before a question's fold opens, and deals a deck of them. figure.Question and figure.Deck write the elements.
 if (!customElements.get('queenslab-question')) {
   /**
    * @typedef {{name: string, answer: string, sentence: string}} Mistake
@@ -34,12 +34,14 @@ if (!customElements.get('queenslab-question')) {
   };
   const control = 'box-sizing:border-box;min-height:40px;padding:6px 14px;border:1px solid #888;border-radius:6px;background:#8881;color:inherit;font:inherit;';
 
+  /**
+   * While a page is parsed, an element is connected before it has its children.
+   * @param {() => void} start
+   */
+  const whenParsed = start => document.readyState === 'loading' ? addEventListener('DOMContentLoaded', start) : start();
+
   customElements.define('queenslab-question', class extends HTMLElement {
-    connectedCallback() {
-      // While a page is parsed, an element is connected before it has its children.
-      if (document.readyState === 'loading') addEventListener('DOMContentLoaded', () => this.#ask());
-      else this.#ask();
-    }
+    connectedCallback() { whenParsed(() => this.#ask()); }
 
     #ask() {
       const fold = this.querySelector('details'), summary = fold?.querySelector('summary');
@@ -97,5 +99,94 @@ if (!customElements.get('queenslab-question')) {
       const reason = mistake?.sentence ?? (question.choices ? '' : firstDifference(answer, question.truth));
       return `✗ You said ${answer}. ${reason ? reason + ' ' : ''}It is:`;
     };
+  });
+
+  /**
+   * Version 1 of a student's progress, by the name of each mistake. drill.Progress is the same, with the same rules.
+   * @typedef {Record<string, {streak: number, shown: boolean} | undefined>} Progress
+   */
+  const progressKey = 'queenslab-drills:1', firmStreak = 3;
+
+  /** @param {Progress[string]} standing */
+  const need = ({streak, shown} = {streak: 0, shown: false}) => streak >= firmStreak ? 0 : shown ? 7 - streak : streak === 0 ? 4.5 : 2;
+
+  /** @param {Element} card */
+  const ideasOf = card => {
+    /** @type {Question} */
+    const {mistakes = []} = JSON.parse(card.querySelector('queenslab-question')?.getAttribute('data-question') ?? '{}');
+    return mistakes.map(mistake => mistake.name);
+  };
+
+  customElements.define('queenslab-deck', class extends HTMLElement {
+    /** @type {Progress} */
+    #progress = {};
+    /** @type {HTMLElement[]} */
+    #unasked = [];
+    #next = styled('button', control + 'cursor:pointer;margin:6px 0', 'Next drill');
+    #standings = styled('details', 'margin:6px 0');
+
+    connectedCallback() { whenParsed(() => this.#start()); }
+
+    #start() {
+      if (this.contains(this.#standings)) return;
+      this.style.display = 'block';
+      this.#unasked = /** @type {HTMLElement[]} */ ([...this.children]);
+      this.append(this.#next, this.#standings);
+      this.#next.addEventListener('click', () => {
+        this.#deal();
+        this.scrollIntoView({block: 'start'});
+      });
+      this.addEventListener('queenslab-answer', event => this.#record(/** @type {CustomEvent} */ (event)));
+      this.style.scrollMarginTop = '4rem';
+      this.#load();
+      this.#deal();
+    }
+
+    #load() {
+      try {
+        this.#progress = {...JSON.parse(localStorage.getItem(progressKey) ?? '{}')};
+      } catch { // then it lasts only as long as the page
+      }
+    }
+
+    /** Shows the card whose ideas are most needed. */
+    #deal() {
+      const urgency = new Map(this.#unasked.map(card => {
+        const needs = ideasOf(card).map(name => need(this.#progress[name]));
+        return [card, Math.max(...needs) + needs.reduce((sum, one) => sum + one, 0) / 5 + Math.random()];
+      }));
+      const dealt = this.#unasked.sort((a, b) => (urgency.get(a) ?? 0) - (urgency.get(b) ?? 0)).pop();
+      for (const card of this.querySelectorAll(':scope > div')) /** @type {HTMLElement} */ (card).style.display = card === dealt ? '' : 'none';
+      this.#next.style.display = 'none';
+      this.#showStandings();
+    }
+
+    /** @param {CustomEvent<{right: boolean, mistake?: string}>} event */
+    #record({target, detail: {right, mistake}}) {
+      this.#load(); // another tab may have added to it
+      for (const name of ideasOf(/** @type {Element} */ (/** @type {Element} */ (target).closest('queenslab-deck > div')))) {
+        const {streak, shown} = this.#progress[name] ?? {streak: 0, shown: false};
+        if (right) this.#progress[name] = {streak: streak + 1, shown};
+        else if (!mistake || mistake === name) this.#progress[name] = {streak: 0, shown: shown || mistake === name};
+      }
+      try {
+        localStorage.setItem(progressKey, JSON.stringify(this.#progress));
+      } catch { // as above
+      }
+      if (this.#unasked.length > 0) this.#next.style.display = '';
+      else this.#next.replaceWith(styled('p', '', 'That was the last drill here.'));
+      this.#showStandings();
+    }
+
+    #showStandings() {
+      /** @type {string[]} */
+      const ideas = JSON.parse(this.dataset.ideas ?? '[]');
+      const isFirm = (/** @type {string} */ name) => need(this.#progress[name]) === 0;
+      const state = (/** @type {string} */ name) => isFirm(name) ? '✓ firm' : `${this.#progress[name]?.streak ?? 0} of ${firmStreak}`;
+      this.#standings.replaceChildren(
+        styled('summary', 'cursor:pointer', `Firm on ${ideas.filter(isFirm).length} of ${ideas.length} ideas`),
+        styled('div', 'margin:4px 0', 'Three right answers in a row show that you do not believe this:'),
+        ...ideas.map(name => styled('div', '', `${state(name)} · ${name}`)));
+    }
   });
 }
