@@ -114,7 +114,7 @@ const casesInAll = 600
 
 var (
 	differs   = mistake{"The result is wrong", 1, "Work this example by hand, and find the first step at which your code differs."}
-	unwritten = mistake{"It is not written yet, or always returns the same", 1, "Write your code, run its cell, and then run this check again."}
+	unwritten = mistake{"It is not written yet, or always returns the same", 1, "Write your code, run its cell, and then run this check again. If you have, look for a condition that is never true."}
 )
 
 func shown(value any) string {

@@ -28,7 +28,7 @@ func (r Report) HTML() string {
 		if f.picture != nil {
 			body.WriteString(f.picture.HTML())
 		}
-		fmt.Fprintf(&body, `<div style="max-width:60em">%s</div>`, html.EscapeString(f.hint))
+		fmt.Fprintf(&body, `<div style="max-width:60em;margin-top:6px"><b>Hint:</b> %s</div>`, html.EscapeString(f.hint))
 	}
 	return figure.Frame("", fmt.Sprintf(`<div style="border-left:4px solid %s;background:%s;padding:6px 12px">%s</div>`, colour, figure.Tint(colour, 0.08), &body), "")
 }

@@ -28,7 +28,11 @@ type Trial struct {
 // Call runs the function that is being marked, under the limits of time and memory. If it
 // panics or hangs, the test ends, and the report shows the description of the call.
 func (t *Trial) Call(description string, call func()) {
-	if fault := t.trial.call(func() string { return description }, call); fault != nil {
+	fault := t.trial.call(func() string { return description }, call)
+	if t.ended { // by a Fail within the call
+		panic(ending)
+	}
+	if fault != nil {
 		t.end(fault)
 	}
 }
@@ -40,6 +44,7 @@ func (t *Trial) Allow(limit time.Duration) { t.trial.allow(limit) }
 func (t *Trial) Show(picture draw.Picture) { t.picture = &picture }
 
 // Fail names a mistake, and ends the test. The evidence is formatted as by [fmt.Sprintf].
+// A callback that the marked function was given may call it, and so stop a loop that would never end.
 func (t *Trial) Fail(name, hint, evidence string, args ...any) {
 	t.end(&finding{mistake: mistake{name, 1, hint}, evidence: fmt.Sprintf(evidence, args...)})
 }
@@ -48,5 +53,8 @@ func (t *Trial) end(f *finding) {
 	f.picture = t.picture
 	t.trial.add(f)
 	t.ended = true
-	panic("the check has ended") // which, unlike runtime.Goexit, passes through evaluated code too
+	panic(ending)
 }
+
+// ending is the panic that ends a test. Unlike runtime.Goexit, it passes through evaluated code too.
+const ending = "the check has ended"

@@ -14,18 +14,20 @@ import (
 var (
 	findsFittest  = mistake{"It finds the fittest", "A lower fitness is worse."}
 	lastOfEquals  = mistake{"Of equals, it takes the last", "Move on only for one that is strictly less fit."}
+	firstCompared = mistake{"It compares each member with the first", "Compare it with the least fit so far."}
 	indexCompared = mistake{"It compares a fitness with an index", "worst is an index. That member's fitness is fitness[worst]."}
 
 	notAnIndex   = mistake{"It returns a fitness, or another number that is no index", "Return the winner's place in the list, from 0 to len(fitness)-1."}
 	alwaysBest   = mistake{"The fittest of all always wins", "Look only at k members, each drawn with dice.IntN."}
 	favoursWeak  = mistake{"It favours the less fit", "The winner is the one with the greater fitness."}
-	noPressure   = mistake{"Every member wins equally often", "Draw k members, and keep the one whose fitness is greatest."}
+	noPressure   = mistake{"Every member wins equally often", "Draw k members, and keep the fittest. Compare a fitness with a fitness, and change the winner with =, since := would make a new one."}
 	byIndex      = mistake{"It compares indexes, and not fitnesses", "The fitness of member i is fitness[i]."}
 	firstEnters  = mistake{"Member 0 is in every tournament", "Start with a member drawn at random, and then draw k-1 more."}
+	firstFew     = mistake{"It draws only from the first k members", "k says how many draws there are. Each is from the whole population."}
 	wrongEntries = mistake{"The tournament is not of size k", "There are k draws in all, the first included. Each may be any member, even one drawn before."}
 
 	overBudget  = mistake{"It measures more boards than its budget", "Count every call of measure, those for the first population too. Store each fitness, so that you measure a board only once."}
-	underBudget = mistake{"It stops early", "Go on making children until the budget is spent."}
+	underBudget = mistake{"It stops early", "Go on making children until the budget is spent. Score each by calling measure, since that is what counts them."}
 	notABoard   = mistake{"A board is not a permutation of 1 to n", "Make boards only with dice.RandomGenotype(n), queens.Crossover and dice.Mutate."}
 	noProgress  = mistake{"The children do not get any fitter", "Are leastFit and tournament right? Choose both parents by tournament. Put each child in the place of the least fit member, and its fitness in the same place of the other list."}
 	noMutation  = mistake{"The population has become copies of one board", "Mutate each child. dice.Mutate returns the mutant, and leaves its argument alone."}
@@ -40,6 +42,13 @@ func LeastFit(leastFit func(fitness []int) int) check.Report {
 		backwards := slices.Clone(fitness)
 		slices.Reverse(backwards)
 		lastOfEquals.gives(in, len(fitness)-1-slices.Index(backwards, slices.Min(fitness)))
+		lastBelow := 0
+		for i, f := range fitness {
+			if f < fitness[0] {
+				lastBelow = i
+			}
+		}
+		firstCompared.gives(in, lastBelow)
 		indexCompared.gives(in, len(fitness)-1)
 		return slices.Index(fitness, slices.Min(fitness)), leastFit(fitness)
 	})
@@ -88,12 +97,14 @@ func Tournament(tournament func(fitness []int, k int) int) check.Report {
 				m = noPressure
 			case near(chances(k, 1, 2, 3, 4)...):
 				m = byIndex
+			case near(0.25, 0.75, 0, 0):
+				m = firstFew
 			case wins[2]+wins[3] == 0:
 				m = firstEnters
 			}
 			names := []string{"fitness 30", "fitness 40", "fitness 10", "fitness 20"}
 			t.Show(draw.Row(draw.Bars("% won with yours", names, percents(wins)), draw.Bars("% that each should win", names, percents(chances(k, ranks...)))))
-			m.found(t, "%s, called %d times, is won in %v%% of them\nwant about %v%%", call, calls, percents(wins), percents(chances(k, ranks...)))
+			m.found(t, "%s, called %d times: the %% that each member wins\ngot  %v\nwant %v, or near it", call, calls, percents(wins), percents(chances(k, ranks...)))
 		}
 	})
 }
@@ -112,19 +123,30 @@ func Evolve(evolve func(n, budget int, measure func(queens.Board) int) queens.Bo
 		var boards []queens.Board
 		var fitness []float64
 		var result queens.Board
+		var call string
 		measure := func(b queens.Board) int {
 			f := 0
 			if len(b) == n && b.IsPermutation() {
 				f = queens.MeasureFitness(b)
 			}
-			if len(boards) <= 2*budget {
-				boards, fitness = append(boards, slices.Clone(b)), append(fitness, float64(f))
+			if len(boards) > 2*budget { // its loop may never end
+				overBudget.found(t, "%s calls measure more than %d times", call, len(boards)-1)
 			}
+			boards, fitness = append(boards, slices.Clone(b)), append(fitness, float64(f))
 			return f
 		}
-		call := fmt.Sprintf("evolve(%d, %d, measure)", n, budget)
+		run := func(budget int) {
+			boards, fitness = nil, nil
+			call = fmt.Sprintf("evolve(%d, %d, measure)", n, budget)
+			t.Call(call, func() { result = evolve(n, budget, measure) })
+		}
+		wantTheBest := func() {
+			if got := measure(result); float64(got) < slices.Max(fitness) {
+				notTheBest.found(t, "%s returns %s, of fitness %d\nbut it measured one of %v", call, literal(result), got, slices.Max(fitness))
+			}
+		}
 		t.Allow(10 * time.Second)
-		t.Call(call, func() { result = evolve(n, budget, measure) })
+		run(budget)
 		isSolved := len(result) == n && result.IsPermutation() && result.IsSolution()
 		switch bad := slices.Index(fitness, 0); {
 		case boards == nil:
@@ -146,8 +168,12 @@ func Evolve(evolve func(n, budget int, measure func(queens.Board) int) queens.Bo
 			noMutation.found(t, "%s: its last %d children are only %d different boards", call, lastOnes, differentAmong(boards[last:]))
 		case late < 181:
 			noProgress.found(t, "%s: its last %d children have a mean fitness of %.1f\nwant at least 181, where random boards have 177", call, lastOnes, late)
-		case float64(measure(result)) < slices.Max(fitness):
-			notTheBest.found(t, "%s returns %s, of fitness %d\nbut it measured one of %v", call, literal(result), measure(result), slices.Max(fitness))
+		}
+		wantTheBest()
+		// After a long run, most members are as fit as the best. After a short one, few are.
+		for _, short := range []int{40, 50, 60} {
+			run(short)
+			wantTheBest()
 		}
 	})
 }

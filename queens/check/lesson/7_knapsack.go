@@ -13,21 +13,24 @@ import (
 // cell gives them closures that return only the packings that genomes stand for.
 
 var (
-	noSuchItem  = mistake{"A packing names an item that is not there", "decode returns indexes of k.Items, from 0 to len(k.Items)-1. The genes of a queens.Board count from 1."}
+	noSuchItem  = mistake{"A packing names an item that is not there", "decode returns indexes of k.Items, from 0 to len(k.Items)-1, and not their weights or values. If your genes count from 1, take 1 off."}
 	packedTwice = mistake{"An item is packed twice", "There is one of each item. decode returns the indexes of those that are packed, and not a 0 or 1 for each."}
 	noVariety   = mistake{"Random genomes are nearly all alike", "Draw every gene with dice."}
 	neverPacked = mistake{"An item is never packed", "Any packing that fits should be possible. Look at the first and the last index of each loop."}
 
 	valueIgnored = mistake{"A better packing is not fitter", "Of two packings that both fit, the one with more value must have the greater fitness."}
+	fullIsHeavy  = mistake{"A packing that just fits counts as too heavy", "A weight that equals the capacity is allowed."}
 	heavyWins    = mistake{"A packing that is too heavy beats the best that fits", "Evolution would be led to it. Make too much weight cost more than it can gain, or have decode leave items out."}
 
 	parentChanged = mistake{"A parent is changed", "It is still in the population, under its old fitness. Work on a copy."}
 	neverMutates  = mistake{"A mutant is nearly always its parent's packing", "Make a change every time, of a kind that can alter which items are packed."}
+	mutatesOneWay = mistake{"Mutation goes only one way", "It must be able to put an item in, and to take one out."}
 	mutatesWildly = mistake{"A mutant is no more like its parent than a stranger is", "A mutation is a small change, such as to one or two genes. Or else evolution is only guessing."}
 	copiesParent  = mistake{"A child takes after only one parent", "Take some genes from a and the others from b."}
 	childStranger = mistake{"A child is no more like its parents than a stranger is", "Where both parents agree about an item, so should the child, as a rule."}
 
-	endsTooHeavy = mistake{"The packing that it returns is too heavy", "Return the fittest genome of all. If none that fits is ever found, let random genomes pack fewer items."}
+	endsTooHeavy = mistake{"The packing that it returns is too heavy", "Return the fittest genome of all, and keep each score beside its genome. If none that fits is ever found, let random genomes pack fewer items."}
+	endsEmpty    = mistake{"The packing that it returns is empty", "Return the fittest genome that you measured. A result called best stays empty until you assign to it."}
 	tooFarOff    = mistake{"It ends too far from the best packing", "Check selection and replacement, as in lesson 4. Then try a smaller population, or random genomes that mostly fit."}
 )
 
@@ -81,10 +84,13 @@ func Fitness(random func(k Knapsack) (packing []int, fitness int)) check.Report 
 		weight, value, fitness int
 	}
 	return check.That("fitness", func(t *check.Trial) {
-		for _, n := range []int{4, 7} { // few enough for the best packing to come up by chance
-			k := NewKnapsack(n, 3)
+		// These have few enough items for the best packing to come up by chance. In the last, it fills the bag.
+		snug := NewKnapsack(4, 3)
+		snug.Capacity, _ = snug.Total(snug.Best())
+		for _, k := range []Knapsack{NewKnapsack(4, 3), NewKnapsack(7, 3), snug} {
+			isSnug := k.Capacity == snug.Capacity
 			var fitting, heavy []sample
-			for range 150 * n {
+			for range 150 * len(k.Items) {
 				var s sample
 				t.Call("fitness(k, randomGenome(k))", func() { s.packing, s.fitness = random(k.clone()) })
 				s.packing = sound(t, k, s.packing)
@@ -98,19 +104,22 @@ func Fitness(random func(k Knapsack) (packing []int, fitness int)) check.Report 
 			if !slices.ContainsFunc(slices.Concat(fitting, heavy), func(s sample) bool { return s.fitness != 0 }) {
 				unwritten.found(t, "fitness is always 0")
 			}
-			const pair = "with the items %v and room for %d,\n%v weighs %d, is worth %d, and has the fitness %d\n%v weighs %d, is worth %d, and has the fitness %d"
+			const pair = "with items of {weight value} %v and room for %d,\n%v weighs %d, is worth %d, and has the fitness %d\n%v weighs %d, is worth %d, and has the fitness %d"
 			fail := func(m mistake, a, b sample) {
 				m.found(t, pair, k.Items, k.Capacity, a.packing, a.weight, a.value, a.fitness, b.packing, b.weight, b.value, b.fitness)
 			}
 			slices.SortStableFunc(fitting, func(a, b sample) int { return a.value - b.value })
 			for i := 1; i < len(fitting); i++ {
 				if worse, better := fitting[i-1], fitting[i]; better.value > worse.value && better.fitness <= worse.fitness {
+					if isSnug && better.weight == k.Capacity {
+						fail(fullIsHeavy, better, worse)
+					}
 					fail(valueIgnored, better, worse)
 				}
 			}
 			best := slices.IndexFunc(fitting, func(s sample) bool { return s.value == k.Worth(k.Best()) })
 			for _, s := range heavy {
-				if best >= 0 && s.fitness >= fitting[best].fitness {
+				if !isSnug && best >= 0 && s.fitness >= fitting[best].fitness {
 					fail(heavyWins, s, fitting[best])
 				}
 			}
@@ -132,6 +141,7 @@ func Breeding(breed func(k Knapsack) Family) check.Report {
 	return check.That("mutate and cross", func(t *check.Trial) {
 		k := NewKnapsack(items, 1)
 		var strangers, mutants, toA, toB, surprises []float64
+		var putIn, takenOut, inMutants, inChildren int
 		for range families {
 			var f Family
 			t.Call("mutate(k, a) and cross(k, a, b)", func() { f = breed(k.clone()) })
@@ -142,11 +152,20 @@ func Breeding(breed func(k Knapsack) Family) check.Report {
 			mutants = append(mutants, apart(f.A, sound(t, k, f.Mutant)))
 			toA = append(toA, apart(f.A, sound(t, k, f.Child)))
 			toB = append(toB, apart(f.B, f.Child))
+			putIn += count(items, func(i int) bool { return slices.Contains(f.Mutant, i) && !slices.Contains(f.A, i) })
+			takenOut += count(items, func(i int) bool { return slices.Contains(f.A, i) && !slices.Contains(f.Mutant, i) })
+			inMutants += len(f.Mutant)
+			inChildren += len(f.Child)
 			// The items on which both parents agree, and the child does not.
 			surprises = append(surprises, (apart(f.A, f.Child)+apart(f.B, f.Child)-apart(f.A, f.B))/2)
 		}
-		if mean(strangers) == 0 {
+		switch {
+		case mean(strangers) == 0:
 			unwritten.found(t, "every genome decodes to the same packing")
+		case inMutants == 0:
+			unwritten.found(t, "what mutate returns never packs anything")
+		case inChildren == 0:
+			unwritten.found(t, "what cross returns never packs anything")
 		}
 		t.Show(draw.Bars("Items packed differently, on average", []string{"two strangers", "a and its mutant", "a and the child", "b and the child"},
 			[]float64{tenths(mean(strangers)), tenths(mean(mutants)), tenths(mean(toA)), tenths(mean(toB))}))
@@ -156,6 +175,8 @@ func Breeding(breed func(k Knapsack) Family) check.Report {
 			neverMutates.found(t, "%d of %d mutants differ from their parent", changed, families)
 		case mean(mutants) > 0.6*mean(strangers):
 			mutatesWildly.found(t, "a mutant differs in %.1f items, and a stranger in %.1f", mean(mutants), mean(strangers))
+		case putIn == 0 || takenOut == 0:
+			mutatesOneWay.found(t, "%d mutations put %d items in, and took %d out", families, putIn, takenOut)
 		case copies > families*9/10:
 			copiesParent.found(t, "%d of %d children pack just what one parent does", copies, families)
 		case mean(surprises) > 0.35*mean(strangers): // for a stranger, it is a half
@@ -183,12 +204,22 @@ func Search(search func(k Knapsack, budget int, counted func()) (packing []int))
 			call := fmt.Sprintf("evolve(lesson.NewKnapsack(%d, %d), %d, measure)", items, seed+1, budget)
 			var packing []int
 			spent := 0
-			t.Call(call, func() { packing = search(k.clone(), budget, func() { spent++ }) })
+			counted := func() {
+				spent++
+				if spent > 2*budget { // its loop may never end
+					overBudget.found(t, "%s calls measure more than %d times", call, 2*budget)
+				}
+			}
+			t.Call(call, func() { packing = search(k.clone(), budget, counted) })
 			switch weight, _ := k.Total(sound(t, k, packing)); {
 			case spent == 0:
 				unwritten.found(t, "%s never calls measure", call)
 			case spent > budget+1:
 				overBudget.found(t, "%s calls measure %d times", call, spent)
+			case spent < budget/4:
+				underBudget.found(t, "%s calls measure only %d times", call, spent)
+			case len(packing) == 0:
+				endsEmpty.found(t, "%s packs nothing", call)
 			case weight > k.Capacity:
 				endsTooHeavy.found(t, "%s packs %v, which weighs %d, and there is room for %d", call, packing, weight, k.Capacity)
 			}
