@@ -30,7 +30,7 @@ func TestASitting(t *testing.T) {
 	mistake := drills[1].Mistakes[0]
 	said := run(t, c, "\n"+drills[0].Output+strings.ReplaceAll(mistake.Output, "\n", " ")+"\ns\n\nn\n777\n\n\n")
 	for _, want := range []string{"Right.", mistake.Sentence, "Enter takes a step", "you have “777”", "0 of 3  " + mistake.Name} {
-		if !strings.Contains(said, want) {
+		if !strings.Contains(strings.ReplaceAll(said, "\n", " "), want) {
 			t.Errorf("want %q in:\n%s", want, said)
 		}
 	}

@@ -116,7 +116,7 @@ func (s *sitting) judge(d drill.Drill, answer string) (isRight bool) {
 	}
 	fmt.Fprintf(s.out, "No. It prints:\n    %s\n", strings.ReplaceAll(strings.TrimSpace(d.Output), "\n", "\n    "))
 	if matched != nil {
-		fmt.Fprintln(s.out, matched.Sentence)
+		fmt.Fprintln(s.out, strings.Join(figure.Wrap(matched.Sentence, 10, 360), "\n")) // about 72 letters
 	} else if difference := figure.FirstDifference(answer, d.Output); difference != "" {
 		fmt.Fprintln(s.out, cell.Printable(difference))
 	}

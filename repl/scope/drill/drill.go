@@ -56,7 +56,8 @@ type Maker struct {
 	runner probe.Runner
 	random *rand.Rand
 	made   map[string]bool
-	round  []int // the misconceptions that a series has yet to come to
+	round  []int // the order in which a series now goes through the misconceptions
+	turn   int   // how far it has come in that
 }
 
 // NewMaker returns one whose programs are run by the runner.
@@ -67,14 +68,16 @@ func NewMaker(runner probe.Runner, seed uint64) *Maker {
 // Series returns so many drills, which go round all the misconceptions in turn, each time in a new order.
 func (m *Maker) Series(ctx context.Context, count int) (drills []Drill, err error) {
 	for range count {
-		if len(m.round) == 0 {
+		if m.turn == 0 {
 			m.round = m.random.Perm(len(misconceptions))
 		}
-		aims := []*misconception{misconceptions[m.round[0]]}
-		m.round = m.round[1:]
-		if other := misconceptions[m.random.IntN(len(misconceptions))]; other != aims[0] && m.random.IntN(4) > 0 {
-			aims = append(aims, other)
+		aims := []*misconception{misconceptions[m.round[m.turn]]}
+		if m.random.IntN(4) > 0 {
+			// The second idea is from the far side of the round, so that neighbours on a sheet share none.
+			opposite := (m.turn + len(m.round)/2) % len(m.round)
+			aims = append(aims, misconceptions[m.round[opposite]])
 		}
+		m.turn = (m.turn + 1) % len(m.round)
 		d, err := m.about(ctx, aims)
 		if err != nil {
 			return nil, err

@@ -38,7 +38,8 @@ func listing(d Drill) string {
 	for i, markup := range figure.Highlight(strings.TrimSpace(d.Program), nil) {
 		lines = append(lines, figure.Line(fmt.Sprintf("%2d", i+1), markup, ""))
 	}
-	return figure.Listing(lines...)
+	// On a phone, the end of a long line would be out of sight.
+	return figure.Listing(`<div style="white-space:pre-wrap;padding-left:6em;text-indent:-6em">` + strings.Join(lines, "") + "</div>")
 }
 
 const paperStyle = `@page { margin: 14mm }
@@ -75,6 +76,6 @@ func Paper(sheets [][]Drill, seed uint64) (questions, key []byte) {
 		asked.WriteString("</div></section>\n")
 		answered.WriteString("</tbody>\n")
 	}
-	keyHead := fmt.Sprintf("<h1>Scope drills: the key</h1>Seed %d. A stroke parts two lines of output.<table><thead><tr><th>Sheet.drill<th>It prints<th>A wrong answer shows the belief that</thead>", seed)
+	keyHead := fmt.Sprintf("<h1>Scope drills: the key</h1>Seed %d. A / stands between two lines of output.<table><thead><tr><th>Sheet.drill<th>It prints<th>A wrong answer shows the belief that</thead>", seed)
 	return paperPage("Scope drills", asked.String()), paperPage("Scope drills: the key", keyHead+answered.String()+"</table>")
 }

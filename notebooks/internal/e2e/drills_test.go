@@ -1,0 +1,49 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	. "queenslab/notebooks/internal/labtest"
+)
+
+// The page is opened from disk, at a phone's width, by a student who holds one misconception.
+func TestDrillsOnAPhone(t *testing.T) {
+	t.Parallel()
+	r, u := newReader(t), NewUser(t)
+	Must(t, u.Queenslab("render", "--no-run"))
+	r.Do(chromedp.EmulateViewport(375, 700))
+	r.open(u.Path("site/drills.html"))
+	const belief = "defer reads its arguments at the end"
+	card := each("queenslab-question") + ".find(q => q.checkVisibility())"
+	data := "JSON.parse(" + card + ".dataset.question)"
+	named := 0
+	for i := range 20 {
+		r.want("!" + card + ".querySelector('details').open && document.documentElement.scrollWidth <= 375")
+		r.Screenshot(fmt.Sprint("asked-", i))
+		mistake := fmt.Sprintf("%s.mistakes.find(m => m.name == %q)", data, belief)
+		answer := evaluate[string](t, r.Browser, mistake+"?.answer ?? "+data+".truth")
+		told := evaluate[string](t, r.Browser, mistake+"?.sentence ?? '✓ Right'")
+		r.Click(card + ".querySelector('input')")
+		r.Do(chromedp.KeyEvent(strings.Join(strings.Fields(answer), ", ") + "\r"))
+		Contains(t, evaluate[string](t, r.Browser, card+".innerText"), told)
+		r.Await(card + ".querySelector('.queenslab-player').offsetHeight > 200")
+		r.Screenshot(fmt.Sprint("answered-", i))
+		if told != "✓ Right" {
+			named++
+		}
+		r.Click(labelled(first("queenslab-deck"), "Next drill"))
+	}
+	// An even deal would ask about it twice at most.
+	if named < 4 {
+		t.Errorf("the misconception was named in %d drills of 20", named)
+	}
+	standings := first("queenslab-deck > details") + ".textContent"
+	before := evaluate[string](t, r.Browser, standings)
+	Contains(t, before, "0 of 3 · "+belief, "1 of 3 · ")
+	r.open(u.Path("site/drills.html"))
+	wantEqual(t, evaluate[string](t, r.Browser, standings), before)
+}
