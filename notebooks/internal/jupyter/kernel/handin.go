@@ -3,7 +3,6 @@ package kernel
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -70,15 +69,10 @@ func handInAdvice(file string) string {
 func (k *kernel) sandbox() (r *sandbox.Runner, done func(), err error) {
 	r = &sandbox.Runner{Timeout: sandbox.DefaultTimeout}
 	if k.gonb != nil {
-		s, err := k.gonb.ready()
+		r.Dir, err = k.gonb.folder()
 		if err != nil {
 			return nil, nil, err
 		}
-		modules, _ := filepath.Glob(filepath.Join(s.Scratch.Dir, "gonb_*", "go.mod"))
-		if modules == nil {
-			return nil, nil, errors.New("GoNB's temporary folder has been deleted: restart the kernel")
-		}
-		r.Dir = filepath.Dir(modules[0])
 		r.Go = func(dir string, args ...string) *exec.Cmd {
 			cmd := exec.Command("go", args...)
 			cmd.Dir = dir
