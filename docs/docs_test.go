@@ -113,8 +113,11 @@ func (r *reader) shell(line string) string {
 		return ""
 	case strings.HasPrefix(line, "go test"):
 		for _, m := range named.FindAllStringSubmatch(line, -1) {
-			if listed := r.run(r.root, "", "sh", "-c", line+" -list '"+m[1]+"'"); !strings.Contains(listed, m[1]) {
-				r.Errorf("%s: no test is called %s", line, m[1])
+			listed := r.run(r.root, "", "sh", "-c", line+" -list '"+m[1]+"'")
+			for name := range strings.SplitSeq(m[1], "|") {
+				if !strings.Contains(listed, name) {
+					r.Errorf("%s: no test is called %s", line, name)
+				}
 			}
 		}
 		return ""
