@@ -115,7 +115,8 @@ func TestNegativeNumbersAreNotCalledFlags(t *testing.T) {
 		os.Stderr = log
 		status := run(strings.Fields(line))
 		got, err := os.ReadFile(log.Name())
-		if err = errors.Join(err, log.Close()); err != nil || status != 2 || !strings.Contains(string(got), want) {
+		err = errors.Join(err, log.Close())
+		if err != nil || status != 2 || !strings.Contains(string(got), want) {
 			t.Errorf("%s: status %d, %q (%v); want 2 and %q", line, status, got, err, want)
 		}
 	}

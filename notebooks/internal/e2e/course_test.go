@@ -33,7 +33,8 @@ func TestQuotedFiguresAgreeWithTheirCells(t *testing.T) {
 			}
 			for _, bold := range regexp.MustCompile(`\*\*[^*]+\*\*`).FindAllString(cell.Source, -1) {
 				for _, number := range numbersIn(bold) {
-					if quoted++; !slices.Contains(shown, number) {
+					quoted++
+					if !slices.Contains(shown, number) {
 						t.Errorf("%s, cell %d: the cell above does not show the %s of %s", filepath.Base(path), i+1, number, bold)
 					}
 				}
