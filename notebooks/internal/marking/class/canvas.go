@@ -1,6 +1,7 @@
 package class
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -140,6 +141,9 @@ func openCanvas(book *gradebook, column string) (isOurs bool, err error) {
 	book.names = []int{0, 1}[:min(book.id, 2)]
 	if err := book.chooseColumn(column, canvasColumn()); err != nil {
 		return true, err
+	}
+	if book.marks < book.id {
+		return true, errors.New("its columns are not in Canvas's order, so Canvas would not take it back: export it again")
 	}
 	// Below the headings come lines with no id. The last of those has the points possible.
 	for _, line := range book.rows {

@@ -190,7 +190,7 @@ const (
 	strangers  = "The gradebook has no line for"
 	ownerless  = "No line has the mark of these, since it is not certain whose they are"
 	cappedAt   = "Moodle takes no mark above the maximum, so that is given to"
-	loneMember = "These handed in under another name, perhaps a group's. Only they get its mark here, unless you give --groups"
+	loneMember = "These handed in under another name, perhaps a group's. Only they get its mark, until --groups lists a group of that name"
 )
 
 // fill returns the gradebook with the final marks in it, and remarks on what the teacher should know before importing it.
