@@ -10,7 +10,7 @@ import (
 	. "queenslab/notebooks/internal/labtest"
 )
 
-func TestJupyterRunsTheLessonsAfterInstall(t *testing.T) {
+func TestJupyterRunsALessonAfterInstall(t *testing.T) {
 	t.Parallel()
 	nbconvert := Need(t, "jupyter-nbconvert")
 	u := NewUser(t)
@@ -31,15 +31,14 @@ for path in sys.argv[1:]: nbformat.validate(json.load(open(path, encoding="utf-8
 	Must(t, u.Queenslab("run", "--write", "errors.ipynb"))
 	Must(t, u.Exec(python, append([]string{"-c", validate, "errors.ipynb"}, Lessons(t)...)...))
 
+	// The tests of render and run put all the lessons through each engine.
+	lesson := Lessons(t)[0]
+	name := filepath.Base(lesson)
 	for _, kernel := range []string{"queenslab", "queenslab-yaegi"} {
-		var names []string
-		for _, path := range Lessons(t) {
-			u.Write(filepath.Base(path), Read(t, path))
-			names = append(names, filepath.Base(path))
-		}
-		Must(t, u.Exec(nbconvert, append([]string{"--clear-output"}, names...)...))
-		Must(t, u.Exec(nbconvert, append([]string{"--execute", "--to=notebook", "--inplace", "--ExecutePreprocessor.kernel_name=" + kernel}, names...)...))
-		wantStoredText(t, u, kernel, Lessons(t)...)
+		u.Write(name, Read(t, lesson))
+		Must(t, u.Exec(nbconvert, "--clear-output", name))
+		Must(t, u.Exec(nbconvert, "--execute", "--to=notebook", "--inplace", "--ExecutePreprocessor.kernel_name="+kernel, name))
+		wantStoredText(t, u, kernel, lesson)
 	}
 
 	// Only gopls knows a package that the evaluator lacks, and it takes a moment to start.

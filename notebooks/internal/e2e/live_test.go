@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -97,13 +98,19 @@ func lessonPage(u *User, lesson string) string {
 	return u.Path("site/" + strings.TrimSuffix(filepath.Base(lesson), ".ipynb") + ".html")
 }
 
+var everyLesson = flag.Bool("every-lesson", false, "run all the lessons in Chromium, which takes minutes")
+
 func TestLiveLessonsGiveTheirStoredText(t *testing.T) {
 	t.Parallel()
-	r, u := newReader(t), NewUser(t)
+	u, lessons := NewUser(t), Lessons(t)
 	if notes := Must(t, u.Queenslab("render", "--live", "--no-run")); strings.Contains(notes, ": cell ") {
 		t.Errorf("some cells are not live:\n%s", notes)
 	}
-	for _, lesson := range Lessons(t) {
+	if !*everyLesson {
+		lessons = []string{lessons[3], lessons[7]} // other journeys take the first three
+	}
+	for _, lesson := range lessons {
+		r := newReader(t)
 		r.open(lessonPage(u, lesson))
 		r.want("!" + first("script[src]")) // Go waits for its first use
 		r.runAll()
@@ -111,9 +118,9 @@ func TestLiveLessonsGiveTheirStoredText(t *testing.T) {
 		u.Write(filepath.Base(lesson), Read(t, r.download()))
 		r.want(each(".outputs:not([hidden]) queenslab-question") + `.every(q => q.querySelector('button') && !q.querySelector('details').open)`)
 		r.reveal()
-		r.want(each(".outputs:not([hidden]) .queenslab-player") + `.every(p => p.shadowRoot.querySelector('#stage').offsetHeight > 50)`)
+		r.want(each(".outputs:not([hidden]) .queenslab-player") + `.every(p => p.closest('queenslab-deck') || p.shadowRoot.querySelector('#stage').offsetHeight > 50)`)
 	}
-	wantStoredText(t, u, "a live page", Lessons(t)...)
+	wantStoredText(t, u, "a live page", lessons...)
 }
 
 func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {

@@ -124,7 +124,8 @@ func TestPlayersInJupyterLab(t *testing.T) {
 	b.Screenshot("stepper")
 	search.at(4)
 
-	for _, path := range Lessons(t) {
+	// Between them, these have the stepper, players, questions and charts.
+	for _, path := range []string{Lessons(t)[1], Lessons(t)[4]} {
 		pictures := 0
 		for _, cell := range Parse(t, Read(t, path)).Cells {
 			for _, out := range cell.Outputs {
@@ -140,7 +141,7 @@ func TestPlayersInJupyterLab(t *testing.T) {
 		b.Await(`[...document.querySelectorAll('.jp-OutputArea details')].map(d => d.open = true)`)
 		got := evaluate[struct{ Blank, Images, Scripts int }](t, b, `(all => ({
 			Blank: all.filter(e => e.offsetHeight < 50).length,
-			Images: all.flatMap(e => [...e.querySelectorAll('img')]).filter(i => i.naturalWidth > 0 && i.offsetHeight > 50).length,
+			Images: all.flatMap(e => [...e.querySelectorAll('img')]).filter(i => i.naturalWidth > 0 && (i.offsetHeight > 50 || i.closest('[style*="display:none"]'))).length,
 			Scripts: all.filter(e => e.querySelector('script')).length,
 		}))(`+shown+`)`)
 		if got.Blank > 0 || got.Images != stored || got.Scripts > 0 {

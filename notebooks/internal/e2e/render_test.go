@@ -191,7 +191,7 @@ func TestPagesInChromium(t *testing.T) {
 		r.want(each("details") + `.map(d => d.open = true) && document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
 		r.want(`[...document.images].every(i => i.naturalWidth > 0)`)
 		r.want(each("nav a[href^='#']") + `.every(a => !a.hash || document.getElementById(decodeURIComponent(a.hash.slice(1))))`)
-		r.want(each(".queenslab-player") + `.every(p => p.shadowRoot.querySelector('#stage').offsetHeight > 50)`)
+		r.want(each(".queenslab-player") + `.every(p => p.closest('queenslab-deck') || p.shadowRoot.querySelector('#stage').offsetHeight > 50)`)
 	}
 	r.open(u.Path("trusted/everything.html"))
 	r.want(first("#chart") + `.textContent == 'drawn by a script'`)

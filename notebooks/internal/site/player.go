@@ -12,7 +12,7 @@ import (
 	"queenslab/notebooks/internal/live"
 )
 
-// A step player is an element that holds its story, followed by the script that plays it. From a
+// A step player is an element that holds its story, and comes with the script that plays it. From a
 // stranger's notebook a live page takes the story alone, and gives it to the script of this release.
 
 const (
@@ -22,8 +22,7 @@ const (
 )
 
 func isPlayer(n *html.Node) bool {
-	next := n.NextSibling
-	return attribute(n, "class") == playerClass && hasAttribute(n, storyAttribute) && next != nil && next.Data == "script"
+	return attribute(n, "class") == playerClass && hasAttribute(n, storyAttribute)
 }
 
 // revivePlayer makes a player of an element that holds a story, or else leaves its still.
