@@ -71,9 +71,9 @@ func (f *fragment) sanitise(root *html.Node) (*html.Node, error) {
 			f.svgToImage(n)
 		case f.plan != nil && isPlayer(n):
 			n.Data = "div"
-			n.Parent.RemoveChild(n.NextSibling)
-		case n.Data == figure.QuestionTag && n.NextSibling != nil && n.NextSibling.Data == "script":
-			n.Parent.RemoveChild(n.NextSibling) // it gets this release's
+			dropScriptAfter(n)
+		case n.Data == figure.QuestionTag:
+			dropScriptAfter(n)
 		case attribute(n, "class") == playerHint:
 			n.Parent.RemoveChild(n)
 		case needsScript(n):
@@ -86,6 +86,13 @@ func (f *fragment) sanitise(root *html.Node) (*html.Node, error) {
 		}
 	}
 	return parse(policy().Sanitize(innerHTML(root)))
+}
+
+// dropScriptAfter is for an element that gets this release's script. In a deck, only the first has one.
+func dropScriptAfter(n *html.Node) {
+	if n.NextSibling != nil && n.NextSibling.Data == "script" {
+		n.Parent.RemoveChild(n.NextSibling)
+	}
 }
 
 // needsScript reports whether an element is no use without a script, or is one.
