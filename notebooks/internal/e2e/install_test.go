@@ -111,7 +111,8 @@ func TestInstalledBinaryNeedsNoCloneAndUpgrades(t *testing.T) {
 	ownCache(t, u)
 	withoutGopls(u)
 	install := func(bin string) {
-		cmd := u.Exec("go", "install", "-C", "clone", "-ldflags=-s", ".")
+		// No cache knows the clone's path, and unoptimised code compiles much sooner.
+		cmd := u.Exec("go", "install", "-C", "clone", "-gcflags=queenslab/...=-N -l -dwarf=false", "-ldflags=-s", ".")
 		cmd.Env = append(cmd.Env, "GOBIN="+u.Path(bin))
 		Must(t, cmd)
 	}
@@ -122,7 +123,7 @@ func TestInstalledBinaryNeedsNoCloneAndUpgrades(t *testing.T) {
 	u.Write("clone/queens/novel/novel.s", "")
 	u.Write("clone/queens/novel/web/word.txt", "upgraded")
 	install("new")
-	u.Write("lesson.ipynb", Read(t, u.Path("clone/notebooks/2-backtracking.ipynb")))
+	u.Write("lesson.ipynb", Read(t, u.Path("clone/notebooks/0-start.ipynb")))
 	Check(t, os.RemoveAll(u.Path("clone")))
 
 	offline := func(args ...string) *exec.Cmd {

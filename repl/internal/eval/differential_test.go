@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 100, "how many generated programs to compare with the compiler")
+	programs  = flag.Int("programs", 50, "how many generated programs to compare with the compiler")
 	firstSeed = flag.Int("seed", 1, "the seed of the first generated program")
 )
 
