@@ -39,6 +39,9 @@ func TestProjectsAgreeWithTheCompiler(t *testing.T) {
 }
 
 func TestPackagesStartInTheCompilersOrder(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles every program")
+	}
 	standard := []string{"fmt", "os", "math/rand", "strings", "sort", "time", "unicode/utf8", "math", "log", "encoding/json"}
 	for seed, module := range []string{"example.com/m", "ga", "nqueens", "tsp", "zebra"} {
 		r, dir := rand.New(rand.NewPCG(uint64(seed), 0)), t.TempDir()

@@ -18,6 +18,9 @@ import (
 var runs = flag.Int("runs", 20, "how many times each correct solution is checked")
 
 func TestCorrectSolutionsGetFullMarks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it checks each solution many times")
+	}
 	for _, name := range names() {
 		t.Run(name, func(t *testing.T) {
 			for range *runs {

@@ -64,6 +64,9 @@ func TestGeneratedProgramsAgreeWithTheCompiler(t *testing.T) {
 
 // The programs in testdata print corners of the language and the library. The compiler says what is right.
 func TestProgramsAgreeWithTheCompiler(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles every program")
+	}
 	paths, _ := filepath.Glob("testdata/*.go")
 	if len(paths) == 0 {
 		t.Fatal("no programs in testdata")
@@ -83,6 +86,9 @@ func TestProgramsAgreeWithTheCompiler(t *testing.T) {
 }
 
 func TestErrorsAreInTheCompilersWords(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles every program")
+	}
 	for _, line := range []string{
 		`println("a"`, `println(1 2)`, `_ = []int{1 2}`, "_ = []int{\n1\n}", `int x = 5`, `x := 1 2`, `x := 1 +; _ = x`, `var x`, `var 1 int`,
 		`println("a)`, `println('ab')`, "if true {\n}\nelse {\n}", `x := )`, `while true {}`, `_ = func(a int {}`,

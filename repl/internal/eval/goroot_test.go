@@ -31,6 +31,9 @@ var studentPackages = strings.Fields(`fmt strings strconv math math/rand math/ra
 
 // TestGoSuite runs the programs with which Go tests its own compiler. Each must print its .out file, or nothing.
 func TestGoSuite(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs Go's own test suite")
+	}
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)

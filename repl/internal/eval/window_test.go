@@ -12,6 +12,9 @@ import (
 
 // Other tests hold the fast way to the compiler's answers for the same programs.
 func TestThePlainWayAgreesWithTheFast(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs every program twice")
+	}
 	fast, plain := newSession(t), sessionWith(t, eval.Options{Plain: true})
 	inputs := []string{generatedPrelude}
 	for seed := range uint64(20) {
