@@ -44,11 +44,20 @@ func (p *Program) Definitions() []Definition { return definitions(p.gathered.nee
 
 // References returns what the program uses in the definitions that it took from other cells than its own.
 func (p *Program) References() []Reference {
+	return slices.DeleteFunc(p.allReferences(), func(r Reference) bool { return r.In.Cell() == p.Cell })
+}
+
+// Uses reports whether any part of the program uses one of these members of a package.
+func (p *Program) Uses(path string, members ...string) bool {
+	return slices.ContainsFunc(p.allReferences(), func(r Reference) bool { return r.Path == path && slices.Contains(members, r.Name) })
+}
+
+func (p *Program) allReferences() []Reference {
 	all := slices.Clone(p.references)
 	for _, d := range p.gathered.needed {
 		all = append(all, p.gathered.plainUses(d)...)
 	}
-	return slices.DeleteFunc(all, func(r Reference) bool { return r.In.Cell() == p.Cell })
+	return all
 }
 
 // Selects reports whether a definition has the name after a dot.

@@ -28,6 +28,9 @@ func (r *Runner) Type(line string) {
 	}
 }
 
+// AskLine waits for a line, with its line break, for a program that another engine runs. At the end of input it gives [io.EOF].
+func (r *Runner) AskLine(ctx context.Context) (string, error) { return r.yaegi.stdin.askLine(ctx) }
+
 func (k *keyboard) Read(p []byte) (int, error) { return k.ReadContext(context.Background(), p) }
 
 func (k *keyboard) ReadContext(ctx context.Context, p []byte) (int, error) {
@@ -36,22 +39,29 @@ func (k *keyboard) ReadContext(ctx context.Context, p []byte) (int, error) {
 	if !k.newCell.Swap(false) && k.typed.Len() > 0 {
 		return k.typed.Read(p)
 	}
-	k.typed.Reset("")
+	line, err := k.askLine(ctx)
+	k.typed.Reset(line)
+	if err != nil {
+		return 0, err
+	}
+	return k.typed.Read(p)
+}
+
+func (k *keyboard) askLine(ctx context.Context) (string, error) {
 	select {
 	case <-k.lines: // for a cell that was stopped
 	default:
 	}
 	if !k.ask() {
-		return 0, io.EOF
+		return "", io.EOF
 	}
 	select {
 	case <-ctx.Done():
-		return 0, ctx.Err()
+		return "", ctx.Err()
 	case line := <-k.lines:
 		if line == endOfInput {
-			return 0, io.EOF
+			return "", io.EOF
 		}
-		k.typed.Reset(line + "\n")
-		return k.typed.Read(p)
+		return line + "\n", nil
 	}
 }

@@ -8,6 +8,8 @@ package turns
 const (
 	// File is in GoNB's folder while the kernel that is listening will take the marks out.
 	File = "queenslab-takes-turns"
+	// Keyboard is the socket in GoNB's folder at which a program asks the kernel for a line of input.
+	Keyboard = "keyboard"
 	// Mark is an escape sequence that terminals ignore.
 	Mark = "\x1b_queenslab picture\x1b\\"
 	// MIMEType tells a picture that has marks from what other packages display.

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,21 +112,4 @@ func (k *kernel) show(r request, e runner.Event) {
 		kind = "update_" + kind
 	}
 	k.publish(r.Message, kind, content)
-}
-
-// prompt asks the person at the running cell to type a line, and reports whether there is one to ask.
-func (k *kernel) prompt(question any) bool {
-	r := k.current()
-	k.runner.Output.Flush()
-	return r.Interactive && k.stdin.Post(r.Answer("input_request", question)) == nil
-}
-
-func (k *kernel) takeAnswer(m wire.Message) {
-	if k.gonb != nil {
-		k.gonb.forward(m)
-		return
-	}
-	var answer struct{ Value string }
-	_ = json.Unmarshal(m.Content, &answer)
-	k.runner.Type(answer.Value)
 }

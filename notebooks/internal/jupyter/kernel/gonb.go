@@ -150,7 +150,7 @@ func (g *gonb) relay(m wire.Message, inOrder *sorter) {
 	case "display_data", "update_display_data", "execute_result":
 		inOrder.show(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
 	case "input_request":
-		g.front.prompt(m.Content)
+		g.front.promptForGoNB(m)
 	case "comm_open", "comm_msg", "comm_close":
 		g.front.runner.Output.Flush() // the widget must be there before it is spoken to
 		_ = g.front.iopub.Post(m.Unrouted())

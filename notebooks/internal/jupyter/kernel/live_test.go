@@ -1,6 +1,7 @@
 package kernel_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -17,7 +18,9 @@ import (
 // watch runs a cell as a browser would, and returns the reply and all the text that came.
 func watch(t *testing.T, s *client.Session, code string, each func(m wire.Message, soFar string)) (reply, text string) {
 	t.Helper()
-	m, err := s.Ask(t.Context(), client.ExecuteRequest(code, true), func(m wire.Message) error {
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	m, err := s.Ask(ctx, client.ExecuteRequest(code, true), func(m wire.Message) error {
 		var content struct{ Text string }
 		err := json.Unmarshal(m.Content, &content)
 		text += content.Text
@@ -61,18 +64,38 @@ func TestStopEndsAFloodAndKeepsTheNotebook(t *testing.T) {
 	})
 }
 
-func TestInput(t *testing.T) {
-	onBothEngines(t, func(t *testing.T, engine string, s *client.Session) {
-		ask := ""
-		if engine == "gonb" {
-			ask = `gonbui.RequestInput("", false);`
+// typeInto runs a cell, answers its requests for input at once, and returns what it printed. It must ask for each line, and no more.
+func typeInto(t *testing.T, s *client.Session, code string, lines ...string) string {
+	t.Helper()
+	_, text := watch(t, s, code, func(m wire.Message, _ string) {
+		if m.Kind != "input_request" {
+			return
 		}
-		_, text := watch(t, s, "import \"github.com/janpfeifer/gonb/gonbui\"\n%%\nvar n int\n"+ask+"fmt.Scan(&n)\nfmt.Print(2 * n)", func(m wire.Message, _ string) {
-			if m.Kind == "input_request" {
-				Check(t, s.Stdin.Post(m.Answer("input_reply", wire.Fields{"value": "21"})))
-			}
-		})
-		Contains(t, text, "42")
+		if len(lines) == 0 {
+			t.Fatalf("one request for input too many from:\n%s", code)
+		}
+		Check(t, s.Stdin.Post(m.Answer("input_reply", wire.Fields{"value": lines[0]})))
+		lines = lines[1:]
+	})
+	if len(lines) > 0 {
+		t.Errorf("%q was never asked for by:\n%s", lines, code)
+	}
+	return text
+}
+
+func TestInput(t *testing.T) {
+	const sum = "%%\nvar a, b, c int\n_, err := fmt.Scan(&a, &b, &c)\ntime.Sleep(200 * time.Millisecond)\nfmt.Print(a+b+c, err)"
+	const shout = "var in = bufio.NewScanner(os.Stdin)\n%%\nfor in.Scan() { fmt.Print(strings.ToUpper(in.Text())) }"
+	const ownRequest = "import \"github.com/janpfeifer/gonb/gonbui\"\n%%\nvar n int\ngonbui.RequestInput(\"\", false)\nfmt.Scan(&n)\nfmt.Print(2 * n)"
+	onBothEngines(t, func(t *testing.T, engine string, s *client.Session) {
+		Contains(t, typeInto(t, s, sum, "1 20", "300 unread"), "321 <nil>")
+		Contains(t, typeInto(t, s, shout, "é", "", "b", "\x04"), "ÉB")
+		if engine == "gonb" {
+			Contains(t, typeInto(t, s, ownRequest, "21"), "42")
+		}
+		withNobodyToAsk, err := s.Execute(t.Context(), sum, 3*time.Minute)
+		Check(t, err)
+		Contains(t, told(withNobodyToAsk), "0 EOF")
 	})
 }
 

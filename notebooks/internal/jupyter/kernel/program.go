@@ -47,6 +47,15 @@ func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
 			return err
 		}
 	}
+	if needsKeyboard(p) {
+		running, end := context.WithCancel(ctx)
+		defer end()
+		keyboard, err := g.serveKeyboard(running, dir)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = keyboard.Close() }()
+	}
 	stderr := traceCatcher{output: &g.front.runner.Output}
 	complaint, err := g.execute(ctx, caller(p), stderr.write)
 	switch {
@@ -94,6 +103,9 @@ func sideFile(ctx context.Context, p *cell.Program, dir string) string {
 		at = strings.LastIndex(text, main)
 	}
 	text = text[:at] + "\nfunc " + cellMain + text[at+len(main):]
+	if needsKeyboard(p) {
+		text = header + keyboardImport + strings.TrimPrefix(text, header)
+	}
 	if p.Unknown == nil {
 		return text
 	}
