@@ -80,16 +80,18 @@ var timedCells = each(".code:has(.run)") + `.filter(c => !c.textContent.includes
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// BenchmarkLiveCells runs the lessons on an earlier commit's runtime and on the working tree's.
+// BenchmarkLiveCells runs an earlier commit's lessons, which both can run, on its runtime and on the working tree's.
 // They take turns at each cell, so that a change in the machine's load falls on both.
 func BenchmarkLiveCells(b *testing.B) {
 	earlier, present := userOfCommit(b, *before), NewUser(b)
+	lessons, err := filepath.Glob(earlier.Path("source/notebooks/[0-9]*.ipynb"))
+	Check(b, err)
 	for _, u := range []*User{earlier, present} {
-		Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust"}, Lessons(b)...)...))
+		Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust"}, lessons...)...))
 	}
 	var was, is, ratios []float64
 	for b.Loop() {
-		for _, lesson := range Lessons(b) {
+		for _, lesson := range lessons {
 			old, now := reader{NewBrowser(b), b}, reader{NewBrowser(b), b}
 			old.open(lessonPage(earlier, lesson))
 			now.open(lessonPage(present, lesson))
