@@ -109,7 +109,39 @@ func BenchmarkLiveCells(b *testing.B) {
 	b.ReportMetric(median(was), "s/median-before")
 	b.ReportMetric(median(is), "s/median-after")
 	b.ReportMetric(median(ratios), "median-after/before")
-	b.ReportMetric(slices.Max(is), "s/slowest-after")
+}
+
+// BenchmarkLiveLessons runs each cell of today's lessons once, in a new browser for each lesson.
+// A browser goes on compiling Go in the background, so the pace of the reader matters.
+func BenchmarkLiveLessons(b *testing.B) {
+	u := NewUser(b)
+	Must(b, u.Queenslab(append([]string{"render", "--live", "--no-run", "--trust"}, Lessons(b)...)...))
+	for _, pause := range []time.Duration{0, time.Second} {
+		b.Run(fmt.Sprint("pause=", pause), func(b *testing.B) {
+			var seconds []float64
+			for b.Loop() {
+				for _, lesson := range Lessons(b) {
+					seconds = append(seconds, timeCells(b, lessonPage(u, lesson), pause)...)
+				}
+			}
+			b.ReportMetric(median(seconds), "s/median")
+			b.ReportMetric(slices.Max(seconds), "s/slowest")
+		})
+	}
+}
+
+// timeCells clicks in a page's first cell, which starts Go, and waits five pauses. Then it runs the cells, a pause apart.
+func timeCells(b *testing.B, page string, pause time.Duration) (seconds []float64) {
+	r := reader{NewBrowser(b), b}
+	r.open(page)
+	r.Click(first(".code textarea"))
+	time.Sleep(5 * pause)
+	for nth := range evaluate[int](b, r.Browser, timedCells+".length") {
+		seconds = append(seconds, r.seconds(nth))
+		time.Sleep(pause)
+	}
+	Check(b, chromedp.Cancel(r.Context))
+	return seconds
 }
 
 // BenchmarkLiveChecks runs the solved worksheet.
