@@ -125,6 +125,9 @@ func (r *Runner) command(home string, args []string) (*exec.Cmd, error) {
 	}
 	cmd := exec.Command(self, args...)
 	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TMPDIR=" + home, "TMP=" + home}
+	if r.Go == nil {
+		cmd.Env = append(cmd.Env, "GOGC=400") // only while it compiles: the evaluator then sets its own
+	}
 	return cmd, err
 }
 

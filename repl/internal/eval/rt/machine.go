@@ -80,6 +80,7 @@ type Job struct {
 // a tiny heap: that is never touched and so costs no memory, and the collector runs a tenth as often.
 var tuneRuntime = sync.OnceValue(func() (ballast []byte) {
 	debug.SetMaxStack(2_000_000_000)
+	debug.SetGCPercent(100) // a runaway is noticed at a collection, so their pace must be the same everywhere
 	return make([]byte, 32<<20)
 })
 
