@@ -54,12 +54,14 @@ func needsKeyboard(p *cell.Program) bool {
 	return reads && !asks
 }
 
-// serveKeyboard answers package keyboard, in the program that GoNB runs in dir, until ctx ends.
-func (g *gonb) serveKeyboard(ctx context.Context, dir string) (io.Closer, error) {
+// serveKeyboard answers package keyboard, in the program that GoNB runs in dir.
+// Jupyter's Stop does not end it, or the program would take that for the end of its input and go on.
+func (g *gonb) serveKeyboard(dir string) (stop func(), err error) {
 	listener, err := net.Listen("unix", filepath.Join(dir, turns.Keyboard))
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		for {
 			program, err := listener.Accept()
@@ -69,7 +71,10 @@ func (g *gonb) serveKeyboard(ctx context.Context, dir string) (io.Closer, error)
 			go g.sendLines(ctx, program)
 		}
 	}()
-	return listener, nil
+	return func() {
+		cancel()
+		_ = listener.Close()
+	}, nil
 }
 
 // sendLines answers each byte from the program with a line. Hanging up is the end of its input.

@@ -84,7 +84,7 @@ func typeInto(t *testing.T, s *client.Session, code string, lines ...string) str
 }
 
 func TestInput(t *testing.T) {
-	const sum = "%%\nvar a, b, c int\n_, err := fmt.Scan(&a, &b, &c)\ntime.Sleep(200 * time.Millisecond)\nfmt.Print(a+b+c, err)"
+	const sum = "%%\nvar a, b, c int\n_, err := fmt.Scan(&a, &b, &c)\nfmt.Print(a+b+c, err)\ntime.Sleep(200 * time.Millisecond)"
 	const shout = "var in = bufio.NewScanner(os.Stdin)\n%%\nfor in.Scan() { fmt.Print(strings.ToUpper(in.Text())) }"
 	const ownRequest = "import \"github.com/janpfeifer/gonb/gonbui\"\n%%\nvar n int\ngonbui.RequestInput(\"\", false)\nfmt.Scan(&n)\nfmt.Print(2 * n)"
 	onBothEngines(t, func(t *testing.T, engine string, s *client.Session) {
@@ -92,6 +92,14 @@ func TestInput(t *testing.T) {
 		Contains(t, typeInto(t, s, shout, "é", "", "b", "\x04"), "ÉB")
 		if engine == "gonb" {
 			Contains(t, typeInto(t, s, ownRequest, "21"), "42")
+		}
+		reply, text := watch(t, s, sum, func(m wire.Message, _ string) {
+			if m.Kind == "input_request" {
+				Check(t, s.Control.Post(wire.New("interrupt_request", wire.Fields{})))
+			}
+		})
+		if !strings.Contains(reply, "interrupted") || strings.Contains(text, "EOF") {
+			t.Errorf("Stop at a request for input gave %s, after %q", reply, text)
 		}
 		withNobodyToAsk, err := s.Execute(t.Context(), sum, 3*time.Minute)
 		Check(t, err)

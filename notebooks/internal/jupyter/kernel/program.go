@@ -48,13 +48,11 @@ func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
 		}
 	}
 	if needsKeyboard(p) {
-		running, end := context.WithCancel(ctx)
-		defer end()
-		keyboard, err := g.serveKeyboard(running, dir)
+		stop, err := g.serveKeyboard(dir)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = keyboard.Close() }()
+		defer stop()
 	}
 	stderr := traceCatcher{output: &g.front.runner.Output}
 	complaint, err := g.execute(ctx, caller(p), stderr.write)
