@@ -53,6 +53,13 @@ func (d *declaration) isInit() bool {
 	return d.keyword == token.FUNC && !isMethod && d.names != nil && strings.HasPrefix(d.names[0].text+"_", "init_")
 }
 
+// onlyActs reports whether it is there for its effect alone, as an init function is.
+func (d *declaration) onlyActs() bool { return d.acts && (d.isInit() || d.names == nil) }
+
+func (d *declaration) holds(at Position) bool {
+	return d.Source == at.Source && d.Start <= at.Offset && at.Offset <= d.End
+}
+
 func (c *Cell) addDeclarations(chunk Chunk) {
 	file, start, err := chunk.Parse(token.NewFileSet())
 	if err != nil {

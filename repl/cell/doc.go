@@ -1,7 +1,7 @@
 // Package cell reads Go as people type it: in pieces, with imports left out,
 // and in a notebook with GoNB's command lines among it. The prompt, the kernel,
 // live pages, the scope tools and the grader all read code through it, so that
-// it means the same to each. It checks no types and runs nothing.
+// it means the same to each. It runs nothing, and checks types only to find a forbidden method.
 //
 // It is also the one resolver. A declaration is parsed alone, so whatever the parser
 // cannot resolve in it must come from another cell or a package; following those names

@@ -212,8 +212,7 @@ func (g *gathering) needEffects() {
 				unchanged = unchanged && slices.Contains(g.entries[:i+1], g.owner[other.cell])
 				touches = touches || other.keyword == token.VAR && g.has(other) && d.maySet(other)
 			}
-			onlyActs := d.isInit() || d.names == nil
-			if (e.standing == Finished && (unchanged || touches) || onlyActs && touches && g.counts(e)) && g.inForce(d) {
+			if (e.standing == Finished && (unchanged || touches) || d.onlyActs() && touches && g.counts(e)) && g.inForce(d) {
 				g.extra = d
 				g.need(d)
 			}
@@ -257,7 +256,7 @@ func (g *gathering) reach(d *declaration, reached map[*declaration]bool) map[*de
 func (g *gathering) leaveOut(problems []*Error) (dropped bool) {
 	for _, problem := range problems {
 		for d, extra := range g.because {
-			if extra == nil || d.Source != problem.Source || problem.Offset < d.Start || problem.Offset > d.End {
+			if extra == nil || !d.holds(problem.Position) {
 				continue
 			}
 			g.leftOut[extra] = true

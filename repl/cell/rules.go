@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -61,13 +62,13 @@ func (b *Breach) Error() string {
 }
 
 // Breach returns the first breach in what the program took from other cells than its own, or nil.
-func (p *Program) Breach(r Rules) *Breach {
+func (p *Program) Breach(r Rules, importer types.Importer) *Breach {
 	if !r.Any() || p.gathered == nil {
 		return nil
 	}
 	answer := p.answer(r.Within)
 	for _, name := range r.Forbidden {
-		if at, found := p.useOf(name, answer); found {
+		if at, found := p.useOf(name, answer, importer); found {
 			return &Breach{Position: at, Forbidden: name}
 		}
 	}
@@ -81,14 +82,23 @@ func (p *Program) Breach(r Rules) *Breach {
 	return nil
 }
 
-// answer returns what the program has of other cells. Given some names, it leaves out what serves only the check.
+// calledByPackages are the methods that run though the answer never names them.
+var calledByPackages = []string{"String", "Error", "Len", "Less", "Swap", "Push", "Pop"}
+
+// answer returns what the program needs of other cells. Given some names, it leaves out what serves only the check.
 func (p *Program) answer(within []string) []*declaration {
 	g := p.gathered
 	reached := map[*declaration]bool{}
-	for _, d := range g.needed {
-		isExtra := g.because[d] != nil
-		if within == nil || isExtra || slices.ContainsFunc(within, Definition{d}.Declares) {
-			g.reach(d, reached)
+	isReached := func(d *declaration) bool { return reached[d] }
+	for before := -1; before < len(reached); {
+		before = len(reached)
+		for _, d := range g.needed {
+			isAsked := within == nil && d.cell == p.Cell || slices.ContainsFunc(within, Definition{d}.Declares)
+			owner, method, _ := d.receiver()
+			isCalled := slices.Contains(calledByPackages, method) && slices.ContainsFunc(g.rivals[owner], isReached)
+			if isAsked || isCalled || g.prepares(d, isReached) {
+				g.reach(d, reached)
+			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(g.needed), func(d *declaration) bool { return d.cell == p.Cell || !reached[d] })
@@ -96,44 +106,31 @@ func (p *Program) answer(within []string) []*declaration {
 
 // gives reports whether d declares a name, or may set it before main starts.
 func (g *gathering) gives(d *declaration, name string) bool {
-	if (Definition{d}).Declares(name) {
-		return true
-	}
-	if !d.acts {
+	declares := func(other *declaration) bool { return Definition{other}.Declares(name) }
+	return declares(d) || g.prepares(d, declares)
+}
+
+// prepares reports whether d is there only to act before main starts, and may set one of the chosen variables.
+// Another variable's initialiser does not count: a kernel runs it, but marking does not.
+func (g *gathering) prepares(d *declaration, chosen func(*declaration) bool) bool {
+	if !d.onlyActs() {
 		return false
 	}
 	for other := range g.reach(d, map[*declaration]bool{}) {
-		if other.keyword == token.VAR && (Definition{other}).Declares(name) && d.maySet(other) {
+		if other.keyword == token.VAR && other != d && chosen(other) && d.maySet(other) {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *Program) useOf(name string, answer []*declaration) (at Position, found bool) {
+func (p *Program) useOf(name string, answer []*declaration, importer types.Importer) (at Position, found bool) {
 	for _, r := range p.References() {
 		if slices.Contains(answer, r.In.d) && (r.String() == name || r.Path != "" && packageName(r.Path) == name) {
 			return r.Position, true
 		}
 	}
-	parts := strings.Split(name, ".")
-	if len(parts) != 3 {
-		return Position{}, false
-	}
-	// Without types, a method is known by its name, unless the student has one of that name too.
-	method := parts[2]
-	if slices.ContainsFunc(answer, func(d *declaration) bool {
-		_, own, _ := d.receiver()
-		return own == method || slices.Contains(d.fields, method)
-	}) {
-		return Position{}, false
-	}
-	for _, d := range answer {
-		if slices.Contains(d.members, method) {
-			return d.At(strings.Index(d.Text(), "."+method)), true
-		}
-	}
-	return Position{}, false
+	return p.useOfMethod(name, answer, importer)
 }
 
 func (d *declaration) isLiteral() bool {
@@ -191,7 +188,7 @@ func isLiteral(value ast.Expr) bool {
 // Enforce is for a worksheet as a Go file, whose main has a block for each check. Where the answers
 // break a block's rules, the file that it returns prints the reason in the place of that block. Earlier
 // is what was typed before it, and later what has been typed since.
-func Enforce(file *Source, earlier, later string) *Source {
+func Enforce(file *Source, earlier, later string, importer types.Importer) *Source {
 	if !ReadRules(file.Text).Any() {
 		return file
 	}
@@ -205,7 +202,7 @@ func Enforce(file *Source, earlier, later string) *Source {
 	enforced := *file
 	for _, block := range slices.Backward(blocksOfMain(file)) {
 		check := Read(&Source{Text: "%%\n" + block.Text()})
-		if breach := n.gatherOnTrust(check).program(check).Breach(ReadRules(block.Text())); breach != nil {
+		if breach := n.gatherOnTrust(check).program(check).Breach(ReadRules(block.Text()), importer); breach != nil {
 			// The block stays, so that its imports are used and its lines keep their numbers.
 			refusal := fmt.Sprintf("println(%q); if false ", breach.Error())
 			enforced.Text = enforced.Text[:block.Start] + refusal + enforced.Text[block.Start:]

@@ -31,3 +31,24 @@ func TestACheckCellHoldsAnswersToItsRules(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExperimentInAnotherCellBreaksNoRule(t *testing.T) {
+	r := New(func() bool { return false })
+	printed := ""
+	for i, code := range []string{
+		"var Child = []int{2, 1}\ntype list []int\nfunc Largest(v []int) int { return list(v)[0] }",
+		"var top = slices.Max(Child)",
+		"func (l list) Compare() bool { return Largest(l) == slices.Max(l) }",
+		"// CHECK largest 1\n// BY HAND Child\n%%\nfmt.Println(Child)",
+		"// CHECK largest 1\n// FORBID slices.Max IN Largest\n%%\nfmt.Println(Largest(Child))",
+	} {
+		r.Output.Begin(ForFile, func(e Event) { printed += e.Text })
+		if err := r.Run(t.Context(), fmt.Sprint(i), &cell.Source{Name: fmt.Sprint("cell ", i), Text: code}); err != nil {
+			t.Fatal(err)
+		}
+		r.Output.End()
+	}
+	if printed != "[2 1]\n2\n" {
+		t.Errorf("got %q", printed)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"queenslab/repl/cell"
+	"queenslab/repl/session"
 )
 
 // An Engine compiles and runs programs. What they print and display goes to the runner's Output.
@@ -83,7 +84,7 @@ func (r *Runner) run(ctx context.Context, id string, source *cell.Source) error 
 	}
 	rules := cell.ReadRules(source.Text)
 	return r.Notebook.Run(id, c, func(p *cell.Program) error {
-		if breach := p.Breach(rules); breach != nil && !p.Trial && !p.AtPrompt {
+		if breach := session.Breach(p, rules); breach != nil && !p.Trial && !p.AtPrompt {
 			r.yaegi.note(breach.Error()) // like a check that fails, it does not stop a Run All
 			p.Trial = true
 		}

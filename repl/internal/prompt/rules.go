@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"queenslab/repl/cell"
+	"queenslab/repl/internal/eval/host"
 )
 
 // enforced returns an input as it is to be compiled, so that a worksheet's rules hold here as they do in
@@ -14,7 +15,7 @@ func (p *Prompt) enforced(source *cell.Source) *cell.Source {
 		if !cell.ReadRules(source.Text).Any() {
 			return source
 		}
-		return cell.Enforce(source, typed(p.Entries), "")
+		return cell.Enforce(source, typed(p.Entries), "", host.NewImporter())
 	}
 	for i, e := range slices.Backward(p.Entries) {
 		at := strings.Index(e.Text, "func main(")
@@ -25,7 +26,7 @@ func (p *Prompt) enforced(source *cell.Source) *cell.Source {
 			break
 		}
 		main := cell.Split(&cell.Source{Text: e.Text[at:]})[0].Text()
-		enforced := cell.Enforce(&cell.Source{Name: source.Name, Text: main}, typed(p.Entries[:i+1]), typed(p.Entries[i+1:]))
+		enforced := cell.Enforce(&cell.Source{Name: source.Name, Text: main}, typed(p.Entries[:i+1]), typed(p.Entries[i+1:]), host.NewImporter())
 		enforced.Text += "\nmain()"
 		return enforced
 	}

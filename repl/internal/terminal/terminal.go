@@ -15,6 +15,7 @@ import (
 
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/guard"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
@@ -88,7 +89,7 @@ func (p *terminal) runProgram(args []string) error {
 	packages, err := readProject(args[:n])
 	if err == nil {
 		files := packages[len(packages)-1].Files
-		files[0] = cell.Enforce(files[0], "", "") // it may be a worksheet
+		files[0] = cell.Enforce(files[0], "", "", host.NewImporter()) // it may be a worksheet
 		err = p.interruptible(func(ctx context.Context) error {
 			front := prompt.Front{Stdin: os.Stdin, Stdout: p.stdout, Stderr: p.screen.stderr}
 			return prompt.New(front).RunProgram(ctx, slices.Concat(args[:1], args[n:]), packages...)

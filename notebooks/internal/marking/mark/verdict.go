@@ -8,6 +8,7 @@ import (
 
 	"queenslab/queens/check"
 	"queenslab/repl/cell"
+	"queenslab/repl/session"
 )
 
 // A verdict is the outcome of one check.
@@ -52,7 +53,7 @@ func refuse(p *cell.Program, rules cell.Rules) *verdict {
 	if name := trespass(p); name != "" {
 		return new(zero(Trespasses, "It uses %s, which could reach the check itself, so it was not run. Write your answer without that.", name))
 	}
-	if breach := p.Breach(rules); breach != nil {
+	if breach := session.Breach(p, rules); breach != nil {
 		return new(zero(BreaksRule, "%v", breach))
 	}
 	return nil
