@@ -22,6 +22,7 @@ type declaration struct {
 	members []string // the names that follow a dot, or are an interface's methods
 	fields  []string // of the struct types in it
 	locals  []string // what main declares in its outermost block
+	assigns []string // the names with which the left of an assignment starts
 	acts    bool     // it can have an effect before main starts
 	sets    []string // the variables for whose sake alone it acts, if it is a statement of a script
 }
@@ -52,9 +53,6 @@ func (d *declaration) isInit() bool {
 	_, _, isMethod := d.receiver()
 	return d.keyword == token.FUNC && !isMethod && d.names != nil && strings.HasPrefix(d.names[0].text+"_", "init_")
 }
-
-// onlyActs reports whether it is there for its effect alone, as an init function is.
-func (d *declaration) onlyActs() bool { return d.acts && (d.isInit() || d.names == nil) }
 
 func (d *declaration) holds(at Position) bool {
 	return d.Source == at.Source && d.Start <= at.Offset && at.Offset <= d.End
@@ -123,6 +121,14 @@ func (d *declaration) analyse() error {
 		switch node := node.(type) {
 		case *ast.CallExpr:
 			d.acts = d.acts || d.keyword == token.VAR && !slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+		case *ast.AssignStmt:
+			for _, left := range node.Lhs {
+				if node.Tok != token.DEFINE {
+					d.assigns = append(d.assigns, rootOf(left))
+				}
+			}
+		case *ast.IncDecStmt:
+			d.assigns = append(d.assigns, rootOf(node.X))
 		case *ast.SelectorExpr:
 			d.members = append(d.members, node.Sel.Name)
 		case *ast.StructType:

@@ -212,12 +212,34 @@ func (g *gathering) needEffects() {
 				unchanged = unchanged && slices.Contains(g.entries[:i+1], g.owner[other.cell])
 				touches = touches || other.keyword == token.VAR && g.has(other) && d.maySet(other)
 			}
-			if (e.standing == Finished && (unchanged || touches) || d.onlyActs() && touches && g.counts(e)) && g.inForce(d) {
+			if (e.standing == Finished && (unchanged || touches) || g.prepares(d, g.has) && g.counts(e)) && g.inForce(d) {
 				g.extra = d
 				g.need(d)
 			}
 		}
 	}
+}
+
+// prepares reports whether d acts before main starts for the sake of one of the chosen variables. A variable's
+// initialiser is mostly an experiment, so it counts only if it assigns to one that the cell itself just reads.
+func (g *gathering) prepares(d *declaration, chosen func(*declaration) bool) bool {
+	if !d.acts {
+		return false
+	}
+	reached := slices.Collect(maps.Keys(g.reach(d, map[*declaration]bool{})))
+	return slices.ContainsFunc(reached, func(variable *declaration) bool {
+		if variable.keyword != token.VAR || variable == d || !chosen(variable) || !d.maySet(variable) {
+			return false
+		}
+		assigns := func(other *declaration) bool { return other.assignsTo(variable) }
+		cellAssigns := slices.ContainsFunc(g.needed, func(other *declaration) bool { return g.because[other] == nil && assigns(other) })
+		return d.isInit() || d.names == nil || slices.ContainsFunc(reached, assigns) && !cellAssigns
+	})
+}
+
+// assignsTo is false for a local of the variable's name, unless d uses both.
+func (d *declaration) assignsTo(variable *declaration) bool {
+	return slices.ContainsFunc(d.uses, func(u use) bool { return slices.Contains(d.assigns, u.text) && Definition{variable}.Declares(u.text) })
 }
 
 // maySet is false if d is known to leave a variable that it reaches alone.

@@ -110,20 +110,6 @@ func (g *gathering) gives(d *declaration, name string) bool {
 	return declares(d) || g.prepares(d, declares)
 }
 
-// prepares reports whether d is there only to act before main starts, and may set one of the chosen variables.
-// Another variable's initialiser does not count: a kernel runs it, but marking does not.
-func (g *gathering) prepares(d *declaration, chosen func(*declaration) bool) bool {
-	if !d.onlyActs() {
-		return false
-	}
-	for other := range g.reach(d, map[*declaration]bool{}) {
-		if other.keyword == token.VAR && other != d && chosen(other) && d.maySet(other) {
-			return true
-		}
-	}
-	return false
-}
-
 func (p *Program) useOf(name string, answer []*declaration, importer types.Importer) (at Position, found bool) {
 	for _, r := range p.References() {
 		if slices.Contains(answer, r.In.d) && (r.String() == name || r.Path != "" && packageName(r.Path) == name) {

@@ -32,7 +32,8 @@ type page struct {
 	Remarks   []string
 	Questions []questionView
 	Troubles  []crowd
-	Copies    []copyView
+	Copies    []copyView // of all the code
+	Alike     []copyView // single answers, of which a large class has many by chance
 	Essays    []essayView
 	Headings  []string
 	Students  []*studentView
@@ -105,7 +106,8 @@ func report(a *mark.Assignment, rows []*row, remarks []string) []byte {
 		p.Headings = append(p.Headings, e.Name)
 		p.Essays = append(p.Essays, rep.essay(i, e))
 	}
-	p.Troubles, p.Copies = rep.troubles(), rep.copies(a.Model)
+	p.Troubles = rep.troubles()
+	p.Copies, p.Alike = rep.copies(a.Model)
 	var out bytes.Buffer
 	if err := template.Must(template.New("").Parse(reportLayout)).Execute(&out, p); err != nil {
 		panic(err) // the layout and the page are both ours
@@ -198,7 +200,7 @@ func (rep reporter) troubles() []crowd {
 }
 
 // copies lists the submissions that are alike throughout, and then the single answers that are alike in others.
-func (rep reporter) copies(model string) (views []copyView) {
+func (rep reporter) copies(model string) (whole, single []copyView) {
 	type likeness struct{ part, fingerprint string }
 	var order []likeness
 	alike := map[likeness][]*row{}
@@ -224,15 +226,16 @@ func (rep reporter) copies(model string) (views []copyView) {
 		areAlikeThroughout := !slices.ContainsFunc(rows, func(r *row) bool { return r.Fingerprint != rows[0].Fingerprint })
 		switch {
 		case l.part == "" && l.fingerprint == model:
-			views = append(views, copyView{crowd: rep.crowd("All the code is the model answer's", rows)})
+			whole = append(whole, copyView{crowd: rep.crowd("All the code is the model answer's", rows)})
 		case len(rows) < 2:
 		case l.part == "":
-			views = append(views, rep.sideBySide("All the code is the same", rows, ""))
+			whole = append(whole, rep.sideBySide("All the code is the same", rows, ""))
 		case !areAlikeThroughout:
-			views = append(views, rep.sideBySide(l.part+" is the same", rows, l.part))
+			single = append(single, rep.sideBySide(l.part+" is the same", rows, l.part))
 		}
 	}
-	return views
+	slices.SortStableFunc(single, func(a, b copyView) int { return cmp.Or(cmp.Compare(a.What, b.What), len(a.Who)-len(b.Who)) })
+	return whole, single
 }
 
 func (rep reporter) crowd(what string, rows []*row) crowd {

@@ -19,6 +19,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 	"unicode"
@@ -125,7 +126,7 @@ func (a *Assignment) Blank(why string) Result {
 func (a *Assignment) emptyResult() (r Result) {
 	for _, c := range a.Checks {
 		if q := r.question(c.Name); q != nil {
-			q.Title = GoName(c.Name)
+			q.Title = c.heading()
 		} else {
 			r.Questions = append(r.Questions, Question{Name: c.Name, Title: a.title(c)})
 		}
@@ -145,6 +146,14 @@ func (a *Assignment) emptyResult() (r Result) {
 func (a *Assignment) title(c Check) string {
 	if len(c.Parts) == 1 && strings.HasPrefix(a.Part(c.Parts[0]).Stub, "func") {
 		return c.Parts[0]
+	}
+	return c.heading()
+}
+
+// heading is the check's name in the style of its parts', so that a list of titles has one style.
+func (c Check) heading() string {
+	if slices.ContainsFunc(c.Parts, func(name string) bool { return !token.IsExported(name) }) {
+		return c.Name
 	}
 	return GoName(c.Name)
 }

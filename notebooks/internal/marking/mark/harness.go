@@ -14,8 +14,9 @@ const checkName = "the check"
 // harnessText runs a check's body in a sitting. Its names all start with [cell.PrivateMark].
 // What stands on the first line is initialised before any of the student's code.
 const harnessText = `var ʺsitting = ʺcheck.NewSitting(ʺos.Stdin, ʺos.Stdout)
-import (ʺos "os"; ʺcheck "queenslab/queens/check"; ʺrand "math/rand/v2"; ʺoldRand "math/rand")
+import (ʺio "io"; ʺos "os"; ʺcheck "queenslab/queens/check"; ʺrand "math/rand/v2"; ʺoldRand "math/rand")
 var ʺdice = ʺsitting.Dice()
+var ʺreader ʺio.Reader = ʺdice
 var ʺrandom = ʺrand.New(ʺdice)
 var ʺoldRandom = ʺoldRand.New(ʺdice)
 func ʺrandomN[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](n T) T {
@@ -68,7 +69,7 @@ func repeatable(r cell.Reference) string {
 	case r.Path == "math/rand" && !makesOwnSource:
 		return "ʺoldRandom." + r.Name
 	case r.Path == "crypto/rand" && r.Name == "Reader":
-		return "ʺdice"
+		return "ʺreader"
 	case r.Path == "crypto/rand" && r.Name == "Read",
 		r.Path == "time" && slices.Contains([]string{"Now", "Since", "Until", "Sleep"}, r.Name):
 		return "ʺdice." + r.Name

@@ -48,6 +48,9 @@ func (m *Marker) Mark(ctx context.Context, a *Assignment, works ...Work) (Result
 		if err != nil {
 			return Result{}, err
 		}
+		if names := s.overruled(c); names != nil && v.share < 1 {
+			v.feedback += fmt.Sprintf("\n\nMarking uses %s as it was handed out, and not as you have it. Give your own another name.", strings.Join(names, ", "))
+		}
 		r.record(c, a.title(c), v)
 	}
 	r.addHeadings()

@@ -39,6 +39,8 @@ func (s *submission) add(w Work, cells []*cell.Cell) {
 
 func (u *unit) declares(name string) bool { return slices.Contains(u.Names(), name) }
 
+func (u *unit) isCheck() bool { return strings.HasPrefix(FirstLine(u.Source.Text), "// CHECK ") }
+
 func (s *submission) definitions() (all []cell.Definition) {
 	for _, u := range s.units {
 		all = append(all, u.Definitions()...)
@@ -67,8 +69,8 @@ func (s *submission) home(name string) *unit {
 }
 
 // notebook holds the student's cells as their kernel did, for the check of some parts, with two
-// kindnesses. A stub replaces no answer. And if the answers to two questions each have a helper
-// of one name, each keeps its own, as when its cell is run just before its check.
+// kindnesses. A stub or a check replaces nothing of the student's. And if the answers to two questions
+// each have a helper of one name, each keeps its own, as when its cell is run just before its check.
 func (s *submission) notebook(parts []string) *cell.Notebook {
 	var otherParts []string
 	for _, p := range s.Parts {
@@ -81,7 +83,7 @@ func (s *submission) notebook(parts []string) *cell.Notebook {
 	for _, u := range s.units {
 		isOwn, isForeign := slices.Contains(own, u), slices.Contains(foreign, u)
 		switch {
-		case !isOwn && !isForeign && u.stubs != nil:
+		case !isOwn && !isForeign && (u.stubs != nil || u.isCheck()):
 			untouched = append(untouched, u)
 		case !isOwn && isForeign && s.sharesHelper(u, own):
 			rivals = append(rivals, u)
@@ -121,6 +123,25 @@ func enter(n *cell.Notebook, units []*unit) {
 		}
 		n.Add(fmt.Sprintf("%p", u), u.Cell, cell.Unproven)
 	}
+}
+
+// overruled returns the names that a check shares with the answer, and which the student has declared otherwise.
+func (s *submission) overruled(c Check) (names []string) {
+	latest := map[string]string{}
+	for _, def := range s.definitions() {
+		for _, name := range def.Names() {
+			latest[name] = def.Text()
+		}
+	}
+	for _, given := range cell.Read(&cell.Source{Text: c.Given}).Definitions() {
+		text := strings.ReplaceAll(given.Text(), cell.PrivateMark, "")
+		for _, name := range given.Names() {
+			if latest[name] != "" && !cell.SameCode(latest[name], text) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // noteRivals tells of the names that have two different declarations, in two cells or two files.
