@@ -155,6 +155,9 @@ func (j *Job) write(rows []*row, feedbackPaths []string, ledger *ledger, book *g
 	if j.CSV != "" {
 		save(j.CSV, ledger.table(rows, strays), "")
 	}
+	if list := ledger.replacedFinals(rows); list != nil {
+		j.remark("The column final is worked out afresh, so change it through adjustment. It has changed for:\n    %s", strings.Join(list, "\n    "))
+	}
 	if strays != nil {
 		j.remark("Lines that you typed in, but that belong to no submission for certain: %d. They are kept at the end of %s, and count for nobody.", len(strays), j.CSV)
 	}

@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -83,12 +84,15 @@ func (l *ledger) checkLine(line []string) error {
 	if total == nil || strings.Contains(l.old.field(line, "notes"), string(notInLast)) {
 		return nil
 	}
-	const advice = ". Marking would write over a change there: type it in the column adjustment, and clear the cell total"
+	if slices.ContainsFunc(l.theirs, func(column int) bool { return l.mayBeOldQuestion(line, column) }) {
+		return nil
+	}
+	const advice = ". Marking would write over a change there: if you want one, type it in the column adjustment. Then clear the cell total"
 	if sum, isWhole := l.sumOfQuestions(line); isWhole && number(sum) != number(*total) {
 		return fault("total", "but its questions add up to "+number(sum)+advice)
 	}
 	final, t := l.number(line, "final"), l.typedIn(line)
-	if final != nil && number(*final) != number(*total) && t.adjustment == nil && !t.hasMarks() && len(l.theirs) == 0 {
+	if final != nil && number(*final) != number(*total) && t.adjustment == nil && !t.hasMarks() {
 		return fault("final", "but nothing in its line makes it so"+advice)
 	}
 	return nil
@@ -103,11 +107,12 @@ func (l *ledger) sumOfQuestions(line []string) (sum float64, isWhole bool) {
 		}
 		sum += *marks
 	}
-	mayBeOldQuestion := func(column int) bool {
-		_, isNumber := parseNumber(line[column])
-		return isNumber && column < l.old.column("total")
-	}
-	return sum, !slices.ContainsFunc(l.theirs, mayBeOldQuestion)
+	return sum, true
+}
+
+func (l *ledger) mayBeOldQuestion(line []string, column int) bool {
+	_, isNumber := parseNumber(line[column])
+	return isNumber && column < l.old.column("total")
 }
 
 // moveOwnNotes gives a column of its own to whatever in the column notes is not one of ours.
@@ -187,17 +192,42 @@ func (t typed) hasMarks() bool {
 	return t.adjustment != nil || slices.ContainsFunc(t.essays, func(marks *float64) bool { return marks != nil })
 }
 
-func (l *ledger) hasTyping(line []string) bool {
+func (l *ledger) hasTyping(line []string, owner *row) bool {
+	for _, column := range []string{"student", "id", "late"} {
+		if l.filledIn(line, owner, column) != "" {
+			return true
+		}
+	}
 	t := l.typedIn(line)
 	return t.hasMarks() || t.comment != "" || slices.ContainsFunc(l.theirs, func(i int) bool { return line[i] != "" })
+}
+
+// filledIn returns what a line has in the column student, id or late, if that is one which its file leaves blank.
+func (l *ledger) filledIn(line []string, owner *row, column string) string {
+	if owner == nil || owner.platform != nil || column == "student" && owner.student() != "" {
+		return ""
+	}
+	return unguarded(l.old.field(line, column))
+}
+
+// replacedFinals lists the rows whose old final mark their line does not explain. The teacher
+// has changed an essay's mark or the adjustment since, or else has typed over it.
+func (l *ledger) replacedFinals(rows []*row) (list []string) {
+	for _, r := range rows {
+		was, total := l.number(r.typed.line, "final"), l.number(r.typed.line, "total")
+		if was != nil && total != nil && *was != *total && number(*was) != r.finalText() {
+			list = append(list, fmt.Sprintf("%s, from %s to %s", oneLine(r.path), number(*was), cmp.Or(r.finalText(), "none")))
+		}
+	}
+	return list
 }
 
 // join gives each row what was typed for it. It returns the typed lines that belong to no row for certain.
 func (l *ledger) join(rows []*row) (strays [][]string) {
 	linesOf := map[*row][][]string{}
 	for _, line := range l.old.rows {
-		if l.hasTyping(line) {
-			owner := l.ownerOf(line)
+		owner := l.ownerOf(line)
+		if l.hasTyping(line, owner) {
 			linesOf[owner] = append(linesOf[owner], line)
 		}
 	}
@@ -241,12 +271,15 @@ func (l *ledger) table(rows []*row, strays [][]string) []byte {
 }
 
 func (l *ledger) fields(r *row) []string {
-	fields := append([]string{csvText(oneLine(seenFrom(filepath.Dir(l.path), r.path))), csvText(r.student())}, r.marks()...)
+	orFilledIn := func(ours, column string) string {
+		return csvText(cmp.Or(oneLine(ours), l.filledIn(r.typed.line, r, column)))
+	}
+	fields := append([]string{csvText(oneLine(seenFrom(filepath.Dir(l.path), r.path))), orFilledIn(r.student(), "student")}, r.marks()...)
 	for _, marks := range r.typed.essays {
 		fields = append(fields, numberOrBlank(marks))
 	}
 	return append(fields, number(r.Total()), numberOrBlank(r.typed.adjustment), r.finalText(),
-		csvText(oneLine(r.id)), csvText(oneLine(r.late)), csvText(r.remarks()), kept(r.typed.comment))
+		orFilledIn(r.id, "id"), orFilledIn(r.late, "late"), csvText(r.remarks()), kept(r.typed.comment))
 }
 
 func numberOrBlank(marks *float64) string {

@@ -38,10 +38,7 @@ func readSheet(path string) (*sheet, error) {
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("it is not text: have the spreadsheet save it as CSV")
 	}
-	if !utf8.Valid(data) {
-		data, _ = charmap.Windows1252.NewDecoder().Bytes(data) // it takes any byte
-	}
-	lines := strings.TrimLeft(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n")
+	lines := strings.TrimLeft(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(asUTF8(data)), "\n")
 	if first, rest, _ := strings.Cut(lines, "\n"); strings.HasPrefix(strings.Trim(first, `"`), "sep=") {
 		lines = rest
 	}
@@ -64,6 +61,21 @@ func readSheet(path string) (*sheet, error) {
 		}
 	}
 	return s, nil
+}
+
+// asUTF8 reads each byte that is not UTF-8 as Windows-1252. A file has both once
+// a spreadsheet has taken our UTF-8 for that, and saved it with new words in it.
+func asUTF8(data []byte) string {
+	var decoded strings.Builder
+	for len(data) > 0 {
+		r, size := utf8.DecodeRune(data)
+		if r == utf8.RuneError && size == 1 {
+			r = charmap.Windows1252.DecodeByte(data[0])
+		}
+		decoded.WriteRune(r)
+		data = data[size:]
+	}
+	return decoded.String()
 }
 
 // column returns the first with that heading, or -1.

@@ -193,7 +193,9 @@ func (r *Result) record(c Check, title string, v verdict) {
 	q.Shares = append(q.Shares, v.share)
 	r.hasHidden = r.hasHidden || c.Hidden
 	for _, problem := range v.problems {
-		r.Note(problem, strings.Join(c.Parts, ", "))
+		for _, name := range c.Parts {
+			r.Note(problem, name)
+		}
 	}
 }
 

@@ -109,6 +109,7 @@ func (w Work) safeName() string {
 }
 
 // textCellWith returns the number of a text cell that declares the part, or 0.
+// Fenced code does not count, since a question or a revealed solution has that.
 func (w Work) textCellWith(p Part) int {
 	keyword, _, _ := strings.Cut(p.Stub, " ")
 	declares := func(line string) bool {
@@ -116,6 +117,15 @@ func (w Work) textCellWith(p Part) int {
 		return ok && strings.HasSuffix(rest, "{") && strings.ContainsAny(rest[:1], "( ")
 	}
 	return 1 + slices.IndexFunc(w.Cells, func(c Cell) bool {
-		return !c.IsCode() && slices.ContainsFunc(strings.Split(c.Source, "\n"), declares)
+		return !c.IsCode() && slices.ContainsFunc(unfencedLines(c.Source), declares)
 	})
+}
+
+func unfencedLines(markdown string) (lines []string) {
+	for i, piece := range strings.Split(markdown, "```") {
+		if i%2 == 0 {
+			lines = append(lines, strings.Split(piece, "\n")...)
+		}
+	}
+	return lines
 }
