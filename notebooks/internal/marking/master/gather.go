@@ -124,6 +124,11 @@ func (g *gathering) addCheck(h heading, c mark.Cell) error {
 		check.Parts = append(check.Parts, slices.DeleteFunc(def.Names(), func(name string) bool { return !g.IsPart(name) })...)
 	}
 	slices.Sort(check.Parts)
+	for _, name := range check.ByHand {
+		if !g.IsPart(name) {
+			return fmt.Errorf("the check %s has %s %s, but students write nothing of that name", h.name, cell.ByHandLine, name)
+		}
+	}
 	check.Within = nil // in marking, all that is not the student's is in the check's own cell
 	for _, name := range check.Parts {
 		if slices.Contains(g.byHand, name) && !slices.Contains(check.ByHand, name) {

@@ -3,6 +3,7 @@ package master
 import (
 	"errors"
 	"fmt"
+	"go/token"
 	"regexp"
 	"slices"
 	"strconv"
@@ -87,6 +88,11 @@ func nearlyHeads(l line, keyword string, isFirst bool) bool {
 	return isKeyword && at >= 1 && at <= 3 && len(fields) <= at+2
 }
 
+// isNoName holds for what could forbid nothing, such as slices.Max() or "sort".
+func isNoName(text string) bool {
+	return slices.ContainsFunc(strings.Split(text, "."), func(word string) bool { return !token.IsIdentifier(word) })
+}
+
 // ruleLines checks a code cell's FORBID and BY HAND lines, and reports whether it is to be answered by hand.
 func ruleLines(c mark.Cell, isCheck bool) (byHand bool, err error) {
 	for i, text := range strings.Split(strings.TrimSpace(c.Source), "\n") {
@@ -101,6 +107,13 @@ func ruleLines(c mark.Cell, isCheck bool) (byHand bool, err error) {
 		case l.text == cell.ByHandLine && i == 0 && !isCheck:
 			byHand = true
 		case isCheck && rules.Any():
+			if i := slices.IndexFunc(rules.Forbidden, isNoName); i >= 0 {
+				return false, fmt.Errorf("%q has %s, which is no name. Write it as in slices.Max, sort or max", l.text, rules.Forbidden[i])
+			}
+		case nearlyForbids && isCheck:
+			return false, fmt.Errorf("%q looks like a rule, but is none. Write it as %q, or reword it", l.text, cell.ForbidLine+" slices.Max")
+		case nearlyByHand && isCheck:
+			return false, fmt.Errorf("%q belongs in the answer's cell, as its first line, and not in the check", l.text)
 		case nearlyForbids:
 			return false, fmt.Errorf("%q must stand in a check cell, as in %q", l.text, cell.ForbidLine+" slices.Max")
 		case nearlyByHand:

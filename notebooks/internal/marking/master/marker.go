@@ -146,6 +146,10 @@ func (l line) nearlyFences(inCode bool) bool {
 	if l.aside && l.loud && len(words) > 1 && words[0] == "BEGIN" {
 		return true
 	}
+	isClosingTag := strings.Contains(l.text, "</") && len(words) == 1 && resembles(words[0], "SOLUTION", "ANSWER", "HIDDEN")
+	if isClosingTag || l.aside && isShort && pairsWithSolution(words) {
+		return true
+	}
 	endsLast := slices.IndexFunc(words, func(word string) bool { return l.isOneOf(word, ends) })
 	if isSecret(words[0]) && (endsLast == 1 || endsLast == 2) && (l.loud || l.aside && len(words) <= 4) {
 		return true // as in SOLUTION START
@@ -153,6 +157,13 @@ func (l line) nearlyFences(inCode bool) bool {
 	// With no pair at all: a comment that a teacher cannot see once the text is shown, or a bare label.
 	isLabel := resembles(words[0], "SOLUTION", "HIDDEN", "MARKSCHEME") || len(words) > 1 && resembles(words[0]+words[1], "MARKSCHEME", "MODELANSWER")
 	return isLabel && l.aside && (strings.HasPrefix(l.text, "<!") || l.loud && isShort)
+}
+
+// pairsWithSolution holds for the likes of "begin the solution" and "solution ends here".
+func pairsWithSolution(words []string) bool {
+	first, last := words[0], words[len(words)-1]
+	return slices.Contains([]string{"BEGIN", "END"}, first) && last == "SOLUTION" && !slices.Contains(words, "YOUR") ||
+		first == "SOLUTION" && len(words) > 1 && slices.Contains([]string{"BEGINS", "STARTS", "ENDS"}, words[1])
 }
 
 // sharesLineWithFence reports whether a comment after other text is a marker.

@@ -66,6 +66,18 @@ func TestNoNearMissLeaksItsSecret(t *testing.T) {
 	}
 }
 
+func TestAPairInOtherWordsIsRefused(t *testing.T) {
+	for comment, isMarker := range map[string]bool{
+		"Solution begins": true, "solution ends here": true, "begin the solution": true, "End reference solution": true, "</solution>": true,
+		"Begin your solution": false, "begin with a solution": false, "solution found": false, "the search ends here": false,
+	} {
+		_, err := master.Read(marktest.Notebook("--- code\n" + part + "\n--- code\n" + check + "\n--- code\n// " + comment))
+		if isMarker != (err != nil) {
+			t.Errorf("%s: got %v", comment, err)
+		}
+	}
+}
+
 func TestNoNearMissLosesACheck(t *testing.T) {
 	for seed := range uint64(1000) {
 		random := rand.New(rand.NewPCG(seed, 20))
