@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -46,4 +47,28 @@ func TestDrillsOnAPhone(t *testing.T) {
 	Contains(t, before, "0 of 3 · "+belief, "1 of 3 · ")
 	r.open(u.Path("site/drills.html"))
 	wantEqual(t, evaluate[string](t, r.Browser, standings), before)
+
+	answers := Read(t, filepath.Join(Root(), "queens/draw/figure/testdata/answers.json"))
+	wantEqual(t, evaluate[string](t, r.Browser, misread+"("+answers+")"), "")
 }
+
+// misread gives a question each of the answers on which the terminal is tested, and lists those that get another verdict.
+const misread = `(cases => {
+	const faults = [];
+	const expect = (data, typed, verdict) => {
+		const question = document.createElement('queenslab-question');
+		question.dataset.question = JSON.stringify(data);
+		question.innerHTML = '<details><summary></summary></details>';
+		document.body.append(question);
+		if (!data.choices) question.querySelector('input').value = typed.replaceAll('\n', ' ');
+		question.querySelector('button').click();
+		if (!question.textContent.includes(verdict)) faults.push(typed + ' for ' + data.truth + ': ' + question.textContent);
+	};
+	for (const {truth, right, unclear, wrong} of cases) {
+		for (const typed of right) expect({truth}, typed, '✓');
+		for (const typed of unclear) expect({truth}, typed, 'Type just the values');
+		for (const typed of wrong) expect({truth}, typed, '✗');
+	}
+	expect({truth: '{1 2}', choices: ['[1 2]', '{1 2}']}, 'the first button', '✗');
+	return faults.join('\n');
+})`

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
-	"slices"
 	"strings"
-	"unicode"
 )
 
 // QuestionTag is the element of a [Question], and QuestionScript defines it. The script shows
@@ -39,39 +37,6 @@ type Mistake struct {
 	Name     string `json:"name"`
 	Answer   string `json:"answer"`
 	Sentence string `json:"sentence"` // for the student who gives it
-}
-
-// Words reads an answer as people type it: case, spacing, brackets, quotes and punctuation do not count.
-// question.js does the same.
-func Words(answer string) (words []string) {
-	parts := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[](){}<>,;:\"'`", r) }
-	for word := range strings.FieldsFuncSeq(strings.ToLower(answer), parts) {
-		if word := strings.TrimSuffix(word, "."); word != "" {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-// SameAnswer reports whether two answers have the same [Words].
-func SameAnswer(a, b string) bool { return slices.Equal(Words(a), Words(b)) }
-
-// FirstDifference says where a wrong answer parts from the truth, as question.js does. It is empty if the truth is one word.
-func FirstDifference(answer, truth string) string {
-	said, wanted := Words(answer), Words(truth)
-	at := 0
-	for at < min(len(said), len(wanted)) && said[at] == wanted[at] {
-		at++
-	}
-	switch {
-	case len(wanted) < 2 || slices.Equal(said, wanted):
-		return ""
-	case at == len(wanted):
-		return fmt.Sprintf("It ends before your “%s”.", said[at])
-	case at == len(said):
-		return fmt.Sprintf("Yours stops before “%s”.", wanted[at])
-	}
-	return fmt.Sprintf("They first differ at value %d: you have “%s” for “%s”.", at+1, said[at], wanted[at])
 }
 
 // Unanswered is the plain form for a notebook, which must not give the truth away.

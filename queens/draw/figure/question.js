@@ -5,15 +5,35 @@ if (!customElements.get('queenslab-question')) {
    * @typedef {{truth: string, choices?: string[], estimate?: boolean, mistakes?: Mistake[]}} Question
    */
 
+  // answer.go reads an answer in the same way, and says why.
+  const numberWords = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+
+  /** @param {string} word */
+  const trimmed = word => word.replace(/[.…]+$/, '')
+    .replace(/^(-?)(\d*)(\.\d+)$/, (_, sign, whole, fraction) => sign + (whole || '0') + fraction.replace(/\.?0*$/, ''));
+
   /** @param {string} answer */
-  const words = answer => answer.toLowerCase().split(/[\s[\](){}<>,;:"'`]+/).map(word => word.replace(/\.$/, '')).filter(Boolean);
+  const words = answer => answer.toLowerCase().split(/[\s[\](){}<>,;:/|"'`“”„‘’«»，]+/).map(trimmed).filter(Boolean);
 
-  /** @type {(a: string, b: string) => boolean} */
-  const same = (a, b) => words(a).join(' ') === words(b).join(' ');
+  /** @type {(answer: string, wanted: string[]) => string[]} */
+  const read = (answer, wanted) => {
+    const said = words(answer).map(word => numberWords.includes(word) && !wanted.includes(word) ? `${numberWords.indexOf(word)}` : word);
+    const isRunTogether = said.length === 1 && said[0].length === wanted.length && !/\D/.test(said[0]) && wanted.join('').length === wanted.length;
+    return isRunTogether ? said[0].split('') : said;
+  };
 
-  /** @type {(given: string, truth: string) => string} */
-  const firstDifference = (given, truth) => {
-    const said = words(given), wanted = words(truth);
+  /** @type {(answer: string, truth: string) => boolean} */
+  const same = (answer, truth) => read(answer, words(truth)).join(' ') === words(truth).join(' ');
+
+  /** @type {(answer: string, truth: string) => boolean} */
+  const isUnclear = (answer, truth) => {
+    const wanted = words(truth), said = read(answer, wanted), typed = said.join(''), whole = wanted.join('');
+    return typed === whole ? said.length !== wanted.length : whole !== '' && typed.replace(/\D/g, '') === whole;
+  };
+
+  /** @type {(answer: string, truth: string) => string} */
+  const firstDifference = (answer, truth) => {
+    const wanted = words(truth), said = read(answer, wanted);
     const at = wanted.findIndex((word, i) => word !== said[i]);
     if (wanted.length < 2) return '';
     if (at < 0) return `It ends before your “${said[wanted.length]}”.`;
@@ -51,8 +71,14 @@ if (!customElements.get('queenslab-question')) {
       const row = styled('div', 'display:flex;flex-wrap:wrap;gap:6px;align-items:flex-start');
       const verdict = styled('div', 'white-space:pre-wrap;overflow-wrap:anywhere;max-width:60em;outline:none');
       verdict.tabIndex = -1;
+      verdict.role = 'status';
       /** @param {string} answer */
       const take = answer => {
+        const isTypedExactly = !question.choices && !question.estimate;
+        if (isTypedExactly && !verdict.textContent && isUnclear(answer, question.truth)) {
+          verdict.textContent = 'Type just the values, with a space between them.';
+          return;
+        }
         verdict.textContent = this.#judge(question, answer.trim());
         row.remove();
         fold.open = true;
@@ -79,7 +105,7 @@ if (!customElements.get('queenslab-question')) {
       const field = styled('input', control + 'flex:1 1 10em;min-width:0;max-width:26em;font-size:max(1em,16px)');
       Object.assign(field, {ariaLabel: 'Your answer', autocapitalize: 'off', autocomplete: 'off', spellcheck: false});
       field.placeholder = question.truth.includes('\n') ? 'Your answer, on one line' : 'Your answer';
-      const submit = () => words(field.value).length > 0 ? take(field.value) : field.focus();
+      const submit = () => field.value.trim() ? take(field.value) : field.focus();
       field.addEventListener('keydown', event => event.key === 'Enter' && submit());
       // A field of one line would join pasted lines with nothing between them.
       field.addEventListener('paste', event => {
@@ -91,7 +117,7 @@ if (!customElements.get('queenslab-question')) {
 
     /** @type {(question: Question, answer: string) => string} */
     #judge = (question, answer) => {
-      const right = same(answer, question.truth);
+      const right = question.choices?.includes(question.truth) ? answer === question.truth : same(answer, question.truth);
       const mistake = right ? undefined : question.mistakes?.find(known => same(answer, known.answer));
       this.dispatchEvent(new CustomEvent('queenslab-answer', {bubbles: true, detail: {right, mistake: mistake?.name}}));
       if (right) return '✓ Right. It is:';

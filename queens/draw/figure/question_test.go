@@ -1,17 +1,32 @@
 package figure
 
 import (
+	"encoding/json"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func TestAnAnswerIsReadAsPeopleTypeIt(t *testing.T) {
-	for typed, want := range map[string]bool{
-		"10 [1 2] <nil>": true, " 10\n1,2 ; NIL.": true, "10 (1, 2) 'nil'": true,
-		"101 2 nil": false, "10 1 2": false, "10 1.2 nil": false, "-10 1 2 nil": false,
-	} {
-		if SameAnswer(typed, "10\n[1 2] <nil>\n") != want {
-			t.Errorf("%q: want %v", typed, want)
+	data, err := os.ReadFile("testdata/answers.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var cases []struct {
+		Truth                 string
+		Right, Unclear, Wrong []string
+	}
+	err = json.Unmarshal(data, &cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		for _, typed := range slices.Concat(c.Right, c.Unclear, c.Wrong) {
+			isRight, isUnclear := SameAnswer(typed, c.Truth), IsUnclear(typed, c.Truth)
+			if isRight != slices.Contains(c.Right, typed) || isUnclear != slices.Contains(c.Unclear, typed) {
+				t.Errorf("%q for %q: right is %v, and unclear is %v", typed, c.Truth, isRight, isUnclear)
+			}
 		}
 	}
 }

@@ -40,6 +40,15 @@ func TestASitting(t *testing.T) {
 	}
 }
 
+func TestValuesThatAreRunTogether(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	// These print 0 2 5, [3 1] and 3 33 33 82 2.
+	said := run(t, Command{Seed: new(uint64(1)), Count: new(3)}, "025\n\n[31]\n\n33333822\n\n3 33 33 82 2\n")
+	if strings.Count(said, "Right.") != 3 || strings.Count(said, "Type just the values") != 1 {
+		t.Error(said)
+	}
+}
+
 func TestProgressOfFormat1OpensAndOthersAreLeftAlone(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	path, _ := filePath()

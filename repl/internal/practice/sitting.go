@@ -61,7 +61,10 @@ func (s *sitting) ask(ctx context.Context, count int) error {
 			return err
 		}
 		fmt.Fprintf(s.out, "\nDrill %d\n\n%s\n", number, numbered(d.Program))
-		answer, ok := s.readAnswer(ctx, d)
+		answer, ok := s.readAnswer(ctx, d, "What does it print? (q stops)\n> ")
+		if ok && figure.IsUnclear(answer, d.Output) {
+			answer, ok = s.readAnswer(ctx, d, "Type just the values, with a space between them.\n> ")
+		}
 		if !ok {
 			break
 		}
@@ -92,8 +95,7 @@ func numbered(program string) (listing string) {
 }
 
 // readAnswer takes one line or several. It ends at an empty line, or once there are as many values as the program prints.
-func (s *sitting) readAnswer(ctx context.Context, d drill.Drill) (answer string, ok bool) {
-	prompt := "What does it print? (q stops)\n> "
+func (s *sitting) readAnswer(ctx context.Context, d drill.Drill, prompt string) (answer string, ok bool) {
 	for len(figure.Words(answer)) < len(figure.Words(d.Output)) {
 		line, ok := s.read(ctx, prompt)
 		if !ok || line == "" && answer != "" {
