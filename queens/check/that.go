@@ -38,6 +38,7 @@ func (t *Trial) Call(description string, call func()) {
 }
 
 // Allow gives the coming calls more time than the usual 0.7 s, as a whole search needs.
+// From a callback, it starts the time of the call in progress afresh, so a search can be given so long for each step.
 func (t *Trial) Allow(limit time.Duration) { t.trial.allow(limit) }
 
 // Show gives a picture of the case in hand, for if it fails.

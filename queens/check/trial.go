@@ -201,11 +201,12 @@ func (t *trial) onHang(m mistake) {
 	t.hang = m
 }
 
-// allow sets the time limit for the coming calls.
+// allow sets the time limit for the coming calls. One in progress starts afresh.
 func (t *trial) allow(limit time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.limit = limit
+	t.calls++
 }
 
 // addSmallest records f, which was found at the sheet's size, with the evidence

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"queenslab/queens"
 	"queenslab/queens/check"
@@ -125,6 +124,7 @@ func Evolve(evolve func(n, budget int, measure func(queens.Board) int) queens.Bo
 		var result queens.Board
 		var call string
 		measure := func(b queens.Board) int {
+			t.Allow(perEvaluation)
 			f := 0
 			if len(b) == n && b.IsPermutation() {
 				f = queens.MeasureFitness(b)
@@ -145,7 +145,7 @@ func Evolve(evolve func(n, budget int, measure func(queens.Board) int) queens.Bo
 				notTheBest.found(t, "%s returns %s, of fitness %d\nbut it measured one of %v", call, literal(result), got, slices.Max(fitness))
 			}
 		}
-		t.Allow(10 * time.Second)
+		t.Allow(perEvaluation)
 		run(budget)
 		isSolved := len(result) == n && result.IsPermutation() && result.IsSolution()
 		switch bad := slices.Index(fitness, 0); {

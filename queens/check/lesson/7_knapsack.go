@@ -3,7 +3,6 @@ package lesson
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"queenslab/queens/check"
 	"queenslab/queens/draw"
@@ -196,7 +195,7 @@ func tenths(value float64) float64 { return percents([]float64{value / 10})[0] /
 func Search(search func(k Knapsack, budget int, counted func()) (packing []int)) check.Report {
 	const problems, budget, goodEnough = 4, 1000, 0.93
 	return check.That("evolve", func(t *check.Trial) {
-		t.Allow(10 * time.Second)
+		t.Allow(perEvaluation)
 		var shares []float64
 		var names []string
 		for seed := range uint64(problems) {
@@ -205,6 +204,7 @@ func Search(search func(k Knapsack, budget int, counted func()) (packing []int))
 			var packing []int
 			spent := 0
 			counted := func() {
+				t.Allow(perEvaluation)
 				spent++
 				if spent > 2*budget { // its loop may never end
 					overBudget.found(t, "%s calls measure more than %d times", call, 2*budget)

@@ -9,6 +9,7 @@ package lesson
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"queenslab/queens"
 	"queenslab/queens/check"
@@ -30,6 +31,10 @@ var (
 	unwritten = mistake{"It is not written yet", "Write your code, run its cell, and then run this check again."}
 	changesIt = mistake{"It changes the list that it is given", "The caller still needs that. Work on a copy, made with slices.Clone."}
 )
+
+// perEvaluation is how long a search may go without measuring a board. So a slow
+// search is waited for, and an endless loop is not.
+const perEvaluation = time.Second
 
 // onBoard reports whether every row is one that can be drawn, where 0 is an empty column.
 func onBoard(b queens.Board) bool {
