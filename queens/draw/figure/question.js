@@ -104,7 +104,7 @@ if (!customElements.get('queenslab-question')) {
     #field = (question, take) => {
       const field = styled('input', control + 'flex:1 1 10em;min-width:0;max-width:26em;font-size:max(1em,16px)');
       Object.assign(field, {ariaLabel: 'Your answer', autocapitalize: 'off', autocomplete: 'off', spellcheck: false});
-      field.placeholder = question.truth.includes('\n') ? 'Your answer, on one line' : 'Your answer';
+      field.placeholder = question.truth.includes('\n') ? 'Answer on one line' : 'Your answer';
       const submit = () => field.value.trim() ? take(field.value) : field.focus();
       field.addEventListener('keydown', event => event.key === 'Enter' && submit());
       // A field of one line would join pasted lines with nothing between them.
@@ -121,9 +121,9 @@ if (!customElements.get('queenslab-question')) {
       const mistake = right ? undefined : question.mistakes?.find(known => same(answer, known.answer));
       this.dispatchEvent(new CustomEvent('queenslab-answer', {bubbles: true, detail: {right, mistake: mistake?.name}}));
       if (right) return '✓ Right. It is:';
-      if (question.estimate) return `You said ${answer}. It is:`;
+      if (question.estimate) return `You said ${answer}. The answer is:`;
       const reason = mistake?.sentence ?? (question.choices ? '' : firstDifference(answer, question.truth));
-      return `✗ You said ${answer}. ${reason ? reason + ' ' : ''}It is:`;
+      return `✗ You said ${answer}. ${reason ? reason + ' ' : ''}The answer is:`;
     };
   });
 

@@ -28,8 +28,8 @@ func TestASitting(t *testing.T) {
 	}
 	c.JSON = false
 	mistake := drills[1].Mistakes[0]
-	said := run(t, c, "\n"+drills[0].Output+strings.ReplaceAll(mistake.Output, "\n", " ")+"\ns\n\nn\n777\n\n\n")
-	for _, want := range []string{"Right.", mistake.Sentence, "Enter takes a step", "you have “777”", "0 of 3  " + mistake.Name} {
+	said := run(t, c, "\n"+drills[0].Output+strings.ReplaceAll(mistake.Output, "\n", " ")+"\nS\n\nn\n77\n\n\n")
+	for _, want := range []string{"Right.", mistake.Sentence, "Enter takes a step", "you have “77”", "0 of 3  " + mistake.Name} {
 		if !strings.Contains(strings.ReplaceAll(said, "\n", " "), want) {
 			t.Errorf("want %q in:\n%s", want, said)
 		}
@@ -46,6 +46,12 @@ func TestValuesThatAreRunTogether(t *testing.T) {
 	said := run(t, Command{Seed: new(uint64(1)), Count: new(3)}, "025\n\n[31]\n\n33333822\n\n3 33 33 82 2\n")
 	if strings.Count(said, "Right.") != 3 || strings.Count(said, "Type just the values") != 1 {
 		t.Error(said)
+	}
+}
+
+func TestProseFitsANarrowTerminal(t *testing.T) {
+	if got := wrapped("It is a copy, so “b” stays.", 13); got != "It is a copy,\nso “b” stays.\n" {
+		t.Errorf("got %q", got)
 	}
 }
 

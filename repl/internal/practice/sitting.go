@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
+
+	"golang.org/x/term"
 
 	"queenslab/internal/text"
 	"queenslab/queens/draw/figure"
@@ -45,8 +48,23 @@ func (s *sitting) read(ctx context.Context, prompt string) (line string, ok bool
 	if !ok {
 		fmt.Fprintln(s.out)
 	}
-	line = strings.TrimSpace(line)
+	line = strings.ToLower(strings.TrimSpace(line))
 	return line, ok && line != "q" && line != "quit"
+}
+
+// say prints a paragraph, in lines that fit the terminal.
+func (s *sitting) say(paragraph string) {
+	columns, _, _ := term.GetSize(int(os.Stdout.Fd()))
+	fmt.Fprint(s.out, wrapped(paragraph, columns))
+}
+
+// wrapped breaks text between words. With no terminal, or a wide one, it keeps to 78 columns.
+func wrapped(paragraph string, columns int) string {
+	if columns < 1 || columns > 78 {
+		columns = 78
+	}
+	line := regexp.MustCompile(fmt.Sprintf(`(.{1,%d})( +|$)`, columns))
+	return line.ReplaceAllString(paragraph, "$1\n")
 }
 
 func (s *sitting) ask(ctx context.Context, count int) error {
@@ -118,20 +136,20 @@ func (s *sitting) judge(d drill.Drill, answer string) (isRight bool) {
 	}
 	fmt.Fprintf(s.out, "No. It prints:\n    %s\n", strings.ReplaceAll(strings.TrimSpace(d.Output), "\n", "\n    "))
 	if matched != nil {
-		fmt.Fprintln(s.out, strings.Join(figure.Wrap(matched.Sentence, 10, 360), "\n")) // about 72 letters
+		s.say(matched.Sentence)
 	} else if difference := figure.FirstDifference(answer, d.Output); difference != "" {
-		fmt.Fprintln(s.out, cell.Printable(difference))
+		s.say(cell.Printable(difference))
 	}
 	return false
 }
 
 // offerSteps returns false if the student stops.
 func (s *sitting) offerSteps(ctx context.Context, d drill.Drill) (goesOn bool) {
-	choice, goesOn := s.read(ctx, "Type s to step through it, or press Enter for the next. ")
+	choice, goesOn := s.read(ctx, "s steps through it, and Enter goes on. > ")
 	if choice != "s" {
 		return goesOn
 	}
-	fmt.Fprintln(s.out, "Enter takes a step, and n goes on to the next drill.")
+	s.say("Enter takes a step, and n goes on to the next drill.")
 	for _, step := range s.maker.Step(ctx, d).Steps() {
 		choice, goesOn = s.read(ctx, "  "+step+" ")
 		if choice == "n" || !goesOn {
@@ -151,7 +169,9 @@ func (s *sitting) showProgress() {
 		}
 		lines += fmt.Sprintf("  %-6s  %s\n", state, name)
 	}
-	fmt.Fprintf(s.out, "\nYou are firm on %d of %d ideas. Three right answers in a row show that you do not believe:\n%s", firm, len(drill.Names()), lines)
+	fmt.Fprintln(s.out)
+	s.say(fmt.Sprintf("You are firm on %d of %d ideas. Three right answers in a row show that you do not believe:", firm, len(drill.Names())))
+	fmt.Fprint(s.out, lines)
 }
 
 // withFile makes a change to the progress as it now is on the disk, where another sitting may have added to it.
