@@ -10,7 +10,7 @@ import (
 var (
 	shadowedBest = mistake{"The loop changes a best of its own", "It always returns the first number. Which line makes a second variable called best?"}
 	keepsLast    = mistake{"It returns the last number, and not the greatest", "Keep the max: only the colon was wrong."}
-	forgets      = mistake{"A record forgets between calls", "A variable that is declared inside the returned function is made afresh at each call. Declare it in newRecord."}
+	forgets      = mistake{"A record forgets between calls", "Store each new record with =, in a variable of newRecord's. One that is declared inside the returned function is made afresh at each call."}
 	sharedRecord = mistake{"All records share one variable", "A variable outside newRecord is made once. Each call of newRecord must make its own."}
 	tieCounts    = mistake{"A tie counts as a new record", "Only a greater fitness beats the best so far."}
 	lastNotBest  = mistake{"It remembers the last fitness, and not the best", "Change the variable only when the new fitness beats it."}

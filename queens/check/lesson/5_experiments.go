@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	neverMoves  = mistake{"It does not move, though a move would help", "Try every row, from 1 to len(b), for the queen of every column."}
-	firstUphill = mistake{"It makes a good move, but not the best", "Do not stop at the first improvement. Remember the best board so far, and return it after all the loops."}
+	neverMoves  = mistake{"It does not move, though a move would help", "Try every row, from 1 to len(b), for the queen of every column. Make each trial on a new copy, or a later one changes the board that you kept."}
+	firstUphill = mistake{"It makes a good move, but not the best", "Does it try the last row and the last column? Compare each trial with the best so far, and not with b, and return only after all the loops."}
 	manyMoves   = mistake{"It moves more than one queen", "Make each trial from a fresh copy of b, and not from the best so far."}
 	notUphill   = mistake{"It makes a move that does not help", "Keep a trial only if it is strictly fitter than the best so far, which starts as b."}
 	offTheBoard = mistake{"It puts a queen off the board", "Rows go from 1 to len(b)."}
 
-	oneSeed     = mistake{"Every run has the same seed", "The same seed gives the same run, so that is one run, repeated. Give each its own."}
+	oneSeed     = mistake{"Runs share a seed", "The same seed gives the same run, so that is one run, repeated. Give each its own."}
 	wholeDivide = mistake{"The division throws away the fraction", "An int divided by an int is an int. Turn both into float64 first."}
 	wrongRuns   = mistake{"It does not make so many runs", "Call solves exactly runs times."}
 	wrongShare  = mistake{"That is not the share of runs that were solved", "Divide the number solved by the number of runs, to get a number from 0 to 1."}

@@ -46,6 +46,7 @@ var (
 	takesTo    = mistake{"The city at index to is reversed too", "As in tour[from:to], the stretch stops just before to."}
 	onlyEnds   = mistake{"Only the two ends are swapped", "Go on inwards from both ends, until they meet."}
 	turnedBack = mistake{"The tour comes back unchanged", "If you swap every place in the stretch with its opposite, each pair is swapped twice. Stop in the middle."}
+	overwrites = mistake{"A city is overwritten before it is moved", "Read from the tour and write to its copy, or swap two cities in one line."}
 	notInverse = mistake{"That is not the stretch reversed", "The cities before from, and those from to onwards, stay where they are."}
 )
 
@@ -110,6 +111,8 @@ func Invert(invert func(tour queens.Board, from, to int) queens.Board) check.Rep
 				m = takesTo
 			case slices.Equal(got, withQueen(withQueen(tour, from, tour[to-1]), to-1, tour[from])):
 				m = onlyEnds
+			case slices.Equal(got, withQueen(tour, from, tour[to-1])):
+				m = overwrites
 			}
 			t.Show(draw.Mutation(tour, want).Titled("It should do this"))
 			m.found(t, "%s\ngot  %s\nwant %v", call, literal(got), want)
