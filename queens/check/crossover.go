@@ -204,6 +204,8 @@ func (t crossoverTrial) judge(matings []mating) {
 		m = skipsFirst
 	case wrong[0].panicked != nil:
 		m = panics.costing(unknownCosting(rightAndLarge, len(large)).cost)
+	case !slices.ContainsFunc(matings, func(m mating) bool { return len(m.first)+len(m.second) > 0 }):
+		m = unwritten.costing(unknown.cost)
 	default:
 		m = unknownCosting(rightAndLarge, len(large))
 	}

@@ -139,6 +139,8 @@ func (t fitnessTrial) judge(all []measurement) {
 		cause = t.onlyOneSize()
 	case wrong[0].panicked != nil:
 		cause = panics.costing(cause.cost)
+	case !slices.ContainsFunc(all, func(m measurement) bool { return m.got != all[0].got }):
+		cause = unwritten.costing(cause.cost)
 	}
 	t.add(wrong[0].shows(cause))
 }

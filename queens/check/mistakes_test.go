@@ -111,6 +111,15 @@ var wrongs = []wrong{
 		swapIf(func(p float64) bool { return rand.Float64() < p*p }),
 		swapIf(func(p float64) bool { return rand.IntN(10) <= int(10*p) }),
 		swapIf(func(p float64) bool { return rand.IntN(100) <= int(100*p) }),
+		mutate(func(g board, p float64) board {
+			for rand.Float64() < p {
+				i, j := rand.IntN(len(g)), rand.IntN(len(g))
+				if i != j {
+					return swap(g, i, j)
+				}
+			}
+			return g
+		}),
 	}},
 	mistake("It is an insertion, not a swap", 3, withChance(insert)),
 	mistake("It is an inversion, not a swap", 3, withChance(invert)),
@@ -283,9 +292,11 @@ var wrongs = []wrong{
 		withChance(func(g board) board { return swapTwo(g, 10) }),
 		children(func(a, b board) board { return crossfill(a, b, 5) }),
 		fitness(func(g board) int { return 45 - count(g[:10], attacking) })),
-	mistake("The result is wrong", 0,
+	mistake("It is not written yet, or always returns the same", 0,
 		fitness(func(board) int { return 0 }),
-		crossover(func(_, _ board) (board, board) { return nil, nil }),
+		crossover(func(_, _ board) (board, board) { return nil, nil })),
+	mistake("The result is wrong", 0,
+		fitness(func(g board) int { return g[0] }),
 		children(func(a, _ board) board { return slices.Clone(a) })),
 	mistake("It panics", 0,
 		genotype(func(int) board { panic("to do") }),

@@ -16,6 +16,7 @@ var (
 	ignoresP     = mistake{"p is ignored", 3, "p = 0 should never change the genotype and p = 1 always should. Where does your code read p?"}
 	invertsP     = mistake{"p is inverted", 2, "A random number from 0 to 1 falls on one side of p with probability p. Which side?"}
 	wrongRate    = mistake{"It does not mutate with probability p", 2, "Count the outcomes of your random draw that lead to a change. Are they a share p of all its outcomes?"}
+	nearRate     = mistake{wrongRate.name, 1, "Is the chance drawn just once, and compared with p exactly? Does every call that passes it change the board, even if one position comes up twice?"}
 	lastUnchosen = mistake{"The last position is never chosen", 1, "Read what your random function promises: is its upper limit included or left out?"}
 	oneWay       = mistake{"Genes only ever move one way", 1, "A gene may be put back before its old place, or after it."}
 )
@@ -110,6 +111,18 @@ func (t mutateTrial) run() {
 		})
 	}
 	t.otherSizes(least)
+	if len(t.findings) == 0 {
+		t.twoGenes()
+	}
+}
+
+// twoGenes looks where one position most often comes up twice. To draw the chance
+// again then loses too few changes to be seen on a large board, and none at p = 1.
+func (t mutateTrial) twoGenes() {
+	s, fault := t.sample(2, 0.8, 1500)
+	if fault == nil && s.offRate() {
+		t.add(s.shows(nearRate))
+	}
 }
 
 func (t mutateTrial) otherSizes(least int) {
@@ -150,7 +163,7 @@ func judgeRates(tallies []tally) iter.Seq2[mistake, tally] {
 				yield(wrongRate.costing(1), never)
 			}
 		case !slices.ContainsFunc(tallies, func(s tally) bool { return math.Abs(s.share()-s.rate()) > slightError }):
-			yield(wrongRate.costing(1), tallies[first])
+			yield(nearRate, tallies[first])
 		default:
 			yield(wrongRate, tallies[first])
 		}
