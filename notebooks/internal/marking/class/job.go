@@ -72,11 +72,35 @@ func (j *Job) Run(ctx context.Context) error {
 	if err != nil {
 		return j.Failed(err)
 	}
+	if title := otherAssignment(rows); title != "" {
+		return fmt.Errorf("this work is for %q, and earns nothing as %q, so nothing was written: name its master with --assignment", title, j.Assignment.Title)
+	}
 	ledger, err := readLedger(j.CSV, j.Assignment, rows) // again, since the teacher may have typed in it meanwhile
 	if err != nil {
 		return j.Failed(err)
 	}
 	return errors.Join(search.err, j.write(rows, names, ledger, book))
+}
+
+// otherAssignment returns the title that most of a class has, if it is not the master's and nobody has earned a mark.
+func otherAssignment(rows []*row) (title string) {
+	counts := map[string]int{}
+	for _, r := range rows {
+		if r.Total() > 0 {
+			return ""
+		}
+		for _, n := range r.Notes {
+			if n.Problem == mark.OtherAssignment {
+				counts[n.Subject]++
+			}
+		}
+	}
+	for title, count := range counts {
+		if count > max(1, len(rows)/2) {
+			return title
+		}
+	}
+	return ""
 }
 
 // Failed tells Gradescope, which must always have a result, of a marking that did not take place.
