@@ -1,4 +1,4 @@
-// Package text turns the bytes of a file that a person saved into text.
+// Package text turns the bytes of a file that a person saved into text, and measures slips of the hand.
 package text
 
 import (

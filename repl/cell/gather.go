@@ -212,7 +212,7 @@ func (g *gathering) needEffects() {
 				unchanged = unchanged && slices.Contains(g.entries[:i+1], g.owner[other.cell])
 				touches = touches || other.keyword == token.VAR && g.has(other) && d.maySet(other)
 			}
-			if (e.standing == Finished && (unchanged || touches) || g.prepares(d, g.has) && g.counts(e)) && g.inForce(d) {
+			if (e.standing == Finished && (unchanged || touches) || touches && g.prepares(d, g.has) && g.counts(e)) && g.inForce(d) {
 				g.extra = d
 				g.need(d)
 			}

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"queenslab/internal/text"
 	"queenslab/notebooks/internal/marking/mark"
 )
 
@@ -87,7 +89,8 @@ func resembles(word string, models ...string) bool {
 		if len(model) >= 8 {
 			slips = 2
 		}
-		return word == model+"S" || distance([]rune(word), []rune(model)) <= slips
+		isTooLong := utf8.RuneCountInString(word) > len(model)+slips // as a pasted picture is
+		return word == model+"S" || !isTooLong && text.Distance(word, model) <= slips
 	})
 }
 
@@ -97,32 +100,6 @@ var everyday = strings.Fields(`AND 2ND SEND MEND TEND BEND LEND ENDS STEP STEPS 
 
 func (l line) isOneOf(word string, models []string) bool {
 	return (l.loud || !slices.Contains(everyday, word)) && resembles(word, models...)
-}
-
-// distance counts the letters to add, drop, change or swap to make one word of the other.
-func distance(a, b []rune) int {
-	if len(a) > len(b)+2 || len(b) > len(a)+2 {
-		return max(len(a), len(b)) // it is too far to matter
-	}
-	table := make([][]int, len(a)+1)
-	for i := range table {
-		table[i] = make([]int, len(b)+1)
-		for j := range table[i] {
-			if i == 0 || j == 0 {
-				table[i][j] = i + j
-				continue
-			}
-			change := 1
-			if a[i-1] == b[j-1] {
-				change = 0
-			}
-			table[i][j] = min(table[i-1][j]+1, table[i][j-1]+1, table[i-1][j-1]+change)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				table[i][j] = min(table[i][j], table[i-2][j-2]+1)
-			}
-		}
-	}
-	return table[len(a)][len(b)]
 }
 
 // nearlyFences reports whether the line seems meant to begin or end something secret.

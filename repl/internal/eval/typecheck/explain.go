@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"queenslab/internal/text"
 	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/host/catalog"
@@ -197,33 +198,10 @@ func Members(obj types.Object, t types.Type) (names []string) {
 func Nearest(word string, candidates []string) (nearest string) {
 	best := len(word)/3 + 1
 	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
-		if d := editDistance([]rune(strings.ToLower(word)), []rune(strings.ToLower(candidate))); candidate != word && token.IsIdentifier(candidate) &&
+		if d := text.Distance(strings.ToLower(word), strings.ToLower(candidate)); candidate != word && token.IsIdentifier(candidate) &&
 			(d < best || d == best && nearest != "" && len(candidate) > len(nearest)) { // letters are dropped more often than added
 			best, nearest = d, candidate
 		}
 	}
 	return nearest
-}
-
-// editDistance counts insertions, deletions, changes and swaps of neighbours.
-func editDistance(a, b []rune) int {
-	rows := make([][]int, len(a)+1)
-	for i := range rows {
-		rows[i] = make([]int, len(b)+1)
-		for j := range rows[i] {
-			if i == 0 || j == 0 {
-				rows[i][j] = i + j
-				continue
-			}
-			change := rows[i-1][j-1]
-			if a[i-1] != b[j-1] {
-				change++
-			}
-			rows[i][j] = min(change, rows[i-1][j]+1, rows[i][j-1]+1)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				rows[i][j] = min(rows[i][j], rows[i-2][j-2]+1)
-			}
-		}
-	}
-	return rows[len(a)][len(b)]
 }
