@@ -2,6 +2,7 @@ package show
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"queenslab/queens/draw/figure"
@@ -20,11 +21,17 @@ func Estimate(prompt string, truth any, then ...Picture) {
 	Display(q)
 }
 
-// Choose is [Predict] with a button for each choice.
+// Choose is [Predict] with a button for each choice. If the truth is none of
+// them, as after an edit to the cell, the answer is typed.
 func Choose(prompt string, choices []string, truth string, then ...Picture) {
-	q := question(prompt, truth, then)
-	q.Choices = choices
-	Display(q)
+	Display(offering(question(prompt, truth, then), choices))
+}
+
+func offering(q figure.Question, choices []string) figure.Question {
+	if slices.Contains(choices, q.Truth) {
+		q.Choices = choices
+	}
+	return q
 }
 
 func question(prompt string, truth any, then []Picture) figure.Question {

@@ -117,7 +117,7 @@ if (!customElements.get('queenslab-question')) {
 
     /** @type {(question: Question, answer: string) => string} */
     #judge = (question, answer) => {
-      const right = question.choices?.includes(question.truth) ? answer === question.truth : same(answer, question.truth);
+      const right = question.choices ? answer === question.truth : same(answer, question.truth);
       const mistake = right ? undefined : question.mistakes?.find(known => same(answer, known.answer));
       this.dispatchEvent(new CustomEvent('queenslab-answer', {bubbles: true, detail: {right, mistake: mistake?.name}}));
       if (right) return '✓ Right. It is:';
