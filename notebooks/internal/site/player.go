@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"queenslab/notebooks/internal/live"
+	"queenslab/queens/draw/figure"
 )
 
 // A step player is an element that holds its story, and comes with the script that plays it. From a
@@ -36,6 +37,18 @@ func (f *fragment) revivePlayer(n *html.Node) {
 	n.Data, n.DataAtom = tag, 0
 	setAttribute(n, "class", playerClass)
 	n.Parent.InsertBefore(raw("<script>"+script+"</script>"), n.NextSibling)
+}
+
+// withEachScriptOnce keeps the first copy of the player's script and of the question's. In a notebook, each output needs its own.
+func withEachScriptOnce(body string) string {
+	_, player := live.Player()
+	for _, script := range []string{player, figure.QuestionScript} {
+		element := "<script>" + script + "</script>"
+		if before, after, found := strings.Cut(body, element); found {
+			body = before + element + strings.ReplaceAll(after, element, "")
+		}
+	}
+	return body
 }
 
 var (

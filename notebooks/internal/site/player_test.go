@@ -37,6 +37,21 @@ func TestALivePageKeepsTheLessonsPlayersUntrusted(t *testing.T) {
 	}
 }
 
+func TestAPageHoldsEachScriptOnce(t *testing.T) {
+	player := figure.Player{Panels: []figure.Panel{{Label: "shapes", Width: 9, Height: 9}}}
+	player.Add("A step.", []string{`<rect width="9"/>`})
+	output := shown("text/html", figure.Question{Truth: "1", Below: player.HTML()}.HTML())
+	_, playerScript := live.Player()
+	for _, isTrusted := range []bool{false, true} {
+		twice := source(t, "a.ipynb", output, output)
+		twice.Trusted = isTrusted
+		cells, _ := liveBody(t, twice)
+		if players, questions := strings.Count(cells, playerScript), strings.Count(cells, figure.QuestionScript); players != 1 || questions != 1 {
+			t.Errorf("trusted is %v: got %d and %d copies", isTrusted, players, questions)
+		}
+	}
+}
+
 func TestAStrangersPlayerOnlyDraws(t *testing.T) {
 	_, ours := live.Player()
 	for _, c := range []struct {

@@ -227,6 +227,7 @@ func (p *page) renderBody(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.body = withEachScriptOnce(p.body)
 	p.NeedsTitle = p.Title == ""
 	if p.NeedsTitle {
 		p.Title = cmp.Or(oneLine(p.shared.Title()), p.stem())
