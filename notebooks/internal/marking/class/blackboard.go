@@ -10,11 +10,12 @@ import (
 )
 
 // Blackboard names a file TITLE_USER_attempt_TIME_FILE, and adds a receipt for each attempt.
-// A title, a user name and a group's name may all have underscores.
+// A title, a user name and a group's name may all have underscores. The first time
+// is Blackboard's, since a student's own file may have been named by an earlier download.
 
 var (
-	blackboardName   = pattern(`^(.+_(.+))_\pL+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`)
-	receiptName      = pattern(`^[^:\n]+: (.*) \((\S+)\)\r?\n`)
+	blackboardName   = pattern(`^(.+?_([^_]+))_\pL+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`)
+	receiptName      = pattern(`^[^:：\n]+(?:: |：)(.*) \((\S+)\)\r?\n`)
 	blackboardColumn = pattern(`^(.*?) ?(?:\[[^\d\]]*([\d.,]+) *(.*?)\] ?)?\|\d+$`)
 	percentageType   = pattern(`(?i)%|p(er|ro|or|our)[cz]ent|процент|百分|パーセン|백분`)
 )

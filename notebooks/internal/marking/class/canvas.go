@@ -84,11 +84,11 @@ func chooseReading(readings []label, isStem bool, book *gradebook) label {
 	switch {
 	case len(enrolled) == 0:
 		return readings[0]
-	case len(enrolled) > 1 && isStem:
-		return enrolled[1]
-	case len(enrolled) > 1:
-		enrolled[0].doubt = fmt.Sprintf("its name can be read as of student %s or of %s. If it is a group's, give --groups", enrolled[0].id, enrolled[1].id)
+	case isStem && slices.Contains(enrolled, readings[1]):
+		return readings[1]
 	}
+	// That only one number is in the gradebook proves nothing: the other's student may have left.
+	enrolled[0].doubt = fmt.Sprintf("its name can be read as of student %s or of %s. If it is a group's, give --groups", readings[0].id, readings[1].id)
 	return enrolled[0]
 }
 
@@ -162,12 +162,10 @@ func claimCanvas(book *gradebook, s *submission) {
 	if who == nil {
 		return
 	}
-	if looksLike(s.label.name, who.name) {
-		s.assign("", who)
-		return
-	}
 	members, isCertain := book.group(s.label.name)
 	switch {
+	case !slices.Contains(members, who) && looksLike(s.label.name, who.name):
+		s.assign("", who)
 	case members == nil:
 		s.assign("", who)
 		book.loneMembers = append(book.loneMembers, fmt.Sprintf("%s, for %s", who, oneLine(s.label.name)))

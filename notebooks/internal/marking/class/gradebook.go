@@ -31,7 +31,7 @@ type gradebook struct {
 	max, outOf   float64 // the column's marks, and the assignment's
 	asPercentage bool
 
-	loneMembers, capped []string // of whom to tell the teacher
+	loneMembers, capped, recommented []string // of whom to tell the teacher
 }
 
 // A student is a line of the gradebook.
@@ -187,6 +187,7 @@ const (
 	excused    = "Left alone, since they are excused or not assigned, for"
 	twice      = "Left alone, since they have two submissions, for"
 	replaced   = "An earlier mark is replaced for"
+	rewritten  = "An earlier comment is replaced for"
 	strangers  = "The gradebook has no line for"
 	ownerless  = "No line has the mark of these, since it is not certain whose they are"
 	cappedAt   = "Moodle takes no mark above the maximum, so that is given to"
@@ -211,14 +212,17 @@ func (b *gradebook) fill(rows []*row, remark func(string, ...any)) []byte {
 	for _, who := range b.students {
 		list := b.fillLine(who, workOf[who])
 		lists[list] = append(lists[list], who.String())
+		if list != "" && list != replaced {
+			b.leaveOut(who)
+		}
 	}
-	lists[cappedAt], lists[loneMember] = b.capped, b.loneMembers
+	lists[cappedAt], lists[loneMember], lists[rewritten] = b.capped, b.loneMembers, b.recommented
 	if b.maximum == "" {
 		remark("The column has no maximum, so the marks are out of %v.", b.outOf)
 	} else if b.max != b.outOf {
 		remark("The column is out of %v, so the marks out of %v are scaled to that.", b.max, b.outOf)
 	}
-	for _, heading := range []string{nothingIn, unread, uncertain, excused, twice, replaced, strangers, ownerless, cappedAt, loneMember} {
+	for _, heading := range []string{nothingIn, unread, uncertain, excused, twice, replaced, rewritten, strangers, ownerless, cappedAt, loneMember} {
 		if lists[heading] != nil {
 			remark("%s:\n    %s", heading, strings.Join(lists[heading], "\n    "))
 		}
@@ -229,11 +233,16 @@ func (b *gradebook) fill(rows []*row, remark func(string, ...any)) []byte {
 	return b.encode()
 }
 
+// leaveOut drops a student's line, whose import would put its old mark, or its blank, over any given since the export.
+func (b *gradebook) leaveOut(who *student) {
+	b.rows = slices.DeleteFunc(b.rows, func(line []string) bool { return &line[0] == &who.line[0] })
+}
+
 // fillLine returns the list on which the student belongs, or "".
 func (b *gradebook) fillLine(who *student, work []*row) (list string) {
 	old := strings.TrimSpace(who.line[b.marks])
 	switch {
-	case old == "EX" || old == "N/A" || old == "Exempt":
+	case strings.EqualFold(old, "EX") || old == "N/A" || old == "Exempt":
 		return excused
 	case work == nil:
 		return nothingIn
@@ -249,12 +258,24 @@ func (b *gradebook) fillLine(who *student, work []*row) (list string) {
 	case b.outOf > 0:
 		final *= b.max / b.outOf
 	}
+	oldComment := who.line[b.comments]
 	b.platform.put(b, who.line, work[0], final)
-	was, hadMark := parseNumber(strings.TrimSuffix(old, "%"))
-	if hadMark && number(was) != strings.TrimSuffix(who.line[b.marks], "%") {
+	if b.comments > 0 && strings.TrimSpace(oldComment) != "" && oldComment != who.line[b.comments] {
+		b.recommented = append(b.recommented, who.String())
+	}
+	if b.isOtherMark(old, who.line[b.marks]) {
 		return replaced
 	}
 	return ""
+}
+
+// isOtherMark holds too for an old mark that is no number, such as B+ or Needs Grading(11.00).
+func (b *gradebook) isOtherMark(old, now string) bool {
+	if was, isNumber := parseNumber(strings.TrimSuffix(old, "%")); isNumber {
+		return number(was) != strings.TrimSuffix(now, "%")
+	}
+	isOnlyStatus := b.platform == blackboard && !digits().MatchString(old)
+	return old != "" && !isOnlyStatus
 }
 
 func putNumber(book *gradebook, line []string, r *row, marks float64) {

@@ -28,21 +28,44 @@ func (b *gradebook) group(name string) (members []*student, isCertain bool) {
 // addGroups takes one column of a table, given each row's student.
 func (b *gradebook) addGroups(table *sheet, column int, studentOf func(row []string) *student) {
 	byName := map[string]*group{}
+	var groups []*group
 	for _, row := range table.rows {
 		who, name := studentOf(row), strings.TrimSpace(row[column])
-		if who == nil || looksLike(name, who.name) {
+		if who == nil {
 			continue
 		}
 		if byName[name] == nil {
 			byName[name] = &group{name: name}
-			for _, spelling := range slices.Compact(spellings(name)) {
-				b.groups[spelling] = append(b.groups[spelling], byName[name])
-			}
+			groups = append(groups, byName[name])
 		}
 		if g := byName[name]; !slices.Contains(g.members, who) {
 			g.members = append(g.members, who)
 		}
 	}
+	for _, g := range slices.DeleteFunc(groups, (*group).isOfNamesakes) {
+		for _, spelling := range slices.Compact(spellings(g.name)) {
+			b.groups[spelling] = append(b.groups[spelling], g)
+		}
+	}
+}
+
+// isOfNamesakes holds where all that the members share is their own name, or a part of it such as a surname.
+func (g *group) isOfNamesakes() bool {
+	for _, who := range g.members {
+		own := words(who.name)
+		isForeign := func(word string) bool { return !slices.Contains(own, word) }
+		if plain(g.name) != plain(who.name) && slices.ContainsFunc(words(g.name), isForeign) {
+			return false
+		}
+	}
+	return true
+}
+
+func words(name string) (found []string) {
+	for word := range strings.FieldsSeq(name) {
+		found = append(found, plain(word))
+	}
+	return found
 }
 
 // groupsInOwnColumns finds Moodle's, and any that a teacher has added to another platform's gradebook.

@@ -22,11 +22,14 @@ var (
 )
 
 func moodleLabel(path string) (label, bool) {
-	m := moodleName().FindStringSubmatch(filepath.ToSlash(path))
+	path = filepath.ToSlash(path)
+	m := moodleName().FindStringSubmatch(path)
 	if m == nil {
 		return label{}, false
 	}
-	return label{student: m[1] + "_" + m[2], name: m[1], id: m[2], file: filepath.Base(m[3])}, true
+	// Nothing says which of two downloads is the later, so a student's work in each is a submission of its own.
+	download := strings.TrimSuffix(path, m[0])
+	return label{student: download + m[1] + "_" + m[2], name: m[1], id: m[2], file: filepath.Base(m[3])}, true
 }
 
 func openMoodle(book *gradebook, column string) (isOurs bool, err error) {
