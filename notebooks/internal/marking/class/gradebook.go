@@ -31,7 +31,7 @@ type gradebook struct {
 	max, outOf   float64 // the column's marks, and the assignment's
 	asPercentage bool
 
-	loneMembers, capped, recommented []string // of whom to tell the teacher
+	loneMembers, capped, newComments []string // of whom to tell the teacher
 }
 
 // A student is a line of the gradebook.
@@ -216,7 +216,7 @@ func (b *gradebook) fill(rows []*row, remark func(string, ...any)) []byte {
 			b.leaveOut(who)
 		}
 	}
-	lists[cappedAt], lists[loneMember], lists[rewritten] = b.capped, b.loneMembers, b.recommented
+	lists[cappedAt], lists[loneMember], lists[rewritten] = b.capped, b.loneMembers, b.newComments
 	if b.maximum == "" {
 		remark("The column has no maximum, so the marks are out of %v.", b.outOf)
 	} else if b.max != b.outOf {
@@ -261,7 +261,7 @@ func (b *gradebook) fillLine(who *student, work []*row) (list string) {
 	oldComment := who.line[b.comments]
 	b.platform.put(b, who.line, work[0], final)
 	if b.comments > 0 && strings.TrimSpace(oldComment) != "" && oldComment != who.line[b.comments] {
-		b.recommented = append(b.recommented, who.String())
+		b.newComments = append(b.newComments, who.String())
 	}
 	if b.isOtherMark(old, who.line[b.marks]) {
 		return replaced

@@ -3,6 +3,7 @@ package class
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +40,7 @@ func (o owners) find(path, id string) *row {
 		isStillThere = isStillThere || exists
 	}
 	if found := o.byID[identity(id)]; found != nil { // a later attempt, or another download
-		return only(found)
+		return only(slices.DeleteFunc(slices.Clone(found), func(r *row) bool { return isOtherMoodleFolder(path, r) }))
 	}
 	if isStillThere {
 		return nil
@@ -53,6 +54,16 @@ func (o owners) find(path, id string) *row {
 	}
 	return only(found)
 }
+
+// isOtherMoodleFolder is needed since Moodle numbers groups and students apart, so that one number may be
+// both's. Only ASCII is compared, as a spreadsheet may have spoilt the rest.
+func isOtherMoodleFolder(path string, r *row) bool {
+	old, isMoodles := moodleLabel(path)
+	ascii := func(name string) string { return notASCIIWord().ReplaceAllString(name, "") }
+	return isMoodles && ascii(old.name) != ascii(r.label.name)
+}
+
+var notASCIIWord = pattern(`[^A-Za-z0-9]`)
 
 func only(rows []*row) *row {
 	if len(rows) != 1 {

@@ -172,6 +172,9 @@ func (s *submission) uncompiled(c Check, err error, failures map[*cell.Cell]erro
 	for _, name := range c.Parts {
 		outlines += "\n" + Indent(s.Part(name).outline())
 	}
+	if c.Secret && !s.RunStubs { // the compiler quotes the test, which only the master's proof may show
+		return zero(DoesNotCompile, "The check cannot use it. It must have the form:%s", outlines)
+	}
 	return zero(DoesNotCompile, "The check cannot use it:\n%s\nIt must have the form:%s", Indent(fmt.Sprintf("%.300s", causes[0].Message)), outlines)
 }
 
