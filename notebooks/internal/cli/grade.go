@@ -27,15 +27,8 @@ func (c *gradeCommand) Run(ctx context.Context) error {
 	if err := c.CheckOutputs(); err != nil {
 		return err
 	}
-	a, err := c.assignment()
-	if err == nil {
-		err = errors.Join(c.checkTimeout(), c.chooseSafeEngine(sandbox.ContainsCompiled()))
-	}
-	if err != nil {
-		return c.Failed(err)
-	}
 	job := class.Job{
-		Options: c.Options, Assignment: a, Master: c.Assignment, Lessons: c.otherLessons(),
+		Options: c.Options, Master: c.Assignment, Lessons: c.otherLessons(),
 		Table: os.Stdout, Remarks: os.Stderr, Progress: showProgress,
 		WithMarkers: func(work func(func() *mark.Marker) error) error {
 			return c.withRunner(ctx, func(r *sandbox.Runner) error {
@@ -43,6 +36,13 @@ func (c *gradeCommand) Run(ctx context.Context) error {
 				return work(r.Marker)
 			})
 		},
+	}
+	err := c.readAssignment(&job)
+	if err == nil {
+		err = errors.Join(c.checkTimeout(), c.chooseSafeEngine(sandbox.ContainsCompiled()))
+	}
+	if err != nil {
+		return c.Failed(err)
 	}
 	return job.Run(ctx)
 }
@@ -60,19 +60,21 @@ func (c *gradeCommand) chooseSafeEngine(containsCompiled bool) error {
 	return nil
 }
 
-func (c *gradeCommand) assignment() (*mark.Assignment, error) {
+func (c *gradeCommand) readAssignment(job *class.Job) error {
 	if c.Assignment != "" {
 		m, err := c.master()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		return m.Assignment, nil
+		job.Assignment, job.Solutions = m.Assignment, m.Solutions()
+		return nil
 	}
 	worksheet, err := c.homework()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return master.OfWorksheet(worksheet)
+	job.Assignment, err = master.OfWorksheet(worksheet)
+	return err
 }
 
 // otherLessons names those that students may have handed in along with their work. One may be the assignment itself.

@@ -33,8 +33,9 @@ type Options struct {
 type Job struct {
 	Options
 	Assignment *mark.Assignment
-	Master     string   // its file, which is no submission
-	Lessons    []string // the names of notebooks that are not work
+	Master     string     // its file, which is no submission
+	Solutions  *mark.Work // the master's, if it is at hand
+	Lessons    []string   // the names of notebooks that are not work
 	// WithMarkers calls work with a maker of markers, which need last only as long as that.
 	WithMarkers func(work func(newMarker func() *mark.Marker) error) error
 	// Table gets the marks, and Remarks all else that the teacher should know.
@@ -67,7 +68,10 @@ func (j *Job) Run(ctx context.Context) error {
 	var rows []*row
 	err = j.WithMarkers(func(newMarker func() *mark.Marker) (err error) {
 		rows, err = j.markAll(ctx, class, newMarker)
-		return err
+		if err != nil {
+			return err
+		}
+		return j.tryUnpassed(ctx, newMarker(), rows)
 	})
 	if err != nil {
 		return j.Failed(err)
@@ -80,27 +84,6 @@ func (j *Job) Run(ctx context.Context) error {
 		return j.Failed(err)
 	}
 	return errors.Join(search.err, j.write(rows, names, ledger, book))
-}
-
-// otherAssignment returns the title that most of a class has, if it is not the master's and nobody has earned a mark.
-func otherAssignment(rows []*row) (title string) {
-	counts := map[string]int{}
-	for _, r := range rows {
-		if r.Total() > 0 {
-			return ""
-		}
-		for _, n := range r.Notes {
-			if n.Problem == mark.OtherAssignment {
-				counts[n.Subject]++
-			}
-		}
-	}
-	for title, count := range counts {
-		if count > max(1, len(rows)/2) {
-			return title
-		}
-	}
-	return ""
 }
 
 // Failed tells Gradescope, which must always have a result, of a marking that did not take place.

@@ -131,7 +131,7 @@ func Grade(args []string, stdout, stderr io.Writer) error {
 	}
 	job := class.Job{
 		Options: flags.Options, Assignment: m.Assignment, Master: flags.Assignment, Lessons: []string{"1-scope.ipynb"},
-		Table: stdout, Remarks: stderr, Progress: func(int, int) {},
+		Solutions: m.Solutions(), Table: stdout, Remarks: stderr, Progress: func(int, int) {},
 		WithMarkers: func(work func(func() *mark.Marker) error) error {
 			return work(func() *mark.Marker { return NewMarker(m.Data) })
 		},

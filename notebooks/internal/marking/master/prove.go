@@ -10,6 +10,9 @@ import (
 	"queenslab/repl/cell"
 )
 
+// Solutions returns the master's own answers, as work to be marked.
+func (m *Master) Solutions() *mark.Work { return &mark.Work{Cells: m.answers} }
+
 // Prove makes sure that the students' copy compiles, that the solutions pass every check, and that the stubs earn nothing.
 func (m *Master) Prove(ctx context.Context, marker *mark.Marker) error {
 	if err := m.proveCompiles(ctx, marker); err != nil {
