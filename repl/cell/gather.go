@@ -9,15 +9,16 @@ import (
 
 // A gathering collects the declarations that one cell needs.
 type gathering struct {
-	entries []*entry
-	open    []*entry                  // taken to compile, for the time being
-	rivals  map[string][]*declaration // by name, the one run last first
-	owner   map[*Cell]*entry
-	failed  map[*entry]bool
-	leftOut map[*declaration]bool
-	prove   func(*entry) error
-	tell    func(string)
-	err     error // what ended a trial, other than a fault of the cell on trial
+	entries   []*entry
+	open      []*entry                  // taken to compile, for the time being
+	rivals    map[string][]*declaration // by name, the one run last first
+	owner     map[*Cell]*entry
+	failed    map[*entry]bool
+	leftOut   map[*declaration]bool
+	prove     func(*entry) error
+	tell      func(string)
+	writersOf func(name string) []*declaration // nil unless the cell runs at the prompt
+	err       error                            // what ended a trial, other than a fault of the cell on trial
 
 	needed []*declaration
 	// because gives the extra for whose sake a declaration is there, or nil if the cell itself needs it.
@@ -176,6 +177,7 @@ func (g *gathering) gather(e *entry) {
 			before = len(g.needed)
 			g.needMethods(extras)
 			if extras {
+				g.needBehindValues()
 				g.needEffects()
 			}
 		}
@@ -194,6 +196,35 @@ func (g *gathering) needMethods(extras bool) {
 				g.extra = d
 			}
 			g.need(d)
+		}
+	}
+}
+
+// needBehindValues adds what was used by the statements that made or assigned to a needed variable.
+// Its value lasts, and may lead to a function or a method that no needed code names.
+func (g *gathering) needBehindValues() {
+	if g.writersOf == nil {
+		return
+	}
+	users := slices.Clone(g.needed)
+	seen := map[string]bool{}
+	for i := 0; i < len(users); i++ {
+		for _, u := range users[i].uses {
+			if !seen[u.text] {
+				users = append(users, g.writersOf(u.text)...)
+			}
+			seen[u.text] = true
+		}
+	}
+	for _, statements := range users[len(g.needed):] {
+		for _, member := range statements.members {
+			g.members[member] = true
+		}
+		for _, d := range g.meanings(statements) {
+			if !d.acts && !g.leftOut[d] {
+				g.extra = d
+				g.need(d)
+			}
 		}
 	}
 }

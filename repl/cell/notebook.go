@@ -152,11 +152,15 @@ func (n *Notebook) attempt(open []*entry, engine Engine, tell func(string)) erro
 		g.prove = func(other *entry) error {
 			return n.attempt(append(slices.Clone(open), other), engine, func(string) {})
 		}
+		atPrompt := len(open) == 1 && n.isForPrompt(e)
+		if atPrompt {
+			g.writersOf = n.writersOf
+		}
 		g.gather(e)
 		if g.err != nil {
 			return g.err
 		}
-		if len(open) == 1 && n.isForPrompt(e) {
+		if atPrompt {
 			err := n.enter(g, e, engine)
 			if !g.leaveOut(Errors(err)) {
 				return err

@@ -29,6 +29,19 @@ func (n *Notebook) isValue(name string) bool {
 		!slices.ContainsFunc(n.entries[i+1:], func(e *entry) bool { return e.standing != Refused && e.declares(name) })
 }
 
+// writersOf returns the statements that made a variable at the prompt, and those that assigned to it there.
+func (n *Notebook) writersOf(name string) (writers []*declaration) {
+	for _, e := range n.entries {
+		if e.Statements.Source == nil || e.main == nil || !e.proven() {
+			continue
+		}
+		if n.isValue(name) && n.held[name].entry == e || slices.Contains(e.main.assigns, name) {
+			writers = append(writers, e.main)
+		}
+	}
+	return writers
+}
+
 // enter runs a cell at the prompt, after bringing that up to date with what the cell needs.
 func (n *Notebook) enter(g *gathering, e *entry, engine Engine) error {
 	w := g.newWriter(e.Cell)
