@@ -23,11 +23,12 @@ func TestAStudentWorksThroughALiveLesson(t *testing.T) {
 		return r.cell(slices.IndexFunc(cells, func(c *ipynb.Cell) bool { return c.ID == id }))
 	}
 	r.open(lessonPage(u, lesson))
-	// Work from an earlier version of the lesson, in a cell that it no longer has.
-	r.want(`localStorage.setItem('queenslab-work:1:' + location.pathname.replace('.html', '') + ':loop', JSON.stringify({notebook: '2-backtracking.ipynb',
-		type: 'code', source: 'func myOldLoop() {}', base: 'func solveByLoop() {}', after: 'eight-answer', count: 0, removed: false, outputs: null, stale: false})) ?? true`)
+	// Work from an earlier version of the lesson, which gave safe as an example. It neither takes the exercise's place nor counts before it.
+	const earlier = "func safe(b queens.Board, col, row int) bool { return false }"
+	r.want(`localStorage.setItem('queenslab-work:1:' + location.pathname.replace('.html', '') + ':safe', JSON.stringify({notebook: '2-backtracking.ipynb',
+		type: 'code', source: '` + earlier + `', base: 'func safe() {}', after: 'four-answer', count: 3, removed: false, outputs: null, stale: false})) ?? true`)
 	r.open(lessonPage(u, lesson))
-	r.Await(each("textarea") + `.some(t => t.value == 'func myOldLoop() {}')`)
+	r.Await(each("textarea") + `.some(t => t.value == '` + earlier + `')`)
 
 	question := cellCalled("four")
 	if shown := question.shown(); strings.Contains(shown, "2 4 1 3") {
@@ -38,7 +39,7 @@ func TestAStudentWorksThroughALiveLesson(t *testing.T) {
 	r.Do(chromedp.KeyEvent("(2,4, 1 3)\r"))
 	Contains(t, question.shown(), "✓ Right", "[2 4 1 3]")
 
-	answer, check := cellCalled("safe"), cellCalled("safe-check")
+	answer, check := cellCalled("write-safe"), cellCalled("safe-check")
 	starter := answer.text()
 	for _, attempt := range [][2]string{{"down == col-c", "The rising diagonal is missed"}, {"down*down == (col-c)*(col-c)", "✓ safe: 1/1"}} {
 		answer.write(strings.Replace(starter, "down == 0", "down == 0 || "+attempt[0], 1))

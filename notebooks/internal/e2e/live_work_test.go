@@ -99,6 +99,10 @@ func TestLiveWorkIsKept(t *testing.T) {
 	wantEqual(t, second.cell(0).text(), "const a = 10")
 	second.cell(1).write("const b = 20")
 	r.Await(r.cell(1).part("textarea") + ".value == 'const b = 20'")
+	r.choose("Start afresh")
+	second.Await(second.cell(0).part("textarea") + ".value == 'const a = 1'")
+	second.choose("Bring back")
+	r.Await(r.cell(1).part("textarea") + ".value == 'const b = 20'")
 	r.cell(0).write("const a = 11")
 	closeTab()
 

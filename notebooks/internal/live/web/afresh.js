@@ -12,6 +12,7 @@ class Afresh {
   constructor(sheet) {
     this.sheet = sheet;
     this.undoButton.hidden = !this.#aside;
+    addEventListener('storage', () => { this.undoButton.hidden = !this.#aside; }); // another tab may start afresh
   }
 
   /** @returns {Work | undefined} */

@@ -188,7 +188,9 @@ class Cell {
   restore(kept) {
     this.#source = kept?.source ?? this.original ?? kept?.base ?? '';
     this.base = kept && this.isEdited ? kept.base : this.original;
-    this.count = kept?.count ?? 0;
+    // A cell that has left the page must not count before the one that took its place, until it is run again.
+    const hasLeft = !this.stored && !!kept?.base;
+    this.count = hasLeft ? 0 : kept?.count ?? 0;
     this.removed = kept?.removed ?? false;
     const corrected = !!kept && this.original !== null && kept.base !== this.original;
     const reworded = corrected && this.question !== undefined && kept.source !== null;
@@ -209,7 +211,7 @@ class Cell {
     } else if (corrected && this.isEdited) {
       this.remark('The page’s version of this cell has changed since you edited it. Yours is kept.',
         make('details', {}, make('summary', {}, 'The new version, which Reset would bring'), make('pre', {}, this.original ?? '')));
-    } else if (!this.stored && kept?.base) {
+    } else if (hasLeft) {
       this.remark('This cell is no longer in the page. It is kept, since you edited it.');
     } else {
       this.remark();

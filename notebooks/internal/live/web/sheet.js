@@ -297,6 +297,7 @@ class Sheet {
     cell.element.style.minHeight = `${cell.element.offsetHeight}px`;
     cell.remark();
     cell.showOutputs(outputs);
+    if (!cell.stored) cell.base = null; // one that has left the page is now the reader's own
     cell.ranSource = cell.source;
     cell.ranContext = undefined;
     cell.stale = false;
