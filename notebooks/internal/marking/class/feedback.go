@@ -3,11 +3,16 @@ package class
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"queenslab/notebooks/internal/marking/mark"
 )
+
+// feedbackRule parts the sections of a student's feedback.
+var feedbackRule = "\n\n" + strings.Repeat("-", 78) + "\n"
 
 // feedback is the text for the student. It ends with their written answers, which the teacher has to mark.
 func (r *row) feedback() []byte {
@@ -34,7 +39,7 @@ func (r *row) feedback() []byte {
 		sections = append(sections, q.Feedback)
 	}
 	sections = append(sections, r.essayTexts()...)
-	return []byte(printable(strings.Join(sections, "\n\n"+strings.Repeat("-", 78)+"\n") + "\n"))
+	return []byte(printable(strings.Join(sections, feedbackRule) + "\n"))
 }
 
 func (r *row) noteLines() (text string) {
@@ -52,9 +57,27 @@ func (r *row) essayTexts() (answers []string) {
 		if marks := r.typed.essays[i]; marks != nil {
 			state = fmt.Sprintf("which earned %s out of %v", number(*marks), e.OutOf)
 		}
-		answers = append(answers, fmt.Sprintf("The answer to %q, %s:\n\n%s", e.Name, state, mark.Indent(cmp.Or(e.Text, "(none given)"))))
+		answers = append(answers, fmt.Sprintf("%s, %s:\n\n%s", essayHeading(e), state, essayBody(e)))
 	}
 	return answers
+}
+
+func essayHeading(e mark.Answer) string { return fmt.Sprintf("The answer to %q", e.Name) }
+
+func essayBody(e mark.Answer) string { return mark.Indent(cmp.Or(e.Text, "(none given)")) }
+
+// noteRewrittenEssays goes by the last feedback, since work that is handed in again may keep its file's name, as on Moodle.
+func (r *row) noteRewrittenEssays(feedbackPath string) {
+	last, _ := os.ReadFile(feedbackPath) // with none, there is nothing to go by
+	for i, e := range r.Essays {
+		_, after, wasQuoted := strings.Cut(string(last), feedbackRule+essayHeading(e))
+		_, after, _ = strings.Cut(after, "\n")
+		was, _, _ := strings.Cut(after, feedbackRule)
+		isSame := slices.Equal(strings.Fields(was), strings.Fields(printable(essayBody(e))))
+		if wasQuoted && !isSame && r.typed.essays[i] != nil {
+			r.Note(staleMarks, "")
+		}
+	}
 }
 
 // feedbackNames gives each submission a file name of its own. That of a plain

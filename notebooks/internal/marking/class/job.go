@@ -158,6 +158,9 @@ func (j *Job) write(rows []*row, feedbackPaths []string, ledger *ledger, book *g
 		}
 	}
 	strays := ledger.join(rows)
+	for i, r := range rows {
+		r.noteRewrittenEssays(feedbackPaths[i])
+	}
 	fmt.Fprint(j.Table, table(rows))
 	if j.CSV != "" {
 		save(j.CSV, ledger.table(rows, strays), "")
