@@ -212,7 +212,7 @@ func TestEachLessonAloneIsOneFileUnder8MB(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
 	for _, lesson := range Lessons(t) {
-		Must(t, u.Queenslab("render", "--live", "--no-run", "--trust", lesson))
+		Must(t, u.Queenslab("render", "--live", "--no-run", lesson))
 		if page := Read(t, lessonPage(u, lesson)); len(page) >= 8e6 || !strings.Contains(page, "self.queenslabRuntime={") {
 			t.Errorf("%s: its page has %d bytes, or lacks the runtime", lesson, len(page))
 		}
