@@ -35,6 +35,17 @@ func readSaved(path string) (saved savedNotebook) {
 	return saved
 }
 
+// saveTimes returns when each notebook that may be the kernel's was last saved.
+func saveTimes() (times []time.Time) {
+	names, _ := filepath.Glob("*.ipynb")
+	for _, name := range append(names, os.Getenv("JPY_SESSION_NAME")) {
+		if info, err := os.Stat(name); err == nil {
+			times = append(times, info.ModTime())
+		}
+	}
+	return times
+}
+
 // A history has the latest that the kernel has heard of each cell, which the saved file may not have yet.
 type history struct {
 	events []event
@@ -44,17 +55,24 @@ type history struct {
 type event struct {
 	mark.Cell
 	deleted bool
-	at      time.Time
+	saves   []time.Time // the files' times when it happened
+}
+
+// precedes reports whether the file was saved after the event. It compares the file's time only
+// with those of files, since a disk's clock is coarser than ours, and a server's may be wrong.
+func (e event) precedes(saved savedNotebook) bool {
+	return saved.Name != "" && !slices.ContainsFunc(e.saves, saved.at.Equal)
 }
 
 func (h *history) note(ran mark.Cell, deleted []string) {
+	saves := saveTimes()
 	for _, id := range deleted {
 		if !slices.Contains(h.listed, id) { // JupyterLab repeats the list throughout a Run All
-			h.add(event{mark.Cell{ID: id}, true, time.Now()})
+			h.add(event{mark.Cell{ID: id}, true, saves})
 		}
 	}
 	h.listed = deleted
-	h.add(event{ran, false, time.Now()})
+	h.add(event{ran, false, saves})
 }
 
 func (h *history) add(e event) {
@@ -68,7 +86,7 @@ func (h *history) applyTo(saved savedNotebook) (w mark.Work, differs bool) {
 	w = saved.Work
 	w.Cells = slices.Clone(w.Cells)
 	for _, e := range h.events {
-		if e.at.Before(saved.at) || e.HandsIn() { // the file knows better
+		if e.precedes(saved) || e.HandsIn() { // the file knows better
 			continue
 		}
 		at := slices.IndexFunc(w.Cells, func(c mark.Cell) bool { return e.ID != "" && c.ID == e.ID })

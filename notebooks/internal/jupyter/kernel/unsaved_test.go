@@ -1,15 +1,28 @@
 package kernel
 
 import (
+	"os"
 	"testing"
 	"time"
 
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/labtest"
 	"queenslab/notebooks/internal/marking/mark"
 )
 
 func TestWhetherTheSavedFileIsBehind(t *testing.T) {
 	code := func(id, source string) mark.Cell { return mark.Cell{ID: id, Type: "code", Source: source} }
 	answer, trial, handIn := code("a", "func F() {}"), code("b", "%%\nF()"), code("c", "%handin")
+	t.Chdir(t.TempDir())
+	saveAt := func(at time.Time) savedNotebook {
+		nb := labtest.Parse(t, labtest.Notebook())
+		for _, c := range []mark.Cell{answer, trial, handIn} {
+			nb.Cells = append(nb.Cells, ipynb.NewCell(c.Type, c.ID, c.Source, nil))
+		}
+		labtest.Check(t, os.WriteFile("mine.ipynb", nb.Marshal(), 0o600))
+		labtest.Check(t, os.Chtimes("mine.ipynb", at, at))
+		return readSaved("mine.ipynb")
+	}
 	for name, c := range map[string]struct {
 		act    func(h *history)
 		behind bool
@@ -23,15 +36,17 @@ func TestWhetherTheSavedFileIsBehind(t *testing.T) {
 		"moved, in Run All": {func(h *history) { h.note(answer, []string{"a"}); h.note(handIn, []string{"a"}) }, false},
 		"in VS Code":        {func(h *history) { h.note(code("vscode-notebook-cell:/a.ipynb#W1", "func F() {}\r\n"), nil) }, false},
 	} {
-		var h history
-		c.act(&h)
-		saved := savedNotebook{Work: mark.Work{Cells: []mark.Cell{answer, trial, handIn}}}
-		if _, behind := h.applyTo(saved); behind != c.behind {
-			t.Errorf("%s: got %v", name, behind)
-		}
-		saved.at = time.Now().Add(time.Second)
-		if _, behind := h.applyTo(saved); behind {
-			t.Errorf("%s: it is behind although it was saved since", name)
+		for _, diskIsAhead := range []time.Duration{-time.Hour, 0, time.Hour} {
+			at := time.Now().Add(diskIsAhead)
+			saved := saveAt(at)
+			var h history
+			c.act(&h)
+			if _, behind := h.applyTo(saved); behind != c.behind {
+				t.Errorf("%s, with the disk %v ahead: got %v", name, diskIsAhead, behind)
+			}
+			if _, behind := h.applyTo(saveAt(at.Add(2 * time.Second))); behind {
+				t.Errorf("%s, with the disk %v ahead: it is behind although it was saved since", name, diskIsAhead)
+			}
 		}
 	}
 }
