@@ -17,6 +17,7 @@ func TestDrillsOnAPhone(t *testing.T) {
 	r, u := newReader(t), NewUser(t)
 	Must(t, u.Queenslab("render", "--no-run"))
 	r.Do(chromedp.EmulateViewport(375, 700))
+	r.beforeEachPage(`let seed = 1; Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647`) // for the same deal each time
 	r.open(u.Path("site/drills.html"))
 	const belief = "defer reads its arguments at the end"
 	card := each("queenslab-question") + ".find(q => q.checkVisibility())"
@@ -44,7 +45,7 @@ func TestDrillsOnAPhone(t *testing.T) {
 	}
 	standings := first("queenslab-deck > details") + ".textContent"
 	before := evaluate[string](t, r.Browser, standings)
-	Contains(t, before, "0 of 3 · "+belief, "1 of 3 · ")
+	Contains(t, before, "0 of 3 · "+belief, "✓ firm · ")
 	r.open(u.Path("site/drills.html"))
 	wantEqual(t, evaluate[string](t, r.Browser, standings), before)
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -140,9 +139,7 @@ func TestLiveWorkIsKept(t *testing.T) {
 	r.cell(1).write("const b = 21")
 	r.Await("!" + first(".notices") + ".innerText.includes('storage is full')")
 
-	_, err := chromedp.Call(r.Context, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-		Source: `Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError') }})`})
-	Check(t, err)
+	r.beforeEachPage(`Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError') }})`)
 	r.Do(chromedp.Reload())
 	r.Await(first(".notices") + ".innerText.includes('does not let the page keep your work')")
 	wantEqual(t, r.cell(2).run("%%\nfmt.Println(a)"), "5\n")

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -154,6 +155,12 @@ func newReader(t *testing.T) reader {
 		}
 	})
 	return r
+}
+
+// beforeEachPage has a script run ahead of those of every page that is opened from now on.
+func (r reader) beforeEachPage(script string) {
+	_, err := chromedp.Call(r.Context, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	Check(r.t, err)
 }
 
 func (r reader) open(path string) { r.Do(chromedp.Navigate("file://" + path)) }

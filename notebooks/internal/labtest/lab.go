@@ -97,6 +97,7 @@ func NewBrowser(t testing.TB) *Browser {
 	t.Cleanup(cancel)
 	b := &Browser{ctx, t}
 	b.Do(chromedp.Navigate("about:blank"))
+	t.ArtifactDir() // made now, so that it is removed only after the last screenshot
 	t.Cleanup(func() {
 		if t.Failed() {
 			b.Screenshot("failure")
