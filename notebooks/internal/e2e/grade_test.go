@@ -240,7 +240,8 @@ func TestWorksheetsRun(t *testing.T) {
 	}{
 		"blank": {blankWorksheet(t), []string{"RandomGenotype: 0/5", "Mutate: 0/5", "Crossover: 0/5", "MeasureFitness: 0/5", "Scope: 0/2", "Total: 0/37\nYour teacher adds up to 3 for your explanation.\n\nWarning: your name is missing", "hand in homework.ipynb", "Finish part A first"}},
 		"solved": {solvedWorksheet(t), []string{"RandomGenotype: 5/5", "Mutate: 5/5", "Crossover: 5/5", "MeasureFitness: 5/5", "Scope: 2/2", "Solve: 12/12", "Diagram: 3/3",
-			"1 0 0 0 0 0 0 0\n0 0 0 0 0 0 1 0\n0 0 0 0 1 0 0 0\n", "evaluations"}},
+			"1 0 0 0 0 0 0 0\n0 0 0 0 0 0 1 0\n0 0 0 0 1 0 0 0\n",
+			"solved after "}}, // or "not solved after": the student's operators are unseeded
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
