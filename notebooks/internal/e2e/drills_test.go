@@ -16,7 +16,7 @@ func TestDrillsOnAPhone(t *testing.T) {
 	t.Parallel()
 	r, u := newReader(t), NewUser(t)
 	Must(t, u.Queenslab("render", "--no-run"))
-	r.Do(chromedp.EmulateViewport(375, 700))
+	r.BecomePhone()
 	r.beforeEachPage(`let seed = 1; Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647`) // for the same deal each time
 	r.open(u.Path("site/drills.html"))
 	const belief = "defer reads its arguments at the end"

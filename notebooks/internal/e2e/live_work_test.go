@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -78,6 +79,36 @@ func TestLiveEditingByKeyboard(t *testing.T) {
 	r.Await(added.part(".input input") + " == document.activeElement")
 	keys("12" + kb.Enter)
 	wantEqual(t, added.output(), "12\n 144\n")
+}
+
+// On a phone a dot opens the list, and the reader may type faster than Go answers.
+func TestLiveCompletionKeepsUpWithTyping(t *testing.T) {
+	t.Parallel()
+	r, _ := openLive(t, "")
+	r.BecomePhone()
+	c := r.cell(0)
+	for typed, want := range map[string]string{
+		"ToU": "strings.ToUpper",
+		"Zzz": "strings.Zzz", // no name fits, so Enter takes none
+	} {
+		c.write("%%\nstrings")
+		r.Do(chromedp.KeyEvent("."))
+		r.Await(c.part("[aria-selected=true]") + ".checkVisibility()")
+		// In one script, so that no answer can come between the letters and the key.
+		r.want(fmt.Sprintf(`document.execCommand('insertText', false, %q) &&
+			[document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}))]`, typed))
+		wantEqual(t, c.text(), "%%\n"+want)
+	}
+
+	// Taking letters away widens the list again.
+	c.write("%%\nstrings.ToU")
+	r.Press(kb.Tab)
+	r.Await(c.part("[aria-selected=true]") + ".textContent == 'ToUpper' && " + c.part(".choices") + ".checkVisibility()")
+	r.Press(kb.Backspace)
+	r.Await(c.part("[aria-selected=true]") + ".textContent == 'ToLower'")
+	r.Screenshot("widened")
+	r.Press(kb.Tab)
+	wantEqual(t, c.text(), "%%\nstrings.ToLower")
 }
 
 func TestLiveWorkIsKept(t *testing.T) {

@@ -79,7 +79,7 @@ func TestOnASmallPhone(t *testing.T) {
 	t.Parallel()
 	r, u := newReader(t), NewUser(t)
 	Must(t, u.Queenslab("render", "--no-run"))
-	r.Do(chromedp.EmulateViewport(375, 667))
+	r.BecomePhone()
 	seen := 0
 	for _, path := range Lessons(t) {
 		r.open(u.Path("site/" + strings.TrimSuffix(filepath.Base(path), ".ipynb") + ".html"))

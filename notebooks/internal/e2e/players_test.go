@@ -197,7 +197,7 @@ func TestPicturesFitAPhoneAndPrintAsStills(t *testing.T) {
 			}
 		}
 	}
-	b.Do(chromedp.EmulateViewport(375, 700))
+	b.BecomePhone()
 	openPage(t, b, page)
 	b.Await(`[...document.querySelectorAll('details')].map(d => d.open = true)`)
 	p := player{b, 0}

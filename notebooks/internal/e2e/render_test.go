@@ -193,7 +193,7 @@ func TestPagesInChromium(t *testing.T) {
 		t.Fatalf("got %q", pages)
 	}
 	for _, page := range pages {
-		r.Do(chromedp.EmulateViewport(375, 700))
+		r.BecomePhone()
 		r.open(page)
 		r.want(each("details") + `.map(d => d.open = true) && document.documentElement.scrollWidth <= document.documentElement.clientWidth`)
 		r.want(`[...document.images].every(i => i.naturalWidth > 0)`)
@@ -266,7 +266,7 @@ func TestPageControls(t *testing.T) {
 
 	_, err = chromedp.Call(r.Context, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	Check(t, err)
-	r.Do(chromedp.EmulateViewport(375, 700))
+	r.BecomePhone()
 	r.open(u.Path("site/2-backtracking.html"))
 	r.Click(first("queenslab-question summary")) // with no script, a question is a fold
 	r.want("!" + first(".theme") + ".checkVisibility() && " + first(".queenslab-player img") + ".offsetHeight > 100")

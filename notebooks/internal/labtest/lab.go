@@ -88,6 +88,8 @@ func NewBrowser(t testing.TB) *Browser {
 		chromedp.ExecPath(Need(t, "chromium", "chromium-browser", "google-chrome")),
 		chromedp.WindowSize(1200, 1000), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		// A mouse. Without one, which depends on the machine, pages act as on a phone.
+		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
@@ -113,6 +115,12 @@ func (b *Browser) WithContext(tab context.Context) *Browser { return &Browser{ta
 func (b *Browser) Do(actions ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	Check(b.t, chromedp.Do(b.Context, actions...))
+}
+
+// BecomePhone gives the tab a small phone's screen, which is touched and has no mouse.
+func (b *Browser) BecomePhone() {
+	b.t.Helper()
+	b.Do(chromedp.EmulateViewport(375, 667, chromedp.EmulateTouch))
 }
 
 // Await waits until a JavaScript expression is truthy. It may use await.

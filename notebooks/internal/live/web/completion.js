@@ -4,10 +4,9 @@ let completionLists = 0;
 
 class Completion {
   #list = make('ul', {className: 'choices', role: 'listbox', ariaLabel: 'Completions', id: `queenslab-choices-${++completionLists}`, hidden: true});
-  #word = '';
+  /** The text that Go was asked to complete, where its last word starts, and the names that fit. */
+  #answer = {asked: '', start: 0, choices: /** @type {string[]} */ ([])};
   #chosen = 0;
-  /** @type {string[]} */
-  #choices = [];
 
   /**
    * @param {Editor} editor
@@ -24,19 +23,34 @@ class Completion {
     this.#list.onmousedown = event => event.preventDefault(); // which keeps the focus in the editor
   }
 
-  get isOpen() { return !this.#list.hidden; }
+  get #isOpen() { return !this.#list.hidden; }
 
-  /** @param {boolean} asked by Tab, so that a name with no rival is taken at once */
-  async open(asked) {
-    const {area} = this.editor, before = () => area.value.slice(0, area.selectionStart), typed = before();
-    const {text = '', choices = []} = await this.complete(typed);
-    if (typed !== before() || document.activeElement !== area) return;
-    this.#word = text;
-    this.#choices = choices.slice(0, 200);
-    if (choices.length === 0 || choices.length === 1 && choices[0] === text) return this.close();
-    if (choices.length === 1 && asked) return this.#take(0);
-    this.#list.replaceChildren(...this.#choices.map((choice, i) =>
-      make('li', {role: 'option', id: `${this.#list.id}-${i}`, onclick: () => this.#take(i)}, choice)));
+  get #beforeCaret() { return this.editor.text.slice(0, this.editor.area.selectionStart); }
+
+  /** @param {boolean} byTab so that a name with no rival is taken at once */
+  async open(byTab) {
+    const asked = this.#beforeCaret;
+    const {text = '', choices = []} = await this.complete(asked);
+    if (asked !== this.#beforeCaret || document.activeElement !== this.editor.area) return;
+    this.#answer = {asked, start: asked.length - text.length, choices};
+    if (choices.length === 1 && choices[0] !== text && byTab) this.#take(choices[0]);
+    else this.#show();
+  }
+
+  /** Fits an open list to the changed text at once, since the next key may take a name from it. */
+  follow() {
+    if (!this.#isOpen) return;
+    if (this.#beforeCaret.startsWith(this.#answer.asked)) return this.#show();
+    this.close();
+    void this.open(false);
+  }
+
+  #show() {
+    const word = this.#beforeCaret.slice(this.#answer.start);
+    const choices = this.#answer.choices.filter(choice => choice.startsWith(word)).slice(0, 200);
+    if (choices.every(choice => choice === word)) return this.close();
+    this.#list.replaceChildren(...choices.map((choice, i) =>
+      make('li', {role: 'option', id: `${this.#list.id}-${i}`, onclick: () => this.#take(choice)}, choice)));
     this.#list.hidden = false;
     const caret = this.editor.caretBox(), box = this.editor.element.getBoundingClientRect();
     this.#list.style.top = `${caret.bottom - box.top + 2}px`;
@@ -58,13 +72,10 @@ class Completion {
     this.editor.area.setAttribute('aria-activedescendant', items[this.#chosen].id);
   }
 
-  /** @param {number} index */
-  #take(index) {
-    const {value, selectionStart: end} = this.editor.area;
+  /** @param {string} choice */
+  #take(choice) {
     this.close();
-    // The reader may have typed on since the list was made.
-    const word = /[\p{L}\p{N}_]*$/u.exec(value.slice(0, end))?.[0] ?? '', stem = this.#word.replace(/[\p{L}\p{N}_]*$/u, '');
-    this.editor.replace(end - word.length - stem.length, end, this.#choices[index]);
+    this.editor.replace(this.#answer.start, this.editor.area.selectionStart, choice);
   }
 
   /**
@@ -72,9 +83,9 @@ class Completion {
    * @param {KeyboardEvent} event
    */
   takes({key, shiftKey, ctrlKey, metaKey}) {
-    if (!this.isOpen) return false;
+    if (!this.#isOpen) return false;
     if (key === 'ArrowDown' || key === 'ArrowUp') this.#choose(this.#chosen + (key === 'ArrowUp' ? -1 : 1));
-    else if ((key === 'Enter' || key === 'Tab') && !shiftKey && !ctrlKey && !metaKey) this.#take(this.#chosen);
+    else if ((key === 'Enter' || key === 'Tab') && !shiftKey && !ctrlKey && !metaKey) this.#take(this.#list.children[this.#chosen].textContent);
     else if (key === 'Escape') this.close();
     else {
       if (!/^([\p{L}\p{N}_]|Backspace|Shift)$/u.test(key)) this.close();

@@ -31,9 +31,10 @@ class Editor {
       this.#show();
       void this.#colour();
       this.onchange();
+      this.#completion?.follow();
       const typed = /** @type {InputEvent} */ (event).data;
       // A phone has no Tab.
-      if (this.#completion?.isOpen || typed === '.' && matchMedia('(hover: none)').matches) void this.#completion?.open(false);
+      if (typed === '.' && matchMedia('(hover: none)').matches) void this.#completion?.open(false);
     };
     this.area.onscroll = () => this.area.scrollTo(0, 0);
     if (assistant) {
