@@ -102,6 +102,8 @@ fmt.Println("waiting")
 <-clicks.C
 fmt.Println("it was pressed")`))
 	b.Open(u.StartLab("--no-browser").NotebookURL("a.ipynb"))
+	// GoNB's script gives its socket half a second to be answered, which would make this a test of the machine's speed.
+	b.Await(`(later => window.setTimeout = (f, ms, ...rest) => later(f, String(f).includes('comm_open_ack') ? 60000 : ms, ...rest))(setTimeout)`)
 	b.Menu("Run", "runmenu:run-all")
 	const output = `document.querySelector('.jp-OutputArea')`
 	b.Await(output + `.textContent.includes('waiting')`)
