@@ -192,6 +192,7 @@ var endless = map[string]string{
 	"callback":  "sort.Slice([]int{2, 1}, func(i, j int) bool { for { n++ } })",
 	"String":    "type T struct{}; func (T) String() string { for { n++ } }; T{}",
 	"goroutine": "go func() { for { n++ } }(); select {}",
+	"crowd":     "for range 4 { go func() { for { n++ } }() }; select {}",
 	"channel":   "<-time.After(time.Hour)",
 	"sleep":     "time.Sleep(time.Hour)",
 	"mutex":     "var mu sync.Mutex; go time.Sleep(time.Hour); mu.Lock(); mu.Lock()",

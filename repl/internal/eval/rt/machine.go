@@ -72,8 +72,9 @@ type Job struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	ended  atomic.Bool
-	parent *Job       // the input's own, if this is one that package check runs
-	ending sync.Mutex // so that a failure is either End's or reported
+	live   atomic.Int64 // its goroutines
+	parent *Job         // the input's own, if this is one that package check runs
+	ending sync.Mutex   // so that a failure is either End's or reported
 }
 
 // tuneRuntime makes MaxDepth calls fit. It also keeps a ballast, since yaegi makes garbage fast from
@@ -167,7 +168,9 @@ func (j *Job) Run(ctx context.Context, fn *Function) error {
 	for j.ctx.Err() == nil {
 		select {
 		case <-done:
-			return context.Cause(j.ctx)
+			if j.ctx.Err() == nil {
+				return nil
+			}
 		case <-ctx.Done():
 			j.stop(ErrInterrupted)
 		case <-j.ctx.Done():
@@ -177,12 +180,22 @@ func (j *Job) Run(ctx context.Context, fn *Function) error {
 			}
 		}
 	}
-	// Compiled code that takes no context is left behind, and halts when it returns.
-	select {
-	case <-done:
-	case <-time.After(80 * time.Millisecond):
-	}
+	j.awaitHalt(done)
 	return context.Cause(j.ctx)
+}
+
+// awaitHalt waits for a stopped job's goroutines, so that none finishes a statement during the next input.
+// Compiled code that takes no context is left behind, and halts when it returns.
+func (j *Job) awaitHalt(firstDone <-chan struct{}) {
+	patience, cancel := context.WithTimeout(context.Background(), 80*time.Millisecond)
+	defer cancel()
+	select {
+	case <-firstDone:
+	case <-patience.Done():
+	}
+	for j.live.Load() > 0 && patience.Err() == nil {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 func (j *Job) stop(cause error) {
@@ -277,6 +290,7 @@ func (g *G) poll() {
 func (j *Job) spawn(body func(*G), finish func()) {
 	g := j.newG()
 	g.aside = true
+	j.live.Add(1)
 	j.m.live.Add(1)
 	go func() {
 		body(g)
@@ -285,6 +299,7 @@ func (j *Job) spawn(body func(*G), finish func()) {
 			j.whole().fail(g.panic)
 		}
 		g.release()
+		j.live.Add(-1)
 		if j.m.live.Add(-1) == 0 {
 			j.m.dismissFrames()
 		}
