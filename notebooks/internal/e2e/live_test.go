@@ -133,6 +133,7 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 	}
 	r.open(lessonPage(u, Lessons(t)[5]) + "?site")
 	r.Click(first(`.prose a[href^="homework.html"]`))
+	r.Await(`location.pathname.endsWith('/homework.html') && document.readyState == 'complete'`) // the lesson has a total too
 	r.Click(first(".total"))
 	total("0")
 

@@ -91,7 +91,7 @@ func NewBrowser(t testing.TB) *Browser {
 		// A mouse. Without one, which depends on the machine, pages act as on a phone.
 		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute) // so that a stuck wait ends first, and names itself
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
