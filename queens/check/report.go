@@ -113,7 +113,8 @@ func clip(text string) string {
 var (
 	notWritten = mistake{"There is no function to check", 15, "Pass your function by name, with no brackets after it."}
 	panics     = mistake{"It panics", 15, "Follow this call by hand. A slice of length n has the indexes 0 to n-1, and one that was only declared has none. A board's rows are 1 to n."}
-	hangs      = mistake{"It does not return", 15, "Look for a loop, or a recursion, that this input never ends. The check stopped here."}
+	hangs      = mistake{"It does not return", 15, "Look for a loop, or a recursion, that this input never ends, or for work that need not be done. The check stopped here."}
+	slowHere   = mistake{"It ran out of time on the interpreter", 15, "Go is interpreted here, which is many times slower than compiled. So your code may be right but slow, or may never end, and this mark is not certain. The check stopped here."}
 	borrows    = mistake{"It has the library do its work", 15, "This part is for you to write. Reading the library's source is fine, and calling it is not."}
 	unknown    = mistake{"The result is wrong", 5, "This is not a mistake that the checker knows by name. Work the example by hand, and find the first step at which your code differs."}
 )
@@ -145,6 +146,7 @@ func deduct(part string, outOf int, findings []finding) Report {
 // forTeacher has a word for each finding that a mark alone would hide.
 var forTeacher = map[string]string{
 	hangs.name:       "hangs",
+	slowHere.name:    "out of time on the interpreter",
 	borrows.name:     "uses the library",
 	otherBoards.name: "finds other boards than the prescribed search",
 }

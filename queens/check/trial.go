@@ -1,9 +1,11 @@
 package check
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -91,27 +93,51 @@ func try(size int, closed []string, body func(*trial)) []finding {
 		if t.current == nil || t.calls != watched {
 			watched, waited, start = t.calls, 0, now
 		}
-		if cause := t.excess(waited, start, now); cause != "" {
+		if cause, isTime := t.excess(waited, start, now); cause != "" {
 			t.abandoned = true
 			runaway.Store(true)
 			t.mu.Unlock()
-			return append(t.findings, *t.hang.shownBy("%s\ngot  %s", t.current(), cause))
+			hang := t.hang
+			if isTime && isInterpreted() {
+				hang = hang.onInterpreter()
+			}
+			return append(t.findings, *hang.shownBy("%s\ngot  %s", t.current(), cause))
 		}
 		t.mu.Unlock()
 	}
 }
 
-// excess says which limit the call in progress has passed, if any.
-func (t *trial) excess(waited time.Duration, start, now usage) string {
+// isInterpreted reports whether the check was called by code that yaegi is running.
+func isInterpreted() bool {
+	return bytes.Contains(debug.Stack(), []byte("\ngithub.com/traefik/yaegi/"))
+}
+
+// onInterpreter rewords a hang that rests only on the clock. The limits are set for compiled
+// code, so on the interpreter they do not show that a call would never end.
+func (m mistake) onInterpreter() mistake {
+	slow := slowHere.costing(m.cost)
+	if m.name != hangs.name {
+		slow.hint += " If it never ends, the likely mistake is this. " + m.name + ". " + m.hint
+	}
+	return slow
+}
+
+// excess says which limit the call in progress has passed, if any, and whether that is the one on time.
+func (t *trial) excess(waited time.Duration, start, now usage) (cause string, isTime bool) {
+	// The interpreter is slow to reach the limits on memory, which would show that the call is endless.
+	limit := t.limit
+	if isGrowing := now.stack-start.stack >= stackLimit/16 || now.heap-start.heap >= heapLimit/16; isGrowing && waited >= limit && isInterpreted() {
+		limit *= waitFactor
+	}
 	switch {
 	case now.stack-start.stack >= stackLimit && !runaway.Load():
-		return "a stack overflow: the recursion never reaches its base case"
+		return "a stack overflow: the recursion never reaches its base case", false
 	case now.heap-start.heap >= heapLimit && !runaway.Load():
-		return fmt.Sprintf("no result, and over %d MB of memory taken", heapLimit>>20)
-	case waited >= waitFactor*t.limit || waited >= t.limit && now.processor-start.processor >= t.limit:
-		return fmt.Sprintf("no result after %v", waited)
+		return fmt.Sprintf("no result, and over %d MB of memory taken", heapLimit>>20), false
+	case waited >= waitFactor*limit || waited >= limit && now.processor-start.processor >= limit:
+		return fmt.Sprintf("no result after %v", waited), true
 	}
-	return ""
+	return "", false
 }
 
 // call runs the student's code, and returns a finding if it panics.

@@ -55,6 +55,10 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err := site.CheckFolder(c.Output, s.Names()); err != nil {
 		return err
 	}
+	solved, err := c.solvedPages(s)
+	if err != nil {
+		return err
+	}
 	if c.Live {
 		if err := c.makeLive(ctx, s); err != nil {
 			return err
@@ -85,6 +89,12 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err := site.Write(c.Output, files); err != nil {
 		return err
 	}
+	for _, page := range solved {
+		if err := os.Remove(page); err != nil {
+			return fmt.Errorf("a page with solutions is still in the folder: %w", err)
+		}
+		note("Removed %s, an earlier page with solutions.", page)
+	}
 	for _, warning := range warnings {
 		note("%s", warning)
 	}
@@ -92,6 +102,24 @@ func (c *renderCommand) Run(ctx context.Context) error {
 		fmt.Println(filepath.Join(c.Output, file.Name))
 	}
 	return nil
+}
+
+// solvedPages returns the pages that an earlier render with --solutions left in the folder, which
+// this one must remove, or they would be published with it.
+func (c *renderCommand) solvedPages(s *site.Site) (paths []string, err error) {
+	if c.Solutions {
+		return nil, nil
+	}
+	for _, page := range site.Leftovers(c.Output, s.Names()) {
+		switch {
+		case !master.IsMaster(page.Notebook):
+		case page.IsEdited:
+			return nil, fmt.Errorf("%s shows solutions, and would be published with these pages; move it, or name another folder with -o", page.Path)
+		default:
+			paths = append(paths, page.Path)
+		}
+	}
+	return paths, nil
 }
 
 func (c *renderCommand) makeLive(ctx context.Context, s *site.Site) error {

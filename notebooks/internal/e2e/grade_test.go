@@ -170,7 +170,7 @@ func TestGradeAClass(t *testing.T) {
 	t.Logf("%d files in %v:\n%s", len(class), time.Since(start), table)
 
 	rows := strings.Split(strings.TrimSpace(u.Read("marks.csv")), "\n")
-	if rows[0] != "file,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,adjustment,final,id,late,notes,comment" || len(rows) != 1+len(class) {
+	if rows[0] != "\ufefffile,student,genotype,mutate,crossover,fitness,scope,backtracking,explanation,total,adjustment,final,id,late,notes,comment,for assignment,for work" || len(rows) != 1+len(class) {
 		t.Fatalf("want a header and %d rows: %q", len(class), rows)
 	}
 	for i, name := range slices.SortedFunc(maps.Keys(class), func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }) {

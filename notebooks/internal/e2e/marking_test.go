@@ -208,3 +208,35 @@ func TestHandInInJupyterLab(t *testing.T) {
 	Eventually(t, "the save", func() bool { return strings.Contains(u.Read("lessons/week 3/mine.ipynb"), `\"test spam\"`) })
 	handIn(`text.includes('Total: 2/37') && text.includes('hand in mine.ipynb')`)
 }
+
+// Compiled, this Solve earns all 12 marks. How far it gets on the interpreter depends on the machine.
+func TestTheInterpreterGivesSlowCodeNoFinalMarkThatIsTooLow(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Write("slow.go", Read(t, "internal/e2e/testdata/slow-but-right.go"))
+	u.Write("endless.go", "func Mutate(g []int, p float64) []int { for {} }")
+	u.Write("recursive.go", "func Mutate(g []int, p float64) []int { return Mutate(g, p) }")
+	said := Must(t, u.Queenslab("grade", "slow.go", "endless.go", "recursive.go", "--csv", "marks.csv", "--engine", "yaegi"))
+	rows := byColumn(t, u.Read("marks.csv"), "file")
+	if slow := rows["slow.go"]["final"]; slow != "" && slow != "12" || rows["endless.go"]["final"] != "" || rows["recursive.go"]["final"] != "0" {
+		t.Errorf("got:\n%s", u.Read("marks.csv"))
+	}
+	Contains(t, said, "ran out of time on the interpreter, and so have no final mark")
+	Contains(t, u.Read("feedback/endless.go.txt"), "It ran out of time on the interpreter")
+}
+
+func TestRenderRemovesAnEarlierPageWithSolutions(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Write("master.ipynb", Notebook("func F() int {\n// BEGIN SOLUTION\nreturn 7\n// END SOLUTION\n}", "// CHECK f 1\n%%\nF()"))
+	u.Write("notes.ipynb", Notebook("const a = 1"))
+	u.Write("week.ipynb", Notebook("const b = 2"))
+	Must(t, u.Queenslab("render", "--no-run", "--solutions", "master.ipynb", "notes.ipynb"))
+	solved := u.Read("site/master.html")
+	Contains(t, Must(t, u.Queenslab("render", "--no-run", "week.ipynb")), "an earlier page with solutions")
+	if exists(u.Path("site/master.html"))() || !exists(u.Path("site/notes.html"))() {
+		t.Error("want only the page with solutions removed")
+	}
+	u.Write("site/master.html", solved+"<p>Edited.</p>")
+	Contains(t, Fails(t, u.Queenslab("render", "--no-run", "week.ipynb")), "master.html shows solutions")
+}

@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"slices"
 
 	"queenslab/internal/atomicfile"
+	"queenslab/notebooks/internal/ipynb"
 )
 
 // A page starts with a seal: a hash of the rest of it. So we know a page as ours
@@ -101,4 +103,34 @@ func Write(dir string, files []File) error {
 		}
 	}
 	return nil
+}
+
+// A Leftover is a page in a folder from an earlier render.
+type Leftover struct {
+	Path     string
+	Notebook *ipynb.Notebook // the one that it offers for download
+	IsEdited bool
+}
+
+// Leftovers returns the pages of ours in a folder that files of these names would not replace.
+func Leftovers(dir string, names []string) (pages []Leftover) {
+	entries, _ := os.ReadDir(dir) // a folder that is not there yet has none
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".html" || !entry.Type().IsRegular() || slices.Contains(names, entry.Name()) {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		content, _ := os.ReadFile(path)
+		const download = `href="data:application/x-ipynb+json;base64,`
+		at := bytes.LastIndex(content, []byte(download))
+		if at < 0 || !bytes.HasPrefix(content, []byte(sealStart)) {
+			continue
+		}
+		encoded, _, _ := bytes.Cut(content[at+len(download):], []byte(`"`))
+		data, _ := base64.StdEncoding.AppendDecode(nil, encoded) // Parse refuses what is damaged
+		if nb, err := ipynb.Parse(data); err == nil {
+			pages = append(pages, Leftover{path, nb, whyKeep(path) != ""})
+		}
+	}
+	return pages
 }

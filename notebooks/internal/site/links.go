@@ -90,6 +90,8 @@ func (f *fragment) image(n *html.Node) {
 		}
 		replace(n, `<a class="absent" href="`+escape(source)+`">`+label+"</a>")
 		return
+	case f.images[source] != "":
+		embedded = f.images[source]
 	case attached:
 		bundle := f.cell.Attachment(name)
 		if bundle == nil {

@@ -83,6 +83,7 @@ type page struct {
 	level     int         // of its highest heading, or 0
 	headings  []heading
 	footnotes map[string]string // by label
+	images    map[string]string // data URLs by address, for [Markdown]
 	markdowns int               // rendered so far
 	ids       map[string]int
 	maths     tex.Document

@@ -101,7 +101,7 @@ func TestABusyFunctionCannotHideACallOfTheLibrary(t *testing.T) {
 func TestCheckStopsWhatItGivesUpOn(t *testing.T) {
 	s := newSession(t)
 	s.must("func deep(n int) int { return deep(n + 1) }")
-	for body, finding := range map[string]string{"for {}": "does not return", "return deep(0)": "does not return", "return g[len(g)]": `index out of range.*\n +at +\S+:1\n`} {
+	for body, finding := range map[string]string{"for {}": "out of time on the interpreter", "return deep(0)": "does not return", "return g[len(g)]": `index out of range.*\n +at +\S+:1\n`} {
 		if got := s.must("check.MeasureFitness(func(g queens.Board) int { " + body + " })"); !strings.Contains(got, ": 0/5") || !regexp.MustCompile(finding).MatchString(got) {
 			t.Errorf("%s gives:\n%s", body, got)
 		}

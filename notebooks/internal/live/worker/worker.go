@@ -150,6 +150,9 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 			return message{Error: err.Error()}
 		}
 		reply := message{Text: fmt.Sprintf("%v/%v", result.Total(), result.OutOf())}
+		if !result.Certain() {
+			reply.Text += " (not certain)"
+		}
 		for _, q := range result.Questions {
 			if q.Passed() {
 				reply.Done = append(reply.Done, q.Name)

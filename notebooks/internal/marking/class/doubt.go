@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"queenslab/notebooks/internal/marking/class/marksheet"
 	"queenslab/notebooks/internal/marking/mark"
 )
 
-// When a whole class fails, the fault may be the master's.
+// When a whole class fails, the fault may be the master's. These are the checks for that.
 
 // tryUnpassed runs the checks that nobody has passed on the master's solutions, since a master may be edited after it went out.
-func (j *Job) tryUnpassed(ctx context.Context, marker *mark.Marker, rows []*row) error {
+func (j *Job) tryUnpassed(ctx context.Context, marker *mark.Marker, rows []*marksheet.Row) error {
 	if j.Solutions == nil {
 		return nil
 	}
@@ -41,7 +42,7 @@ func (j *Job) tryUnpassed(ctx context.Context, marker *mark.Marker, rows []*row)
 }
 
 // otherAssignment returns the title that most of a class has, if it is not the master's and nobody has earned a mark.
-func otherAssignment(rows []*row) (title string) {
+func otherAssignment(rows []*marksheet.Row) (title string) {
 	counts := map[string]int{}
 	for _, r := range rows {
 		if r.Total() > 0 {

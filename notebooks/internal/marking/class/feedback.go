@@ -3,98 +3,80 @@ package class
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"queenslab/internal/text"
+	"queenslab/notebooks/internal/marking/class/files"
+	"queenslab/notebooks/internal/marking/class/marksheet"
+	"queenslab/notebooks/internal/marking/class/platform"
+	"queenslab/notebooks/internal/marking/class/spreadsheet"
 	"queenslab/notebooks/internal/marking/mark"
 )
 
-// feedbackRule parts the sections of a student's feedback.
+// feedbackRule separates the sections of a student's feedback.
 var feedbackRule = "\n\n" + strings.Repeat("-", 78) + "\n"
 
 // feedback is the text for the student. It ends with their written answers, which the teacher has to mark.
-func (r *row) feedback() []byte {
-	head := fmt.Sprintf("File: %s\nStudent: %s\nAutomatic marks: %v/%v", oneLine(filepath.Base(r.path)), r.student(), r.Total(), r.OutOf())
+func feedback(r *marksheet.Row) []byte {
+	head := fmt.Sprintf("File: %s\nStudent: %s\nAutomatic marks: %v/%v", text.OneLine(filepath.Base(r.Path())), r.Name(), r.Total(), r.OutOf())
 	outOf := r.OutOf()
 	for i, e := range r.Essays {
 		outOf += e.OutOf
-		if marks := r.typed.essays[i]; marks != nil {
-			head += fmt.Sprintf("\nYour teacher's marks for %s: %s/%v", e.Name, number(*marks), e.OutOf)
+		if marks := r.Typed.Essays[i]; marks != nil {
+			head += fmt.Sprintf("\nYour teacher's marks for %s: %s/%v", e.Name, spreadsheet.Number(*marks), e.OutOf)
 		}
 	}
-	if r.typed.adjustment != nil {
-		head += fmt.Sprintf("\nYour teacher's adjustment: %+g", mark.Round(*r.typed.adjustment))
+	if r.Typed.Adjustment != nil {
+		head += fmt.Sprintf("\nYour teacher's adjustment: %+g", mark.Round(*r.Typed.Adjustment))
 	}
-	if final, isCertain := r.final(); isCertain && r.typed.hasMarks() {
-		head += fmt.Sprintf("\nFinal mark: %s/%s", number(final), number(outOf))
+	if final, isCertain := r.Final(); isCertain && r.Typed.HasMarks() {
+		head += fmt.Sprintf("\nFinal mark: %s/%s", spreadsheet.Number(final), spreadsheet.Number(outOf))
 	}
-	head += r.noteLines()
-	if r.typed.comment != "" {
-		head += "\n\nYour teacher's comment:\n" + mark.Indent(r.typed.comment)
+	head += noteLines(r)
+	if r.Typed.Comment != "" {
+		head += "\n\nYour teacher's comment:\n" + mark.Indent(r.Typed.Comment)
 	}
 	sections := []string{head}
 	for _, q := range r.Questions {
 		sections = append(sections, q.Feedback)
 	}
-	sections = append(sections, r.essayTexts()...)
-	return []byte(printable(strings.Join(sections, feedbackRule) + "\n"))
+	sections = append(sections, essayTexts(r)...)
+	return []byte(text.Printable(strings.Join(sections, feedbackRule) + "\n"))
 }
 
-func (r *row) noteLines() (text string) {
+func noteLines(r *marksheet.Row) (lines string) {
 	for _, n := range r.Notes {
-		if n.Problem != staleMarks && n.Problem != twoLines && n.Problem != notCertain { // those are said to the teacher
-			text += "\nNote: " + oneLine(n.String())
+		if !marksheet.IsForTeacher(n) {
+			lines += "\nNote: " + text.OneLine(n.String())
 		}
 	}
-	return text
+	return lines
 }
 
-func (r *row) essayTexts() (answers []string) {
+func essayTexts(r *marksheet.Row) (answers []string) {
 	for i, e := range r.Essays {
 		state := fmt.Sprint("for the teacher to mark out of ", e.OutOf)
-		if marks := r.typed.essays[i]; marks != nil {
-			state = fmt.Sprintf("which earned %s out of %v", number(*marks), e.OutOf)
+		if marks := r.Typed.Essays[i]; marks != nil {
+			state = fmt.Sprintf("which earned %s out of %v", spreadsheet.Number(*marks), e.OutOf)
 		}
-		answers = append(answers, fmt.Sprintf("%s, %s:\n\n%s", essayHeading(e), state, essayBody(e)))
+		answers = append(answers, fmt.Sprintf("The answer to %q, %s:\n\n%s", e.Name, state, mark.Indent(cmp.Or(e.Text, "(none given)"))))
 	}
 	return answers
 }
 
-func essayHeading(e mark.Answer) string { return fmt.Sprintf("The answer to %q", e.Name) }
-
-func essayBody(e mark.Answer) string { return mark.Indent(cmp.Or(e.Text, "(none given)")) }
-
-// noteRewrittenEssays goes by the last feedback, since work that is handed in again may keep its file's name, as on Moodle.
-func (r *row) noteRewrittenEssays(feedbackPath string) {
-	last, _ := os.ReadFile(feedbackPath) // with none, there is nothing to go by
-	for i, e := range r.Essays {
-		_, after, wasQuoted := strings.Cut(string(last), feedbackRule+essayHeading(e))
-		_, after, _ = strings.Cut(after, "\n")
-		was, _, _ := strings.Cut(after, feedbackRule)
-		isSame := slices.Equal(strings.Fields(was), strings.Fields(printable(essayBody(e))))
-		if wasQuoted && !isSame && r.typed.essays[i] != nil {
-			r.Note(staleMarks, "")
-		}
-	}
-}
-
 // feedbackNames gives each submission a file name of its own. That of a plain
 // file is its path from the folder that holds them all, with .txt added.
-func feedbackNames(class []*submission) (names []string) {
+func feedbackNames(class []*platform.Submission) (names []string) {
 	common := commonFolders(class)
 	taken := map[string]bool{}
 	for _, s := range class {
-		parts := []string{fmt.Sprintf("%s_%s", cmp.Or(s.group, s.name), s.id)}
-		if len(s.members) == 1 {
-			parts[0] = s.name + "_" + s.id
-		}
-		if s.platform == nil {
-			parts = partsOf(s.path)[common:]
+		parts := []string{s.Title()}
+		if s.Account() == "" {
+			parts = partsOf(s.Path)[common:]
 		}
 		for i := range parts {
-			parts[i] = safeName(parts[i])
+			parts[i] = files.SafeName(parts[i])
 		}
 		stem := filepath.Join(parts...)
 		name := stem + ".txt"
@@ -112,14 +94,14 @@ func partsOf(path string) []string {
 	return strings.Split(filepath.ToSlash(absolute), "/")
 }
 
-// commonFolders counts those with which the paths of all the plain files start.
-func commonFolders(class []*submission) int {
+// commonFolders counts the folders with which the paths of all the plain files start.
+func commonFolders(class []*platform.Submission) int {
 	var common []string
 	for _, s := range class {
-		if s.platform != nil {
+		if s.Account() != "" {
 			continue
 		}
-		parts := partsOf(s.path)
+		parts := partsOf(s.Path)
 		if common == nil {
 			common = parts
 		}
@@ -130,15 +112,4 @@ func commonFolders(class []*submission) int {
 		common = common[:shared]
 	}
 	return len(common)
-}
-
-// safeName is a name for a file on any system.
-func safeName(name string) string {
-	const longest = 240 // bytes
-	return strings.Map(func(r rune) rune {
-		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
-			return '_'
-		}
-		return r
-	}, strings.ToValidUTF8(name[:min(len(name), longest)], ""))
 }

@@ -30,6 +30,8 @@ import (
 const (
 	// HandInCommand is the line in a worksheet's last cell that marks it.
 	HandInCommand = "%handin"
+	// HandInHeading is the first line of the text above that cell.
+	HandInHeading = "## Hand in"
 	// MetadataKey is where a worksheet keeps its Assignment, and a master its format.
 	MetadataKey = "queenslab"
 	// StudentName is the constant in which students put their names.
@@ -48,6 +50,8 @@ type Assignment struct {
 	// Model is the fingerprint of the master's solutions.
 	Model string `json:"model,omitempty"`
 
+	// Handout is the cells of the blank worksheet, if it is at hand. All else in a notebook is the student's writing.
+	Handout []Cell `json:"-"`
 	// RunStubs has an untouched stub run, where otherwise it is known by sight.
 	RunStubs bool `json:"-"`
 }

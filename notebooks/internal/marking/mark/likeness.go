@@ -3,7 +3,6 @@ package mark
 import (
 	"crypto/sha256"
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -24,17 +23,19 @@ func (a *Assignment) Fingerprint(cells []Cell) string {
 	w := Work{Cells: cells}
 	code, _ := w.code(false) // with none, there is no fingerprint
 	s.add(w, code)
-	whole, _ := s.likenesses()
-	return whole
+	var r Result
+	s.fingerprint(&r)
+	return r.Fingerprint
 }
 
-func (s *submission) likenesses() (whole string, parts []Likeness) {
+// fingerprint fills in the fields by which copies are found.
+func (s *submission) fingerprint(r *Result) {
 	const mostUnits = 2000
 	if len(s.units) > mostUnits {
-		return "", nil
+		return
 	}
-	var all []string
-	for _, p := range s.Parts {
+	shapes := make([][]string, len(s.Parts))
+	for i, p := range s.Parts {
 		if s.home(p.Name) == nil {
 			continue
 		}
@@ -45,30 +46,21 @@ func (s *submission) likenesses() (whole string, parts []Likeness) {
 			}
 		}
 		code := strings.Join(texts, "\n\n")
-		shape := withoutNames(cell.Spelling(code))
-		all = append(all, shape...)
-		parts = append(parts, Likeness{p.Name, fingerprint(shape), code})
+		shapes[i] = shapeOf(code)
+		r.Likenesses = append(r.Likenesses, Likeness{p.Name, fingerprint(shapes[i]), code})
 	}
-	return fingerprint(all), parts
+	r.Fingerprint = fingerprint(slices.Concat(shapes...))
+	r.FingerprintsWithout = map[string]string{}
+	for i, p := range s.Parts {
+		others := slices.DeleteFunc(slices.Concat(shapes[:i], shapes[i+1:]), func(shape []string) bool { return shape == nil })
+		if len(others) > 1 { // a single answer has its Likeness
+			r.FingerprintsWithout[p.Name] = fingerprint(slices.Concat(others...))
+		}
+	}
 }
 
 func (s *submission) isStub(def cell.Definition) bool {
 	return slices.ContainsFunc(s.units, func(u *unit) bool { return u.Cell == def.Cell() && slices.ContainsFunc(u.stubs, def.Declares) })
-}
-
-// withoutNames numbers the names in the order in which they appear. Those after a dot are a package's or a type's, and stay.
-func withoutNames(tokens []string) (shape []string) {
-	numbers := map[string]string{}
-	for i, t := range tokens {
-		if token.IsIdentifier(t) && (i == 0 || tokens[i-1] != ".") {
-			if numbers[t] == "" {
-				numbers[t] = fmt.Sprint("#", len(numbers))
-			}
-			t = numbers[t]
-		}
-		shape = append(shape, t)
-	}
-	return shape
 }
 
 // fingerprint is empty for code so short that honest work may be alike.

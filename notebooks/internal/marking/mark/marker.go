@@ -16,8 +16,10 @@ import (
 // A Marker marks work. It remembers how each program fared, so marking again
 // runs only the checks whose code has changed. One goroutine at a time may use it.
 type Marker struct {
-	Engine  Engine
-	Timeout time.Duration // for compiling and running one program; two minutes if it is 0
+	Engine Engine
+	// Compiles says that the engine runs compiled code. Only then is it the student's fault if time runs out.
+	Compiles bool
+	Timeout  time.Duration // for compiling and running one program; two minutes if it is 0
 
 	outcomes map[string]*check.Tally
 }
@@ -55,10 +57,10 @@ func (m *Marker) Mark(ctx context.Context, a *Assignment, works ...Work) (Result
 	}
 	r.addHeadings()
 	s.noteRivals(&r)
-	s.readEssays(&r)
-	r.Student = s.textOf(StudentName)
+	s.readWriting(&r)
+	r.Student = s.stringValue(StudentName)
 	r.nameless = r.Student == "" && s.home(StudentName) != nil
-	r.Fingerprint, r.Likenesses = s.likenesses()
+	s.fingerprint(&r)
 	return r, nil
 }
 
@@ -72,21 +74,6 @@ func (w Work) read(a *Assignment, r *Result, oneOfSeveral bool) ([]*cell.Cell, e
 		r.Note(OtherAssignment, sheet.Title)
 	}
 	return w.code(oneOfSeveral)
-}
-
-func (s *submission) readEssays(r *Result) {
-	for i, e := range s.Essays {
-		answer := &r.Essays[i]
-		answer.Text = s.textOf(GoName(e.Name))
-		for _, w := range s.works {
-			if text, pictures := w.answer(e); text != "" {
-				answer.Text, answer.Pictures = text, pictures
-			}
-		}
-		if answer.Text == "" {
-			r.Note(NoAnswer, e.Name)
-		}
-	}
 }
 
 // judge runs one check on the student's code.
@@ -122,7 +109,7 @@ func (m *Marker) judge(ctx context.Context, s *submission, c Check) (verdict, er
 	case cell.Errors(err) != nil:
 		return s.uncompiled(c, err, failures), nil
 	case tally == nil:
-		return crashed(err), nil
+		return crashed(err, m.Compiles), nil
 	}
 	v := tallied(*tally)
 	for _, name := range c.Parts {

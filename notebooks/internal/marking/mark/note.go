@@ -9,34 +9,35 @@ import (
 // A Problem is a few words on something that a mark alone would hide. They are stored in marks.csv.
 type Problem string
 
-// The problems. Package check words the first three.
+// The problems. Package check words the first three, and SlowOnInterpreter.
 const (
-	Hangs           Problem = "hangs"
-	UsesLibrary     Problem = "uses the library"
-	OtherBoards     Problem = "finds other boards than the prescribed search"
-	BreaksRule      Problem = "breaks a rule"
-	Crashes         Problem = "crashes"
-	DeclaredTwice   Problem = "declared twice"
-	DoesNotCompile  Problem = "does not compile"
-	EarlierVersion  Problem = "an earlier version is marked"
-	EndsProgram     Problem = "ends the program"
-	FaultyCheck     Problem = "the check is at fault"
-	InTextCell      Problem = "in a text cell"
-	Missing         Problem = "missing"
-	NeedsCompiler   Problem = "needs the compiler"
-	NoAnswer        Problem = "no answer"
-	NotMarked       Problem = "not marked"
-	OtherAssignment Problem = "made for another assignment"
-	OutOfMemory     Problem = "runs out of memory"
-	OverflowsStack  Problem = "overflows the stack"
-	TakesTooLong    Problem = "takes too long"
-	Trespasses      Problem = "could reach the check"
+	Hangs             Problem = "hangs"
+	UsesLibrary       Problem = "uses the library"
+	OtherBoards       Problem = "finds other boards than the prescribed search"
+	BreaksRule        Problem = "breaks a rule"
+	Crashes           Problem = "crashes"
+	DeclaredTwice     Problem = "declared twice"
+	DoesNotCompile    Problem = "does not compile"
+	EarlierVersion    Problem = "an earlier version is marked"
+	EndsProgram       Problem = "ends the program"
+	FaultyCheck       Problem = "the check is at fault"
+	InTextCell        Problem = "in a text cell"
+	Missing           Problem = "missing"
+	NeedsCompiler     Problem = "needs the compiler"
+	NoAnswer          Problem = "no answer"
+	NotMarked         Problem = "not marked"
+	OtherAssignment   Problem = "made for another assignment"
+	OutOfMemory       Problem = "runs out of memory"
+	OverflowsStack    Problem = "overflows the stack"
+	SlowOnInterpreter Problem = "out of time on the interpreter"
+	TakesTooLong      Problem = "takes too long"
+	Trespasses        Problem = "could reach the check"
 )
 
 // Problems lists them all.
 var Problems = []Problem{
 	Hangs, UsesLibrary, OtherBoards, BreaksRule, Crashes, DeclaredTwice, DoesNotCompile, EarlierVersion, EndsProgram, FaultyCheck,
-	InTextCell, Missing, NeedsCompiler, NoAnswer, NotMarked, OtherAssignment, OutOfMemory, OverflowsStack, TakesTooLong, Trespasses,
+	InTextCell, Missing, NeedsCompiler, NoAnswer, NotMarked, OtherAssignment, OutOfMemory, OverflowsStack, SlowOnInterpreter, TakesTooLong, Trespasses,
 }
 
 // A Note is a problem with what it concerns.

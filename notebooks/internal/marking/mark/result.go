@@ -13,10 +13,15 @@ type Result struct {
 	Student   string // as they gave it
 	Questions []Question
 	Essays    []Answer
+	// OtherText is what the student wrote in text cells outside the essays, and Code is their code as typed.
+	OtherText []Answer
+	Code      string
 	Notes
 	// Fingerprint is the same for two submissions with the same code. It is empty if there is little.
 	Fingerprint string
-	Likenesses  []Likeness
+	// FingerprintsWithout has, for each part, the fingerprint of all the other answers.
+	FingerprintsWithout map[string]string
+	Likenesses          []Likeness
 	// Unread says that there was nothing that could be marked, so the 0 is not earned.
 	Unread bool
 	// FilesDisagree says that two of its files give different answers to one part.
@@ -70,7 +75,9 @@ func (r Result) OutOf() (marks float64) {
 }
 
 // Certain is false if Total may not be what the work has earned.
-func (r Result) Certain() bool { return !r.Unread && !r.Has(NeedsCompiler, FaultyCheck) }
+func (r Result) Certain() bool {
+	return !r.Unread && !r.Has(NeedsCompiler, SlowOnInterpreter, FaultyCheck)
+}
 
 // Summary lists the marks for the student, and warns of whatever may cost some.
 func (r Result) Summary() string {
@@ -82,6 +89,9 @@ func (r Result) Summary() string {
 	_ = table.Flush() // a Builder takes everything
 	if r.Questions != nil {
 		fmt.Fprintf(&text, "\nTotal: %v/%v\n", r.Total(), r.OutOf())
+	}
+	if r.Has(SlowOnInterpreter) {
+		text.WriteString("This total is not certain: a check ran out of time on the interpreter, and compiled code may earn more.\n")
 	}
 	for _, e := range r.Essays {
 		fmt.Fprintf(&text, "Your teacher adds up to %v for your %s.\n", e.OutOf, e.Name)

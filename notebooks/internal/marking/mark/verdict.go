@@ -196,10 +196,13 @@ func explain(err error) string {
 }
 
 // crashed is for a program that ended with no tally.
-func crashed(err error) verdict {
+func crashed(err error, isCompiled bool) verdict {
 	crash, isCrash := errors.AsType[*cell.Crash](err)
 	limit, late := errors.AsType[Overtime](err)
 	switch {
+	case late && !isCompiled:
+		return zero(SlowOnInterpreter, "The check was stopped, since %v. It ran on the interpreter, which is many\n"+
+			"times slower than compiled Go, so your code may be right but slow, or may never end.", limit)
 	case late:
 		return zero(TakesTooLong, "The check was stopped, since %v. It may call your function\nthousands of times: look for a loop that never ends, or a sleep.", limit)
 	case !isCrash:

@@ -20,13 +20,17 @@ import (
 //go:embed starter.ipynb
 var Starter []byte
 
-const handInText = `## Hand in
+const handInText = mark.HandInHeading + `
 
 Save, and then run the cell below. It marks your work as it stands, in the way that your teacher's marking does, and warns of anything that would cost you marks.`
 
 // Worksheet returns the students' copy. It is built afresh from the cut text, so
 // that no output and no metadata of the master's comes along.
-func (m *Master) Worksheet() *ipynb.Notebook {
+func (m *Master) Worksheet() *ipynb.Notebook { return m.handout(false) }
+
+// handout builds the students' copy. For a page it keeps the cells that a tag removes, since
+// those still run, and package site leaves them out afterwards.
+func (m *Master) handout(forPage bool) *ipynb.Notebook {
 	var cells []*ipynb.Cell
 	checks := m.sheet.Checks
 	for i, c := range m.worksheet {
@@ -36,6 +40,14 @@ func (m *Master) Worksheet() *ipynb.Notebook {
 		}
 		if !c.IsCode() {
 			c.Source = strings.ReplaceAll(c.Source, revealMarker, m.solutionAbove(i))
+		}
+		if isRemoved(c) {
+			if forPage {
+				original := mark.Cell{Type: c.Type, Source: m.notebook.Cells[i].Source}
+				text, _ := cut(original, solution, hiddenTests) // Read has cut it before
+				cells = append(cells, m.notebook.Cells[i].Copy(c.ID, text))
+			}
+			continue
 		}
 		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.whole[i].Source) != ""
 		if !isAllHidden {
@@ -55,7 +67,7 @@ const revealMarker = "<!-- REVEAL -->"
 
 func (m *Master) solutionAbove(index int) string {
 	for i, c := range slices.Backward(m.answers[:index]) {
-		if !c.IsCode() || c.Source == m.worksheet[i].Source {
+		if !c.IsCode() || c.Source == m.worksheet[i].Source || isRemoved(c) {
 			continue
 		}
 		above, _, _ := strings.Cut(strings.TrimPrefix(c.Source, cell.ByHandLine), "\n%%")

@@ -45,25 +45,42 @@ func IsMaster(nb *ipynb.Notebook) bool {
 		isOurs := nb.Language == "go" || nb.Language == "" || strings.Contains(l.text, "//") // and not nbgrader's, in Python
 		return isOurs && (isFence || l.loud || !isWorksheet)                                 // a student may write "my solution starts here"
 	}
-	return slices.ContainsFunc(work.Cells, func(c mark.Cell) bool { return holdsSecrets(c, counts) })
+	return !isWorksheet && hasOnlyEssays(work.Cells) || slices.ContainsFunc(work.Cells, func(c mark.Cell) bool { return holdsSecrets(c, counts) })
 }
 
-// ForStudents returns the students' copy of a master.
+// hasOnlyEssays recognises a master that needs no solutions.
+func hasOnlyEssays(cells []mark.Cell) (found bool) {
+	for _, c := range cells {
+		h, _ := readHeading(c)
+		if h.name != "" && c.IsCode() {
+			return false
+		}
+		found = found || h.name != ""
+	}
+	return found
+}
+
+// ForStudents returns the students' copy of a master, to be made into a page.
 func ForStudents(nb *ipynb.Notebook) (*ipynb.Notebook, error) {
 	m, err := Read(nb)
 	if err != nil {
 		return nil, fmt.Errorf("it holds solutions, and they cannot be cut out: %w\nTo show them, add --solutions", err)
 	}
-	return m.Worksheet(), nil
+	return m.handout(true), nil
 }
 
 // OfWorksheet returns the assignment that a students' copy carries.
 func OfWorksheet(nb *ipynb.Notebook) (*mark.Assignment, error) {
-	a, err := mark.ReadSheet(mark.WorkOf(nb).Sheet)
-	if err == nil && !a.HasQuestions() {
+	work := mark.WorkOf(nb)
+	a, err := mark.ReadSheet(work.Sheet)
+	if err != nil {
+		return nil, err
+	}
+	if !a.HasQuestions() {
 		return nil, errors.New("it is not a worksheet")
 	}
-	return a, err
+	a.Handout = work.Cells
+	return a, nil
 }
 
 // Read reads a master. It runs nothing: [Master.Prove] does.
@@ -102,6 +119,7 @@ func Read(nb *ipynb.Notebook) (*Master, error) {
 	}
 	m.Assignment.Model = m.Assignment.Fingerprint(m.answers)
 	m.sheet.Model = m.Assignment.Model
+	m.Assignment.Handout = mark.WorkOf(m.Worksheet()).Cells
 	return m, nil
 }
 
@@ -138,9 +156,16 @@ func (m *Master) add(c mark.Cell) error {
 		if err != nil {
 			return err
 		}
-		isEssay := !c.IsCode() && h.name != ""
-		if isEssay && slices.Contains(reading.without, solution) && !strings.Contains(text, mark.EssayPlaceholder) {
-			text += "\n\n" + mark.EssayPlaceholder
+		if reading.cells == &m.worksheet {
+			if text, err = forStudents(c, h, text); err != nil {
+				return err
+			}
+		}
+		if !c.IsCode() && slices.Contains(reading.without, solution) {
+			text = withoutComments(text)
+			if h.name != "" && !strings.Contains(text, mark.EssayPlaceholder) {
+				text += "\n\n" + mark.EssayPlaceholder
+			}
 		}
 		*reading.cells = append(*reading.cells, mark.Cell{ID: c.ID, Type: c.Type, Source: text, Tags: c.Tags})
 	}

@@ -61,7 +61,7 @@ type order struct {
 
 // Marker returns a marker that runs its programs here.
 func (r *Runner) Marker() *mark.Marker {
-	return &mark.Marker{Engine: r.run, Timeout: compileLimit + r.Timeout}
+	return &mark.Marker{Engine: r.run, Compiles: r.Go != nil, Timeout: compileLimit + r.Timeout}
 }
 
 // Account says, for a teacher, how far marked code is contained.

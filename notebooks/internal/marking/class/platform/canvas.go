@@ -1,4 +1,4 @@
-package class
+package platform
 
 import (
 	"errors"
@@ -7,15 +7,25 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"queenslab/internal/text"
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/class/files"
+	"queenslab/notebooks/internal/marking/class/spreadsheet"
+	"queenslab/notebooks/internal/marking/mark"
 )
 
-// Canvas names a file NAME[_LATE]_USER_UPLOAD_FILE. A group's has the group's name, and one member's number.
+// canvas names a file NAME[_LATE]_USER_UPLOAD_FILE. A group's file has the group's name, and one member's number.
+// The formats are those of Canvas's ContentZipper and GradebookImporter.
+type canvas struct{ defaults }
+
+func (canvas) name() string { return "Canvas" }
 
 var (
-	canvasName   = pattern(`^[\pL\pM\pN_]*$`)
-	canvasRest   = pattern(`^((?:LATE|late)_)?([1-9]\d*|anon_[A-Za-z0-9]+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$`)
-	canvasColumn = pattern(`^(.*) \(\d+\)$`)
-	digits       = pattern(`\d+`)
+	canvasName   = text.Pattern(`^[\pL\pM\pN_]*$`)
+	canvasRest   = text.Pattern(`^((?:LATE|late)_)?([1-9]\d*|anon_[A-Za-z0-9]+)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$`)
+	canvasColumn = text.Pattern(`^(.*) \(\d+\)$`)
+	digits       = text.Pattern(`\d+`)
 )
 
 // canvasReadings returns each way to read a file's name, the shortest name first: team_1_7_1001_hw.go has two.
@@ -31,21 +41,21 @@ func canvasReadings(path string) (readings []label) {
 			continue
 		}
 		upload, _ := strconv.Atoi(m[3])
-		readings = append(readings, label{student: m[2], name: name, id: m[2], file: m[4] + m[5], upload: upload, late: m[1] != ""})
+		readings = append(readings, label{account: m[2], name: name, id: m[2], file: m[4] + m[5], upload: upload, late: m[1] != "", isGuess: true})
 	}
 	return readings
 }
 
-func canvasLabels(files []file, book *gradebook) (labels map[string]label, doubt string) {
+func (canvas) labels(all []files.File, book *Gradebook) (labels map[string]label, doubt string) {
 	readings := map[string][]label{}
 	idsOf := map[string][]string{}
 	others := 0
-	for _, f := range files {
-		found := canvasReadings(f.path)
+	for _, f := range all {
+		found := canvasReadings(f.Path)
 		if found != nil {
-			readings[f.path] = found
+			readings[f.Path] = found
 			idsOf[found[0].name] = append(idsOf[found[0].name], found[0].id)
-		} else if notWork(f.name, nil) == "" && !f.named {
+		} else if files.NotWork(f.Name, nil) == "" && !f.Named {
 			others++
 		}
 	}
@@ -64,11 +74,13 @@ func canvasLabels(files []file, book *gradebook) (labels map[string]label, doubt
 	return labels, ""
 }
 
-func chooseReading(readings []label, isStem bool, book *gradebook) label {
+// chooseReading picks the reading that the gradebook confirms. Without one, isStem says that the
+// shortest name is only the start of several groups' names.
+func chooseReading(readings []label, isStem bool, book *Gradebook) label {
 	if len(readings) == 1 {
 		return readings[0]
 	}
-	if book == nil || book.platform != canvas {
+	if book == nil || book.platform != (canvas{}) {
 		if isStem {
 			return readings[1]
 		}
@@ -109,12 +121,12 @@ func areConsistent(labels map[string]label) bool {
 }
 
 // couldBeOneTemplate holds for hw_3_20231234_ann.go and hw_3_20231299_bo.go, where nothing shows that hw is a person.
-func couldBeOneTemplate(labels map[string]label, book *gradebook) bool {
-	var names, files, stems []string
+func couldBeOneTemplate(labels map[string]label, book *Gradebook) bool {
+	var names, uploads, stems []string
 	var anyOne label
 	for _, l := range labels {
 		names = append(names, l.name)
-		files = append(files, l.file)
+		uploads = append(uploads, l.file)
 		stems = append(stems, digits().ReplaceAllString(strings.ReplaceAll(l.file, "-", ""), ""))
 		anyOne = l
 	}
@@ -127,26 +139,34 @@ func couldBeOneTemplate(labels map[string]label, book *gradebook) bool {
 			return false
 		}
 	}
-	arePartsOfOne := distinct(stems) == 1 && distinct(files) == len(files) && len(anyOne.file) < len(stems[0])+4
+	arePartsOfOne := distinct(stems) == 1 && distinct(uploads) == len(uploads) && len(anyOne.file) < len(stems[0])+4
 	return !arePartsOfOne
 }
 
 func distinct(texts []string) int { return len(slices.Compact(slices.Sorted(slices.Values(texts)))) }
 
-func openCanvas(book *gradebook, column string) (isOurs bool, err error) {
-	book.id = book.column("ID")
-	if book.id < 1 || book.column("Section") < 0 && !slices.ContainsFunc(book.header, canvasColumn().MatchString) {
+func (canvas) open(book *Gradebook, column string) (isOurs bool, err error) {
+	book.id = book.Column("ID")
+	if book.id < 1 || book.Column("Section") < 0 && !slices.ContainsFunc(book.Header, canvasColumn().MatchString) {
 		return false, nil
 	}
 	book.names = []int{0, 1}[:min(book.id, 2)]
-	if err := book.chooseColumn(column, canvasColumn()); err != nil {
+	if _, err := book.chooseColumn(column, canvasColumn()); err != nil {
 		return true, err
 	}
 	if book.marks < book.id {
 		return true, errors.New("its columns are not in Canvas's order, so Canvas would not take it back: export it again")
 	}
+	// Canvas also imports custom columns such as Notes, so writing those back would undo later edits.
+	identifying := []string{"SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"}
+	for i, heading := range book.Header[:book.marks] {
+		if i <= book.id || slices.Contains(identifying, heading) {
+			book.columns = append(book.columns, i)
+		}
+	}
+	book.columns = append(book.columns, book.marks)
 	// Below the headings come lines with no id. The last of those has the points possible.
-	for _, line := range book.rows {
+	for _, line := range book.Rows {
 		if line[book.id] != "" {
 			break
 		}
@@ -157,8 +177,8 @@ func openCanvas(book *gradebook, column string) (isOurs bool, err error) {
 	return true, nil
 }
 
-func claimCanvas(book *gradebook, s *submission) {
-	who := book.student(s.id)
+func (canvas) claim(book *Gradebook, s *Submission) {
+	who := book.student(s.ID)
 	if who == nil {
 		return
 	}
@@ -168,7 +188,7 @@ func claimCanvas(book *gradebook, s *submission) {
 		s.assign("", who)
 	case members == nil:
 		s.assign("", who)
-		book.loneMembers = append(book.loneMembers, fmt.Sprintf("%s, for %s", who, oneLine(s.label.name)))
+		book.list(loneMember, fmt.Sprintf("%s, for %s", who, text.OneLine(s.label.name)))
 	case !isCertain || !slices.Contains(members, who):
 		s.doubt("%s handed it in for %s, but the groups do not bear that out", who, s.label.name)
 	default:
@@ -176,14 +196,45 @@ func claimCanvas(book *gradebook, s *submission) {
 	}
 }
 
-// canvasReturn leaves no number in the name but the two that Canvas looks for.
-func canvasReturn(s *submission) []string {
-	if s.label.upload == 0 {
+// supersedes is true of a file that was uploaded again. Canvas keeps both, and numbers the later one.
+func (canvas) supersedes(later, earlier label) bool {
+	a, b := later.file, earlier.file
+	return a == b || files.WithoutCopyNumber(a) == b || a == files.WithoutCopyNumber(b)
+}
+
+// encode writes no byte order mark, since Canvas may not find its first heading behind one.
+func (canvas) encode(lines [][]string) []byte { return encodeCSV(lines) }
+
+// feedbackFiles returns one file, whose name has no number but the two that Canvas looks for.
+// Canvas shows it under the name of the student's own upload, so it must be a file of the same type.
+func (canvas) feedbackFiles(s *Submission, feedback []byte) []Attachment {
+	extension := files.Extension(s.label.file)
+	content := asFileType(extension, string(feedback))
+	if s.label.upload == 0 || content == nil {
 		return nil
 	}
 	name := strings.ReplaceAll(s.label.name, "_", "")
-	if _, isNumber := parseNumber(name); isNumber {
+	if _, isNumber := spreadsheet.ParseNumber(name); isNumber {
 		name = "group" + name
 	}
-	return []string{strings.TrimPrefix(fmt.Sprintf("%s_%s_%d_feedback.txt", name, s.label.id, s.label.upload), "_")}
+	name = fmt.Sprintf("%s_%s_%d_feedback%s", name, s.label.id, s.label.upload, extension)
+	return []Attachment{{strings.TrimPrefix(name, "_"), content}}
+}
+
+// asFileType wraps plain text in a file that opens as its extension promises. It returns nil for other types, such as .pdf.
+func asFileType(extension, feedback string) []byte {
+	feedback = strings.TrimSuffix(feedback, "\n")
+	switch extension {
+	case ".ipynb":
+		// Indented, it is a block of code, in which nothing is taken for Markdown.
+		cell := ipynb.NewCell("markdown", "feedback", "# Feedback\n\n"+mark.Indent(feedback), nil)
+		return new(ipynb.Notebook).Copy([]*ipynb.Cell{cell}).Marshal()
+	case ".go":
+		return []byte("// " + strings.ReplaceAll(feedback, "\n", "\n// ") + "\n\npackage feedback\n")
+	case ".zip":
+		return zipped([]Attachment{{"feedback.txt", []byte(feedback + "\n")}}, "")
+	case ".txt":
+		return []byte(feedback + "\n")
+	}
+	return nil
 }

@@ -31,18 +31,12 @@ func inClassroom(t *testing.T) (folder string) {
 
 type line = map[string]string
 
-// grade returns the ledger's lines by their files' names.
+// grade returns the marks sheet's lines by their files' names.
 func grade(t *testing.T, path string) map[string]line {
 	t.Helper()
 	Check(t, marktest.Grade([]string{path, "--csv", "marks.csv"}, io.Discard, io.Discard))
-	rows, err := csv.NewReader(strings.NewReader(Read(t, "marks.csv"))).ReadAll()
-	Check(t, err)
 	lines := map[string]line{}
-	for _, row := range rows[1:] {
-		fields := line{}
-		for i, heading := range rows[0] {
-			fields[heading] = row[i]
-		}
+	for _, fields := range sheetLines(t) {
 		if name := filepath.Base(fields["file"]); lines[name] == nil {
 			lines[name] = fields
 		} else {
@@ -52,7 +46,7 @@ func grade(t *testing.T, path string) map[string]line {
 	return lines
 }
 
-// resave writes the ledger as some spreadsheet would, after its rows were sorted and its columns moved.
+// resave writes the marks sheet as some spreadsheet would, after its rows were sorted and its columns moved.
 func resave(t *testing.T, random *rand.Rand, lines map[string]line) {
 	names := slices.Sorted(maps.Keys(lines))
 	headings := slices.Sorted(maps.Keys(lines[names[0]]))

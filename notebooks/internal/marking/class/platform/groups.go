@@ -1,9 +1,11 @@
-package class
+package platform
 
 import (
 	"errors"
 	"slices"
 	"strings"
+
+	"queenslab/notebooks/internal/marking/class/spreadsheet"
 )
 
 // Headings are in the course's language, so no column is known to hold groups. Instead every
@@ -16,8 +18,8 @@ type group struct {
 }
 
 // group returns the members of the one with a name, as a file spells it. That is not certain if several fit.
-func (b *gradebook) group(name string) (members []*student, isCertain bool) {
-	found := b.groups[plain(name)]
+func (b *Gradebook) group(name string) (members []*student, isCertain bool) {
+	found := b.groups[lettersOf(name)]
 	if found == nil {
 		return nil, false
 	}
@@ -26,10 +28,10 @@ func (b *gradebook) group(name string) (members []*student, isCertain bool) {
 }
 
 // addGroups takes one column of a table, given each row's student.
-func (b *gradebook) addGroups(table *sheet, column int, studentOf func(row []string) *student) {
+func (b *Gradebook) addGroups(table *spreadsheet.Table, column int, studentOf func(row []string) *student) {
 	byName := map[string]*group{}
 	var groups []*group
-	for _, row := range table.rows {
+	for _, row := range table.Rows {
 		who, name := studentOf(row), strings.TrimSpace(row[column])
 		if who == nil {
 			continue
@@ -54,7 +56,7 @@ func (g *group) isOfNamesakes() bool {
 	for _, who := range g.members {
 		own := words(who.name)
 		isForeign := func(word string) bool { return !slices.Contains(own, word) }
-		if plain(g.name) != plain(who.name) && slices.ContainsFunc(words(g.name), isForeign) {
+		if lettersOf(g.name) != lettersOf(who.name) && slices.ContainsFunc(words(g.name), isForeign) {
 			return false
 		}
 	}
@@ -63,44 +65,28 @@ func (g *group) isOfNamesakes() bool {
 
 func words(name string) (found []string) {
 	for word := range strings.FieldsSeq(name) {
-		found = append(found, plain(word))
+		found = append(found, lettersOf(word))
 	}
 	return found
 }
 
-// groupsInOwnColumns finds Moodle's, and any that a teacher has added to another platform's gradebook.
-func (b *gradebook) groupsInOwnColumns() {
-	studentOf := func(line []string) *student {
-		if b.platform == moodle {
-			return b.student(participant().ReplaceAllString(strings.TrimSpace(line[0]), "$2"))
-		}
-		return b.student(strings.TrimSpace(line[b.id]))
-	}
-	for i, heading := range b.header {
-		mayHoldGroups := b.platform == moodle && i > 0 && i < b.marks || strings.EqualFold(heading, "Group")
-		if mayHoldGroups {
-			b.addGroups(b.sheet, i, studentOf)
-		}
-	}
-}
-
 // readGroups reads a table with a line for each member, as Canvas and Blackboard export one.
-func (b *gradebook) readGroups(path string) error {
-	table, err := readSheet(path)
+func (b *Gradebook) readGroups(path string) error {
+	table, err := spreadsheet.Read(path)
 	if err != nil {
 		return err
 	}
 	ids, most, isTied := -1, 0, false
-	for i := range table.header {
+	for i := range table.Header {
 		found := map[*student]bool{}
-		for _, row := range table.rows {
+		for _, row := range table.Rows {
 			found[b.student(strings.TrimSpace(row[i]))] = true
 		}
 		delete(found, nil)
 		if len(found) > most {
 			ids, most, isTied = i, len(found), false
 		} else if len(found) == most && most > 0 {
-			isTied = isTied || slices.ContainsFunc(table.rows, func(row []string) bool { return identity(row[i]) != identity(row[ids]) })
+			isTied = isTied || slices.ContainsFunc(table.Rows, func(row []string) bool { return spreadsheet.NormalID(row[i]) != spreadsheet.NormalID(row[ids]) })
 		}
 	}
 	switch {
@@ -109,10 +95,20 @@ func (b *gradebook) readGroups(path string) error {
 	case isTied:
 		return errors.New("two columns could be the students' ids: delete the one that is not")
 	}
-	for i := range table.header {
+	for i := range table.Header {
 		if i != ids {
 			b.addGroups(table, i, func(row []string) *student { return b.student(strings.TrimSpace(row[ids])) })
 		}
 	}
 	return nil
+}
+
+// addOwnGroups reads groups from the gradebook itself: from the columns where the platform
+// puts them, and from any column "Group" that a teacher has added.
+func (b *Gradebook) addOwnGroups() {
+	for i, heading := range b.Header {
+		if slices.Contains(b.groupColumns, i) || strings.EqualFold(heading, "Group") {
+			b.addGroups(b.Table, i, func(line []string) *student { return b.student(b.platform.studentID(line[b.id])) })
+		}
+	}
 }

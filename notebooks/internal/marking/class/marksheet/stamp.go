@@ -1,0 +1,92 @@
+package marksheet
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"queenslab/internal/text"
+	"queenslab/notebooks/internal/marking/class/spreadsheet"
+	"queenslab/notebooks/internal/marking/mark"
+)
+
+// A stamp is the field of the column "for work". It says whose work a line was written for, and
+// which marks were written, so that the next marking can see what the teacher has typed over.
+//
+//	v2 ACCOUNT NAME WORK 5/0/2.5 7.5
+//
+// It is plain ASCII with hashes in place of names, since a spreadsheet may spoil any other letters.
+// A dash stands for an empty value. Sheets of format 1 have no stamps.
+type stamp struct {
+	identity
+	questions []string // their marks, in the order of their names
+	final     string
+}
+
+// An identity holds the hashes by which a submission is recognised. Each is "" if there is nothing to hash.
+type identity struct {
+	account string // on the platform
+	name    string // that the student gave in their work
+	work    string // the text that was marked
+}
+
+const stampVersion = "v2"
+
+func identityOf(r *Row) identity {
+	return identity{shortHash(r.Submission.Account()), shortHash(normalName(r.Student)), shortHash(r.Digest)}
+}
+
+func normalName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+
+func shortHash(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(text)))
+}
+
+func stampOf(r *Row) stamp {
+	s := stamp{identity: identityOf(r), final: r.FinalText()}
+	for _, q := range slices.SortedFunc(slices.Values(r.Questions), func(a, b mark.Question) int { return cmp.Compare(a.Name, b.Name) }) {
+		s.questions = append(s.questions, spreadsheet.Number(q.Marks))
+	}
+	return s
+}
+
+func (s stamp) String() string {
+	words := []string{stampVersion, s.account, s.name, s.work, strings.Join(s.questions, "/"), s.final}
+	for i := range words {
+		words[i] = cmp.Or(words[i], "-")
+	}
+	return strings.Join(words, " ")
+}
+
+// parseStamp returns nil for an empty field.
+func parseStamp(field string) (*stamp, error) {
+	if field == "" {
+		return nil, nil
+	}
+	words := strings.Fields(field)
+	if len(words) != 6 || words[0] != stampVersion {
+		return nil, errors.New("which was edited, or written by a newer queenslab. Undo the edit, or clear the cell")
+	}
+	for i, word := range words {
+		if word == "-" {
+			words[i] = ""
+		}
+	}
+	questions := strings.FieldsFunc(words[4], func(r rune) bool { return r == '/' })
+	return &stamp{identity{words[1], words[2], words[3]}, questions, words[5]}, nil
+}
+
+// assignmentLabel is the field of the column "for assignment", such as "Week two #3fa9c1d07e".
+// Only the hash is compared. It covers the questions too, since a master that was copied may keep its title.
+func assignmentLabel(a *mark.Assignment, questions []string) string {
+	hash := shortHash(fmt.Sprintf("%q %q", a.Title, slices.Sorted(slices.Values(questions))))
+	return text.OneLine(strings.TrimSpace(a.Title + " #" + hash))
+}
+
+func hashIn(label string) string { return label[strings.LastIndex(label, "#")+1:] }

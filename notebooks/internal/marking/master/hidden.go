@@ -1,0 +1,80 @@
+package master
+
+import (
+	"fmt"
+	"strings"
+
+	"queenslab/internal/text"
+	"queenslab/notebooks/internal/ipynb"
+	"queenslab/notebooks/internal/marking/mark"
+)
+
+// A teacher can hide things without a marker: by a tag, in a comment that Jupyter does not
+// show, or by mistake in the wrong type of cell. None of that may reach the students' copy.
+
+// isRemoved reports whether a tag says that readers are not to see the cell's text.
+func isRemoved(c mark.Cell) bool {
+	tagged := ipynb.Cell{Tags: c.Tags}
+	return tagged.Marked("remove-cell") || tagged.Marked("remove-input")
+}
+
+// forStudents returns what students get of a cell, given its text with the marked regions cut out.
+// A removed cell is like hidden tests: marking runs it, and the worksheet has only a check's first line.
+func forStudents(c mark.Cell, h heading, text string) (string, error) {
+	switch {
+	case !isRemoved(c):
+		return text, misplacedHeading(c, text)
+	case h.name == "":
+		return "", nil
+	case c.IsCode():
+		return mark.FirstLine(text) + "\n%%", nil
+	}
+	return "", fmt.Errorf("the essay %s has a tag that removes its cell, so students could not answer it", h.name)
+}
+
+// misplacedHeading refuses a check in a text cell, and an essay in a code cell. Neither would be marked, and both would be handed out.
+func misplacedHeading(c mark.Cell, text string) error {
+	keyword, advice := "CHECK", "but is in a text cell. Make that a code cell"
+	if c.IsCode() {
+		keyword, advice = "ESSAY", "but is in a code cell. Make that a Markdown cell"
+	}
+	for i, line := range strings.Split(strings.TrimSpace(withoutListings(text)), "\n") {
+		if l := readLine(line, true); nearlyHeads(l, keyword, i == 0) && (strings.HasPrefix(l.text, "//") || c.IsCode()) {
+			return fmt.Errorf("%q starts a question, %s, or reword the line", l.text, advice)
+		}
+	}
+	return nil
+}
+
+// markdownSpan matches a fenced listing, a span of code or a comment, whichever starts first, so that a comment
+// inside code is left alone. The last form, [//]: # (text), is a link definition that writers use as a comment.
+var markdownSpan = text.Pattern(strings.ReplaceAll(
+	`(?m)^[ \t>]*‘‘‘[^‘\n]*\n(?s:.*?)‘‘‘|^[ \t>]*~~~(?s:.*?)~~~|‘‘[^\n]+?‘‘|‘[^‘\n]+‘|`+
+		`^<!--(?s:.*?)(?:-->\n?|\z)|<!--(?s:.*?)(?:-->|\z)|^\[[^\]\n]*\]: *(?:#|<>) +[("'].*\n?`, "‘", "`"))
+
+func isComment(span string) bool {
+	return strings.HasPrefix(span, "<!--") || strings.HasPrefix(span, "[")
+}
+
+// withoutComments removes the comments from Markdown, except for an ESSAY line and a REVEAL marker.
+func withoutComments(markdown string) string {
+	kept := markdownSpan().ReplaceAllStringFunc(markdown, func(span string) string {
+		h, _ := readHeading(mark.Cell{Source: span})
+		isOurs := h.name != "" && !strings.Contains(strings.TrimSpace(span), "\n") || strings.TrimSpace(span) == revealMarker
+		if isComment(span) && !isOurs {
+			return ""
+		}
+		return span
+	})
+	return strings.TrimRight(kept, "\n")
+}
+
+// withoutListings removes the code from Markdown, where a teacher may show a marker on purpose.
+func withoutListings(markdown string) string {
+	return markdownSpan().ReplaceAllStringFunc(markdown, func(span string) string {
+		if isComment(span) {
+			return span
+		}
+		return ""
+	})
+}
