@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"queenslab/internal/text"
@@ -66,9 +67,21 @@ func essayTexts(r *marksheet.Row) (answers []string) {
 }
 
 // feedbackNames gives each submission a file name of its own. That of a plain
-// file is its path from the folder that holds them all, with .txt added.
-func feedbackNames(class []*platform.Submission) (names []string) {
-	common := commonFolders(class)
+// file is its path from the folder that holds them all, with .txt added. An earlier file of the same
+// name counts among them, so that the feedback on late/work.go does not replace that on in/work.go.
+func feedbackNames(class []*platform.Submission, earlier []string) (names []string) {
+	var plain []string
+	for _, s := range class {
+		if s.Account() == "" {
+			plain = append(plain, s.Path)
+		}
+	}
+	for _, path := range earlier {
+		if slices.ContainsFunc(plain, func(other string) bool { return filepath.Base(other) == filepath.Base(path) }) {
+			plain = append(plain, path)
+		}
+	}
+	common := commonFolders(plain)
 	taken := map[string]bool{}
 	for _, s := range class {
 		parts := []string{s.Title()}
@@ -94,14 +107,11 @@ func partsOf(path string) []string {
 	return strings.Split(filepath.ToSlash(absolute), "/")
 }
 
-// commonFolders counts the folders with which the paths of all the plain files start.
-func commonFolders(class []*platform.Submission) int {
+// commonFolders counts the folders with which all the paths start.
+func commonFolders(paths []string) int {
 	var common []string
-	for _, s := range class {
-		if s.Account() != "" {
-			continue
-		}
-		parts := partsOf(s.Path)
+	for _, path := range paths {
+		parts := partsOf(path)
 		if common == nil {
 			common = parts
 		}

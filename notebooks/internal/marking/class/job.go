@@ -48,8 +48,7 @@ func (j *Job) Run(ctx context.Context) error {
 	if err != nil {
 		return j.Failed(err)
 	}
-	names, err := j.prepare(class)
-	if err != nil {
+	if err := j.prepare(class); err != nil {
 		return j.Failed(err)
 	}
 	var rows []*marksheet.Row
@@ -66,24 +65,23 @@ func (j *Job) Run(ctx context.Context) error {
 	if title := otherAssignment(rows); title != "" {
 		return fmt.Errorf("this work is for %q, and earns nothing as %q, so nothing was written: name its master with --assignment", title, j.Assignment.Title)
 	}
-	return errors.Join(search.Err, j.write(rows, names, book))
+	return errors.Join(search.Err, j.write(class, rows, book))
 }
 
-// prepare makes sure that the results can be kept. It returns the name of each submission's feedback file.
-func (j *Job) prepare(class []*platform.Submission) ([]string, error) {
+// prepare makes sure that the results can be kept.
+func (j *Job) prepare(class []*platform.Submission) error {
 	if _, err := marksheet.Read(j.CSV, j.Assignment); err != nil {
-		return nil, err
+		return err
 	}
-	names := feedbackNames(class)
-	for _, name := range names {
+	for _, name := range feedbackNames(class, nil) {
 		if err := j.replaceable(filepath.Join(j.Feedback, name)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := os.MkdirAll(j.Feedback, 0o755); err != nil {
-		return nil, fmt.Errorf("cannot use %q for feedback: %w; name another folder with --feedback", j.Feedback, errors.Unwrap(err))
+		return fmt.Errorf("cannot use %q for feedback: %w; name another folder with --feedback", j.Feedback, errors.Unwrap(err))
 	}
-	return names, nil
+	return nil
 }
 
 // find returns the submissions, and the gradebook if one was given.

@@ -76,13 +76,14 @@ func TestATypedMarkReachesItsOwnStudentOrNobody(t *testing.T) {
 		for round := 1; round <= 4; round++ {
 			var said strings.Builder
 			Check(t, marktest.Grade([]string{download(round), "--csv", "marks.csv"}, io.Discard, &said))
-			feedback, _ := filepath.Glob("feedback/*")
+			above, _ := filepath.Glob("feedback/*.txt")
+			below, _ := filepath.Glob("feedback/*/*.txt")
 			reached := map[string]bool{}
-			for _, path := range feedback {
+			for _, path := range append(above, below...) {
 				text := Read(t, path)
 				who := author.FindStringSubmatch(text)[1]
 				reached[who] = strings.Contains(text, "For reader")
-				if reached[who] && !(strings.Contains(text, "For reader"+who) && strings.Contains(text, "for why: "+who+"/9")) {
+				if isOwn := strings.Contains(text, "For reader"+who) && strings.Contains(text, "for why: "+who+"/9"); reached[who] && !isOwn {
 					t.Fatalf("seed %d, round %d: a student got another's mark:\n%s\n%s", seed, round, text, Read(t, "marks.csv"))
 				}
 			}

@@ -14,7 +14,7 @@ import (
 )
 
 // write writes every output. If one cannot be written, it goes on to the others.
-func (j *Job) write(rows []*marksheet.Row, feedbackNames []string, book *platform.Gradebook) error {
+func (j *Job) write(class []*platform.Submission, rows []*marksheet.Row, book *platform.Gradebook) error {
 	copies := report.FindCopies(rows, j.Assignment.Model)
 	sheet, err := marksheet.Read(j.CSV, j.Assignment) // again, since the teacher may have typed in it meanwhile
 	if err != nil {
@@ -37,8 +37,8 @@ func (j *Job) write(rows []*marksheet.Row, feedbackNames []string, book *platfor
 		save(j.CSV, marks, "")
 	}
 	var grades []platform.Grade
-	for i, r := range rows {
-		g := gradeOf(r, feedbackNames[i])
+	for i, name := range feedbackNames(class, sheet.KeptFiles()) {
+		g := gradeOf(rows[i], name)
 		grades = append(grades, g)
 		path := filepath.Join(j.Feedback, g.FeedbackName)
 		failures = append(failures, os.MkdirAll(filepath.Dir(path), 0o755))

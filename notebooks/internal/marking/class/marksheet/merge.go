@@ -47,8 +47,21 @@ func (s *Sheet) Merge(rows []*Row, remark func(string, ...any)) ([]byte, error) 
 	for _, r := range rows {
 		kept = append(kept, s.apply(r, linesOf[r], matches)...)
 	}
+	s.kept = kept
 	s.remarkOn(rows, kept, remark)
 	return s.encode(rows, kept), nil
+}
+
+// KeptFiles returns the paths of the files whose lines [Sheet.Merge] kept apart.
+func (s *Sheet) KeptFiles() (paths []string) {
+	for _, l := range s.kept {
+		path := l.text("file")
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(s.path), path)
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // apply gives a row what was typed in its line. If several lines have typing, it applies none, and returns them.

@@ -39,6 +39,7 @@ type Sheet struct {
 	table      *spreadsheet.Table
 	added      []int // the columns that the teacher added
 	lines      []*line
+	kept       []*line // those that belong to no row
 }
 
 // A line is one of the old sheet's.

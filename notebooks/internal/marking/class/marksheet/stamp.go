@@ -83,9 +83,20 @@ func parseStamp(field string) (*stamp, error) {
 }
 
 // assignmentLabel is the field of the column "for assignment", such as "Week two #3fa9c1d07e".
-// Only the hash is compared. It covers the questions too, since a master that was copied may keep its title.
+// Only the hash is compared. It covers the names of the questions and of the answers too, since
+// a master that was copied may keep its title. With no title, it also covers the essays' wording.
 func assignmentLabel(a *mark.Assignment, questions []string) string {
-	hash := shortHash(fmt.Sprintf("%q %q", a.Title, slices.Sorted(slices.Values(questions))))
+	traits := slices.Clone(questions)
+	for _, p := range a.Parts {
+		traits = append(traits, p.Name)
+	}
+	for _, e := range a.Essays {
+		if a.Title == "" {
+			traits = append(traits, e.Stub)
+		}
+	}
+	slices.Sort(traits)
+	hash := shortHash(fmt.Sprintf("%q %q", a.Title, traits))
 	return text.OneLine(strings.TrimSpace(a.Title + " #" + hash))
 }
 

@@ -36,7 +36,7 @@ func FeedbackArchive(grades []Grade, remark func(string, ...any)) []byte {
 	uses := map[string]int{}
 	for i, g := range grades {
 		attachments[i] = []Attachment{{filepath.ToSlash(g.FeedbackName), g.Feedback}}
-		if g.platform != nil {
+		if !g.isPlain() {
 			attachments[i] = g.platform.feedbackFiles(g.Submission, g.Feedback)
 		}
 		for _, a := range attachments[i] {

@@ -44,7 +44,7 @@ func (blackboard) labels(all []files.File, _ *Gradebook) (map[string]label, stri
 
 func (blackboard) supersedes(later, earlier label) bool { return earlier.attempt.Before(later.attempt) }
 
-// A receipt says for whom an attempt was made.
+// A receipt is the text file that comes with an attempt. It names the student, unless the attempt is a group's.
 type receipt int
 
 const (

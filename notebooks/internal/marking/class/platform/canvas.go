@@ -46,6 +46,9 @@ func canvasReadings(path string) (readings []label) {
 	return readings
 }
 
+// labels must be careful, since a name that a person chose, such as hw_3_20231234_ann.go, can have Canvas's form.
+// It takes the names for Canvas's only if most of the files have that form, if they do not contradict each other, and
+// if they are not just one pattern filled in by different students.
 func (canvas) labels(all []files.File, book *Gradebook) (labels map[string]label, doubt string) {
 	readings := map[string][]label{}
 	idsOf := map[string][]string{}
@@ -80,7 +83,7 @@ func chooseReading(readings []label, isStem bool, book *Gradebook) label {
 	if len(readings) == 1 {
 		return readings[0]
 	}
-	if book == nil || book.platform != (canvas{}) {
+	if book == nil {
 		if isStem {
 			return readings[1]
 		}
@@ -120,7 +123,7 @@ func areConsistent(labels map[string]label) bool {
 	return true
 }
 
-// couldBeOneTemplate holds for hw_3_20231234_ann.go and hw_3_20231299_bo.go, where nothing shows that hw is a person.
+// couldBeOneTemplate is true of hw_3_20231234_ann.go and hw_3_20231299_bo.go, where nothing shows that hw is a person.
 func couldBeOneTemplate(labels map[string]label, book *Gradebook) bool {
 	var names, uploads, stems []string
 	var anyOne label

@@ -154,10 +154,18 @@ func (b *Gradebook) student(id string) *student {
 	return found[0]
 }
 
+// ifFrom returns the gradebook if it is that platform's, and otherwise nil.
+func (b *Gradebook) ifFrom(p platform) *Gradebook {
+	if b == nil || b.platform != p {
+		return nil
+	}
+	return b
+}
+
 // claim finds whose each submission is. Its errors follow the gradebook's name in a sentence.
 func (b *Gradebook) claim(class []*Submission) error {
 	own := slices.DeleteFunc(slices.Clone(class), func(s *Submission) bool {
-		return s.platform == nil || s.platform.name() != b.platform.name()
+		return b.ifFrom(s.platform) == nil
 	})
 	if len(own) == 0 {
 		return fmt.Errorf("is from %s, but no submission has a name that %[1]s gives: mark its archive, or the folder unpacked from that", b.platform.name())

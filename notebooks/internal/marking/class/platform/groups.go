@@ -17,7 +17,7 @@ type group struct {
 	members []*student
 }
 
-// group returns the members of the one with a name, as a file spells it. That is not certain if several fit.
+// group returns the members of the group whose name a file spells like this. If different groups fit, isCertain is false.
 func (b *Gradebook) group(name string) (members []*student, isCertain bool) {
 	found := b.groups[lettersOf(name)]
 	if found == nil {
@@ -27,7 +27,7 @@ func (b *Gradebook) group(name string) (members []*student, isCertain bool) {
 	return found[0].members, !slices.ContainsFunc(found, differs)
 }
 
-// addGroups takes one column of a table, given each row's student.
+// addGroups makes a group of each value in one column of a table.
 func (b *Gradebook) addGroups(table *spreadsheet.Table, column int, studentOf func(row []string) *student) {
 	byName := map[string]*group{}
 	var groups []*group
@@ -51,7 +51,7 @@ func (b *Gradebook) addGroups(table *spreadsheet.Table, column int, studentOf fu
 	}
 }
 
-// isOfNamesakes holds where all that the members share is their own name, or a part of it such as a surname.
+// isOfNamesakes reports whether all that the members share is their own name, or a part of it such as a surname.
 func (g *group) isOfNamesakes() bool {
 	for _, who := range g.members {
 		own := words(who.name)

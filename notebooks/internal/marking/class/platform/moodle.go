@@ -150,7 +150,8 @@ func ownFolder(book *Gradebook, who *student, name string) (group string, isThei
 	return "", isTheirName(name)
 }
 
-// moodleStatus is the last field before the grade that every student has, but for the group.
+// moodleStatus returns the submission's status. In another language than English, that is the
+// last field before the grade that is filled in for every student and is not the group's name.
 func moodleStatus(book *Gradebook, s *Submission) string {
 	line := s.members[0].line
 	if book.Column("Status") >= 0 {

@@ -36,7 +36,7 @@ type Options struct {
 // A platform is the habits of one learning management system.
 type platform interface {
 	name() string
-	// labels parses the paths of the files that the platform named, and leaves out the others. The book may be nil.
+	// labels parses the paths of the files that the platform named, and leaves out the others. The book is nil unless it is this platform's.
 	labels(all []files.File, book *Gradebook) (byPath map[string]label, remark string)
 	// supersedes reports whether a student's later file replaces an earlier one.
 	supersedes(later, earlier label) bool

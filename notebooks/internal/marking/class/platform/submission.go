@@ -30,9 +30,12 @@ type Submission struct {
 	group   string
 }
 
+// isPlain reports whether it is a file that no platform named.
+func (s *Submission) isPlain() bool { return s.platform == nil }
+
 // Account identifies the student or group on the platform, across attempts and downloads. It is "" for a plain file.
 func (s *Submission) Account() string {
-	if s.platform == nil {
+	if s.isPlain() {
 		return ""
 	}
 	return s.platform.name() + " " + s.label.account
@@ -84,7 +87,7 @@ func (s *Submission) assign(group string, members ...*student) {
 // The book may be nil. Files with the names of lessons are not work.
 func Gather(all []files.File, lessons []string, book *Gradebook, remark func(string, ...any)) (class []*Submission) {
 	for _, p := range []platform{moodle{}, blackboard{}, canvas{}} { // the least ambiguous names first
-		labels, doubt := p.labels(all, book)
+		labels, doubt := p.labels(all, book.ifFrom(p))
 		if doubt != "" {
 			remark("%s", doubt)
 		}
@@ -175,7 +178,7 @@ func Identify(class []*Submission, book *Gradebook, o Options, remark func(strin
 			return fmt.Errorf("%s %w", o.Gradebook, err)
 		}
 	}
-	if class[0].platform == nil { // Gather puts the plain files last
+	if class[0].isPlain() { // Gather puts the plain files last
 		return nil
 	}
 	advice, err := class[0].platform.advise(o)
