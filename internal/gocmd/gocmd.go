@@ -3,7 +3,6 @@
 package gocmd
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"time"
+
+	"queenslab/internal/process"
 )
 
 // A Failure is what the go command printed when it refused.
@@ -43,9 +43,9 @@ func Environ() []string {
 	return env
 }
 
-// Command returns a go command that runs in dir, and keeps its temporary files there so that they go with it.
-func Command(ctx context.Context, dir string, argv ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+// Command returns a go command for package process to run in dir. It keeps its temporary files there, so that they go with the folder.
+func Command(dir string, argv ...string) *exec.Cmd {
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = dir, append(Environ(), "PWD="+dir, "GOTMPDIR="+dir)
 	return cmd
 }
@@ -53,18 +53,16 @@ func Command(ctx context.Context, dir string, argv ...string) *exec.Cmd {
 // Run runs the go command in dir, outside any workspace, and returns its standard output.
 // The error is a [Failure] if the command started.
 func Run(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := Command(ctx, dir, append([]string{"go"}, args...)...)
-	cmd.Env, cmd.WaitDelay = append(cmd.Env, "GOWORK=off"), 50*time.Millisecond
-	var complaints bytes.Buffer
-	cmd.Stderr = &complaints
-	out, err := cmd.Output()
+	cmd := Command(dir, append([]string{"go"}, args...)...)
+	cmd.Env = append(cmd.Env, "GOWORK=off")
+	out, complaints, err := process.Output(ctx, cmd)
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
 	if _, started := errors.AsType[*exec.ExitError](err); started {
-		return "", Failure(strings.TrimSpace(strings.ReplaceAll(complaints.String(), dir, ".")))
+		return "", Failure(strings.TrimSpace(strings.ReplaceAll(complaints, dir, ".")))
 	}
-	return string(out), err
+	return out, err
 }
 
 // A Module is a temporary folder that holds the module called program.

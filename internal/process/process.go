@@ -4,6 +4,7 @@ package process
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -63,6 +64,46 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	case <-p.done:
 		return p.Failure()
 	}
+}
+
+// Output is [Run], and also returns what the program wrote to the streams that cmd does not direct elsewhere.
+// It keeps the first few megabytes of each. If the program itself fails, the error is an [*exec.ExitError].
+func Output(ctx context.Context, cmd *exec.Cmd) (stdout, stderr string, err error) {
+	var out, errs Head
+	if cmd.Stdout == nil {
+		cmd.Stdout = &out
+	}
+	if cmd.Stderr == nil {
+		cmd.Stderr = &errs
+	}
+	err = Run(ctx, cmd)
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		err = exit
+	}
+	return out.String(), errs.String(), err
+}
+
+// A Head keeps the first 8 MiB that are written to it.
+type Head struct{ text strings.Builder }
+
+func (h *Head) Write(p []byte) (int, error) {
+	const most = 8 << 20
+	h.text.Write(p[:min(len(p), most-h.text.Len())])
+	return len(p), nil
+}
+
+func (h *Head) String() string { return h.text.String() }
+
+// Foreground starts a program that shares our terminal, such as an editor. It stays in our
+// process group, so that it can read the keyboard and gets Ctrl-C. The channel gives its end.
+func Foreground(cmd *exec.Cmd) <-chan error {
+	done := make(chan error, 1)
+	if err := cmd.Start(); err != nil {
+		done <- err
+	} else {
+		go func() { done <- cmd.Wait() }()
+	}
+	return done
 }
 
 // Detach starts a program that belongs to the user, such as a browser: neither

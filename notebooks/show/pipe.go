@@ -36,25 +36,29 @@ var kernel struct {
 	sync.Mutex
 	out *gob.Encoder
 	in  *gob.Decoder // nil when gonbui is the one that reads
-
-	takesTurns bool
 }
 
-// streams are those that the program started with, whatever it does to the variables.
-var streams = []*os.File{os.Stdout, os.Stderr}
+// These are the streams that the program started with, whatever it does to the variables.
+var stdout, stderr = os.Stdout, os.Stderr
+
+// takesTurns reports whether our own kernel is in front of GoNB, and takes pictures from standard output.
+var takesTurns = sync.OnceValue(func() bool {
+	_, absent := os.Stat(filepath.Join(os.Getenv(protocol.GONB_TMP_DIR_ENV), turns.File))
+	return absent == nil
+})
 
 func send(id string, picture forms) error {
 	kernel.Lock()
 	defer kernel.Unlock()
+	if takesTurns() {
+		if _, err := stdout.WriteString(turns.Picture{ID: id, Forms: picture}.Encode()); err == nil {
+			_, _ = stderr.WriteString(turns.Start + turns.End) // if the program has closed it, the kernel shows the picture at the end
+			return nil
+		}
+	}
 	if kernel.out == nil {
 		if err := connect(); err != nil {
 			return err
-		}
-	}
-	if kernel.takesTurns {
-		picture[turns.MIMEType] = ""
-		for _, stream := range streams {
-			_, _ = stream.WriteString(turns.Mark) // if the program has closed it, the kernel shows the picture at the end
 		}
 	}
 	if err := kernel.out.Encode(display{picture, id}); err != nil {
@@ -90,8 +94,6 @@ func connect() error {
 		}
 		kernel.in = gob.NewDecoder(in)
 	}
-	_, absent := os.Stat(filepath.Join(os.Getenv(protocol.GONB_TMP_DIR_ENV), turns.File))
-	kernel.takesTurns = absent == nil
 	kernel.out = gob.NewEncoder(out)
 	return nil
 }

@@ -10,13 +10,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 
 	"queenslab/internal/gocmd"
+	"queenslab/internal/process"
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/probe"
+	"queenslab/repl/source"
 )
 
 // A compiler is the [probe.Runner] that uses the go command.
@@ -24,7 +25,7 @@ type compiler struct{}
 
 func (compiler) Check(ctx context.Context, code string) (problems []probe.Problem, err error) {
 	err = inModule(code, func(m *gocmd.Module) (err error) {
-		problems, err = complaints(m.Check(ctx))
+		problems, err = complaints(code, m.Check(ctx))
 		return err
 	})
 	return problems, err
@@ -37,9 +38,9 @@ func (compiler) Run(ctx context.Context, code string) (o probe.Outcome, err erro
 		}
 		program, err := m.Build(ctx)
 		if err != nil {
-			o.Refused, err = complaints(err)
+			o.Refused, err = complaints(code, err)
 		} else {
-			o, err = execute(ctx, m, program)
+			o, err = execute(ctx, m, code, program)
 		}
 		return err
 	})
@@ -65,19 +66,16 @@ func inModule(code string, work func(*gocmd.Module) error) (err error) {
 }
 
 // complaints tells the compiler's refusal of a program from a failure to run the compiler.
-func complaints(err error) (problems []probe.Problem, _ error) {
+func complaints(code string, err error) (problems []probe.Problem, _ error) {
 	failure, ok := errors.AsType[gocmd.Failure](err)
 	if _, absent := errors.AsType[*exec.Error](err); absent {
 		return nil, fmt.Errorf("the stepper needs Go's compiler: %w", err)
 	} else if !ok {
 		return nil, err
 	}
-	for _, m := range regexp.MustCompile(`(?m)^\S*?(\w+\.go):(\d+)(?::\d+)?: (.*(?:\n\t.*)*)`).FindAllStringSubmatch(string(failure), -1) {
-		problem := probe.Problem{Message: m[3]}
-		if m[1] == fileName {
-			problem.Line, _ = strconv.Atoi(m[2])
-		}
-		problems = append(problems, problem)
+	for _, e := range source.Errors(diagnostic.CompilerErrors(numbering(code), string(failure))) {
+		line, _ := e.Place()
+		problems = append(problems, probe.Problem{Line: line, Message: e.Message})
 	}
 	if problems == nil {
 		problems = []probe.Problem{{Message: string(failure)}}
@@ -85,7 +83,7 @@ func complaints(err error) (problems []probe.Problem, _ error) {
 	return problems, nil
 }
 
-func execute(ctx context.Context, m *gocmd.Module, program string) (o probe.Outcome, err error) {
+func execute(ctx context.Context, m *gocmd.Module, code, program string) (o probe.Outcome, err error) {
 	// With a file for its output, the program can ask how much it has printed.
 	output, err := os.Create(m.Path("output"))
 	if err != nil {
@@ -94,10 +92,10 @@ func execute(ctx context.Context, m *gocmd.Module, program string) (o probe.Outc
 	defer func() { _ = output.Close() }() // only the program writes to it
 	limited, cancel := context.WithTimeout(ctx, probe.MaxRunTime)
 	defer cancel()
-	cmd := exec.CommandContext(limited, program)
+	cmd := exec.Command(program)
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.Env = append(cmd.Environ(), probe.TraceVariable+"="+m.Path("trace"), "GOTRACEBACK=single")
-	o.Exit = cmd.Run()
+	_, _, o.Exit = process.Output(limited, cmd)
 	if ctx.Err() != nil || cmd.ProcessState == nil {
 		return o, errors.Join(ctx.Err(), o.Exit)
 	}
@@ -112,24 +110,28 @@ func execute(ctx context.Context, m *gocmd.Module, program string) (o probe.Outc
 		o.Steps = append(o.Steps, step)
 	}
 	if o.Exit != nil {
-		findCrash(&o)
+		findCrash(code, &o)
 	}
 	return o, err
 }
 
 // findCrash takes Go's report of a panic out of the output, and keeps its message and line.
-func findCrash(o *probe.Outcome) {
+func findCrash(code string, o *probe.Outcome) {
 	last := 0
 	for _, step := range o.Steps {
 		last = min(len(o.Output), max(last, step.Printed))
 	}
-	report := o.Output[last:]
-	m := regexp.MustCompile(`(?s)((?:panic|fatal error): .*?)\n(?:\[signal.*?\n)?\ngoroutine \d+ (?:.*?program\.go:(\d+))?`).FindStringSubmatchIndex(report)
-	if m == nil {
+	crash, before := diagnostic.ReadCrash(numbering(code), o.Output[last:])
+	if crash == nil {
 		return
 	}
-	o.Output, o.Crash = o.Output[:last+m[0]], &probe.Problem{Message: report[m[2]:m[3]]}
-	if m[4] >= 0 {
-		o.Crash.Line, _ = strconv.Atoi(report[m[4]:m[5]])
+	o.Output, o.Crash = o.Output[:last]+before, &probe.Problem{Message: crash.Message}
+	if crash.Calls != nil {
+		o.Crash.Line, _ = crash.Calls[0].Place()
 	}
+}
+
+// numbering returns a source in which each line of the user's program can be located.
+func numbering(code string) *source.Source {
+	return &source.Source{Name: fileName, Text: code + strings.Repeat("\n", maxLines)}
 }

@@ -5,9 +5,9 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"queenslab/repl/internal/probe"
+	"queenslab/repl/source"
 )
 
 // A site is a place where the running program reports to the probe.
@@ -26,12 +26,7 @@ type site struct {
 type instrumenter struct {
 	*program
 	sites []site
-	edits []edit
-}
-
-type edit struct {
-	pos  token.Pos
-	text string
+	edits []source.Edit
 }
 
 // The names that instrumented code uses, which no program is likely to.
@@ -50,19 +45,15 @@ func (p *program) instrument() (code string, sites []site) {
 	for _, f := range p.functions {
 		x.function(f)
 	}
-	slices.SortStableFunc(x.edits, func(a, b edit) int { return int(a.pos - b.pos) })
-	var out strings.Builder
-	done := 0
-	for _, e := range x.edits {
-		offset := p.fset.File(p.file.Pos()).Offset(e.pos)
-		out.WriteString(p.code[done:offset] + e.text)
-		done = offset
-	}
-	return out.String() + p.code[done:], x.sites
+	return source.Apply(p.code, x.edits), x.sites
+}
+
+func (x *instrumenter) insertion(pos token.Pos, format string, args ...any) source.Edit {
+	return source.Insert(int(pos-x.file.FileStart), fmt.Sprintf(format, args...))
 }
 
 func (x *instrumenter) insert(pos token.Pos, format string, args ...any) {
-	x.edits = append(x.edits, edit{pos, fmt.Sprintf(format, args...)})
+	x.edits = append(x.edits, x.insertion(pos, format, args...))
 }
 
 // Functions come outermost first, so the text before a statement is inserted
@@ -75,7 +66,7 @@ func (x *instrumenter) function(f *function) {
 		}
 		x.insert(f.literal.Pos(), "%s.Closure(", probePackage)
 		// This must come before whatever else is inserted after the literal.
-		x.edits = slices.Insert(x.edits, 0, edit{f.literal.End(), fmt.Sprintf(", %d%s)", f.line, captured)})
+		x.edits = slices.Insert(x.edits, 0, x.insertion(f.literal.End(), ", %d%s)", f.line, captured))
 	}
 	x.insert(f.body.Lbrace+1, "%s := %s.Enter(%d); defer %[2]s.Leave(%[1]s); %[4]s;", probeFrame, probePackage, f.id, x.report("Note", f.body.Lbrace, site{in: f}))
 	ast.PreorderStack(f.body, nil, func(node ast.Node, stack []ast.Node) bool {

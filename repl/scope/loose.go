@@ -9,19 +9,19 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // A chunk is one outermost declaration or statement of loose source.
 type chunk struct {
-	cell.Chunk
+	source.Chunk
 	at        place
 	node      ast.Node
 	onlyValue bool // it is an expression that Go would not accept alone
 }
 
 // parse fails with the first chunk that has a syntax error.
-func parse(pieces []cell.Chunk) (chunks []chunk, err error) {
+func parse(pieces []source.Chunk) (chunks []chunk, err error) {
 	for _, piece := range pieces {
 		file, _, err := piece.Parse(token.NewFileSet())
 		if err != nil {
@@ -30,9 +30,9 @@ func parse(pieces []cell.Chunk) (chunks []chunk, err error) {
 		c := chunk{Chunk: piece}
 		c.at.line, c.at.column = piece.At(0).Place()
 		switch piece.Kind {
-		case cell.Statement:
+		case source.Statement:
 			c.node = file.Decls[0].(*ast.FuncDecl).Body.List[0]
-		case cell.Declaration, cell.Import:
+		case source.Declaration, source.Import:
 			c.node = file.Decls[0]
 		}
 		if s, ok := c.node.(*ast.ExprStmt); ok {
@@ -46,11 +46,6 @@ func parse(pieces []cell.Chunk) (chunks []chunk, err error) {
 
 // ours marks what follows as no part of the user's source.
 const ours = "\n/*line wrapper.go:1:1*/"
-
-// placed keeps a chunk's line numbers, for go/types and the compiler alike.
-func (c chunk) placed() string {
-	return fmt.Sprintf("/*line %s:%d:%d*/%s%s", fileName, c.at.line, c.at.column, c.Text(), ours)
-}
 
 // variables returns the names that c declares with var or :=, and which of the two it uses.
 func (c chunk) variables() (names []string, withVar bool) {
@@ -81,44 +76,64 @@ func (c chunk) variables() (names []string, withVar bool) {
 // assemble makes a file of loose chunks. Functions, types and constants go to
 // package level, and so do the variables declared with var before any statement.
 func (p *program) assemble(chunks []chunk, imports []string) {
-	var head, declarations, body strings.Builder
+	var file source.Builder
+	file.Add(ours + "package main\n")
 	for _, path := range imports {
-		fmt.Fprintf(&head, "import %q\n", path)
+		file.Add(fmt.Sprintf("import %q\n", path))
 	}
-	wrapper, blocks := "main", 0
-	declared := map[string]bool{} // in the innermost of those blocks
+	var declarations, statements []chunk
+	wrapper := "main"
 	for _, c := range chunks {
 		if f, ok := c.node.(*ast.FuncDecl); ok && f.Name.Name == "main" && f.Recv == nil {
 			wrapper = "init"
 		}
-		switch names, withVar := c.variables(); {
-		case c.Kind == cell.Import:
-			head.WriteString(c.placed())
-		case c.Kind != cell.Statement && (!withVar || body.Len() == 0):
-			declarations.WriteString(c.placed())
+		switch _, withVar := c.variables(); {
+		case c.Kind == source.Import:
+			c.copyTo(&file)
+		case c.Kind != source.Statement && (!withVar || statements == nil):
+			declarations = append(declarations, c)
 		default:
-			// The prompt lets a name be declared again. In Go that takes a new block.
-			old := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !declared[name] }))
-			if p.atPrompt && old > 0 && (withVar || old == len(names)) {
-				body.WriteString("{")
-				blocks++
-				clear(declared)
-			}
-			if c.onlyValue {
-				body.WriteString("_ = ")
-			}
-			body.WriteString(c.placed())
-			for _, name := range names {
-				declared[name] = true
-				fmt.Fprintf(&body, "_ = %s;", name)
-			}
+			statements = append(statements, c)
 		}
 	}
-	p.code = ours + "package main\n" + head.String() + declarations.String()
-	if wrapper == "main" || body.Len() > 0 {
-		p.code += "func " + wrapper + "() {" + body.String() + strings.Repeat("}", blocks+1)
+	for _, c := range declarations {
+		c.copyTo(&file)
 	}
-	p.code += "\n"
+	if wrapper == "main" || statements != nil {
+		file.Add("func " + wrapper + "() {")
+		p.addStatements(&file, statements)
+		file.Add("}")
+	}
+	p.code = file.Source(new(source.Source)).Text + "\n"
+}
+
+func (c chunk) copyTo(file *source.Builder) {
+	file.Copy(c.Chunk)
+	file.Add(ours)
+}
+
+// addStatements writes loose statements so that Go accepts them, though a value or a variable is not used.
+func (p *program) addStatements(file *source.Builder, statements []chunk) {
+	blocks, declared := 0, map[string]bool{} // in the innermost of those blocks
+	for _, c := range statements {
+		// The prompt lets a name be declared again. In Go that takes a new block.
+		names, withVar := c.variables()
+		old := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !declared[name] }))
+		if p.atPrompt && old > 0 && (withVar || old == len(names)) {
+			file.Add("{")
+			blocks++
+			clear(declared)
+		}
+		if c.onlyValue {
+			file.Add("_ = ")
+		}
+		c.copyTo(file)
+		for _, name := range names {
+			declared[name] = true
+			file.Add("_ = " + name + ";")
+		}
+	}
+	file.Add(strings.Repeat("}", blocks))
 }
 
 // readLoose checks the chunks up to three times, since it takes types to tell what they lack.
@@ -150,7 +165,7 @@ func (p *program) missingImports() (paths []string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(selected)) {
-		if guesses := cell.Guess(name, selected[name]...); guesses != nil {
+		if guesses := source.Guess(name, selected[name]...); guesses != nil {
 			paths = append(paths, guesses[0])
 		}
 	}

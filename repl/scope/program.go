@@ -9,12 +9,11 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"path"
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/probe"
+	"queenslab/repl/source"
 )
 
 const (
@@ -58,21 +57,21 @@ func (p *program) place(pos token.Pos) place {
 	return place{}
 }
 
-func (x Explainer) read(source string) *program {
-	source = cell.Clean(source)
-	if len(source) > maxBytes || strings.Count(strings.TrimSuffix(source, "\n"), "\n") >= maxLines {
+func (x Explainer) read(src string) *program {
+	src = source.Clean(src)
+	if len(src) > maxBytes || strings.Count(strings.TrimSuffix(src, "\n"), "\n") >= maxLines {
 		return &program{problems: []problem{{0, "the program is longer than the limit of 2,000 lines or 200,000 bytes"}}}
 	}
-	p := &program{source: source, code: source, importer: x.Importer}
-	text := &cell.Source{Name: fileName, Text: source}
-	pieces := cell.Split(text)
-	whole := len(pieces) > 0 && pieces[0].Kind == cell.PackageClause
+	p := &program{source: src, code: src, importer: x.Importer}
+	text := &source.Source{Name: fileName, Text: src}
+	pieces := source.Split(text)
+	whole := len(pieces) > 0 && pieces[0].Kind == source.PackageClause
 	if whole {
-		pieces = []cell.Chunk{{Source: text, End: len(source), Kind: cell.PackageClause}}
+		pieces = []source.Chunk{{Source: text, End: len(src), Kind: source.PackageClause}}
 	}
 	switch chunks, err := parse(pieces); {
 	case err != nil:
-		for _, e := range cell.Errors(err) {
+		for _, e := range source.Errors(err) {
 			line, _ := e.Place()
 			p.problems = append(p.problems, problem{min(line, p.lastLine()), strings.TrimSuffix(e.Message+"; "+e.Hint, "; ")})
 		}
@@ -145,10 +144,8 @@ func (t trusting) Import(importPath string) (*types.Package, error) {
 			return pkg, nil
 		}
 	}
-	return types.NewPackage(importPath, packageName(importPath)), errors.New("taken on trust")
+	return types.NewPackage(importPath, source.PackageName(importPath)), errors.New("taken on trust")
 }
-
-func packageName(importPath string) string { return path.Base(strings.TrimSuffix(importPath, "/v2")) }
 
 // numbered returns the source as plain text, with its line numbers.
 func (p *program) numbered() string {

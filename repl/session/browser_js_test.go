@@ -8,8 +8,8 @@ import (
 	"syscall/js"
 	"testing"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // Endless is work that only Stop can end.
@@ -30,7 +30,7 @@ var endless = map[string]string{
 func stopFromEventLoop(tb testing.TB, code string) float64 {
 	const delay = 300
 	s := session.New(session.Options{Stdout: io.Discard, Stderr: io.Discard, Note: func(string) {}})
-	if err := s.Enter(tb.Context(), &cell.Source{Text: "kept := 5"}); err != nil {
+	if err := s.Enter(tb.Context(), &source.Source{Text: "kept := 5"}); err != nil {
 		tb.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(tb.Context())
@@ -39,11 +39,11 @@ func stopFromEventLoop(tb testing.TB, code string) float64 {
 	clock := js.Global().Get("performance")
 	start := clock.Call("now").Float()
 	js.Global().Call("setTimeout", stop, delay)
-	if err := s.Enter(ctx, &cell.Source{Name: "input", Text: code}); err == nil || err.Error() != "interrupted" {
+	if err := s.Enter(ctx, &source.Source{Name: "input", Text: code}); err == nil || err.Error() != "interrupted" {
 		tb.Fatalf("got %v", err)
 	}
 	late := clock.Call("now").Float() - start - delay
-	if err := s.Enter(tb.Context(), &cell.Source{Text: "kept++"}); err != nil {
+	if err := s.Enter(tb.Context(), &source.Source{Text: "kept++"}); err != nil {
 		tb.Fatal(err)
 	}
 	return late
@@ -81,7 +81,7 @@ func TestAccidentsArePlainErrors(t *testing.T) {
 		{"<-make(chan int)", "deadlock"},
 	} {
 		t.Run("", func(t *testing.T) {
-			if err := s.Enter(t.Context(), &cell.Source{Name: "input", Text: c[0]}); err == nil || !strings.Contains(err.Error(), c[1]) {
+			if err := s.Enter(t.Context(), &source.Source{Name: "input", Text: c[0]}); err == nil || !strings.Contains(err.Error(), c[1]) {
 				t.Errorf("%s gives %v, want %s", c[0], err, c[1])
 			}
 		})
@@ -90,7 +90,7 @@ func TestAccidentsArePlainErrors(t *testing.T) {
 
 func TestEnterALongLiteral(t *testing.T) {
 	var out bytes.Buffer
-	err := newSession(&out).Enter(t.Context(), &cell.Source{Text: "len([]int{" + strings.Repeat("1,", 12_000) + "})"})
+	err := newSession(&out).Enter(t.Context(), &source.Source{Text: "len([]int{" + strings.Repeat("1,", 12_000) + "})"})
 	if err != nil || out.String() != "12000\n" {
 		t.Errorf("got %q, %v", &out, err)
 	}

@@ -13,9 +13,12 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"queenslab/internal/process"
 	"queenslab/notebooks/show"
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
 	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 func newSession(out *bytes.Buffer) *session.Session {
@@ -27,28 +30,31 @@ func newSession(out *bytes.Buffer) *session.Session {
 }
 
 // compiled is an engine made of the go command alone.
-func compiled(t *testing.T, out *bytes.Buffer) cell.Engine {
+func compiled(t *testing.T, out *bytes.Buffer) notebook.Engine {
 	dir := t.TempDir()
-	return func(p *cell.Program) error {
+	return func(ctx context.Context, p *notebook.Program) error {
 		if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte(p.Source.Text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		program := filepath.Join(dir, "program.exe")
 		if said, err := exec.Command("go", "build", "-ldflags=-s", "-o", program, filepath.Join(dir, "main.go")).CombinedOutput(); err != nil {
-			if err := p.CompilerErrors(string(said)); err != nil {
+			if err := diagnostic.CompilerErrors(p.Source, string(said)); err != nil {
 				return err
 			}
 			t.Fatalf("%s\n%s", said, p.Source.Text)
 		}
-		if p.Trial {
+		if p.Mode == notebook.CompileOnly {
 			return nil
 		}
 		run := exec.Command(program)
-		run.Stdout = out
-		if run.Run() != nil {
-			return &cell.Crash{}
+		if p.Mode == notebook.Execute {
+			run.Stdout = out
 		}
-		return nil
+		_, stderr, err := process.Output(ctx, run)
+		if crash, _ := diagnostic.ReadCrash(p.Source, stderr); crash != nil {
+			return crash
+		}
+		return err
 	}
 }
 
@@ -67,7 +73,7 @@ func TestRulesOfANotebook(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			var out bytes.Buffer
 			s := newSession(&out)
-			play(t, archive, &out, func(p *cell.Program) error { return s.Run(context.Background(), p) })
+			play(t, archive, &out, func(ctx context.Context, p *notebook.Program) error { return s.Run(ctx, p) })
 		})
 		if !testing.Short() && !strings.Contains(path, "statements") {
 			t.Run(filepath.Base(path)+" compiled", func(t *testing.T) {
@@ -79,26 +85,26 @@ func TestRulesOfANotebook(t *testing.T) {
 	}
 }
 
-func play(t *testing.T, archive *txtar.Archive, out *bytes.Buffer, engine cell.Engine) {
-	var notebook cell.Notebook
+func play(t *testing.T, archive *txtar.Archive, out *bytes.Buffer, engine notebook.Engine) {
+	nb := notebook.New()
 	for i, step := range archive.Files {
 		verb, id, _ := strings.Cut(step.Name, " ")
 		switch verb {
 		case "delete":
-			notebook.Delete(id)
+			nb.Delete(id)
 		case "remove":
-			notebook.Remove(id)
+			nb.Remove(id)
 		case "run":
 			out.Reset()
-			c := cell.Read(&cell.Source{Name: "cell " + id, Text: string(step.Data)})
+			c := notebook.Read(&source.Source{Name: "cell " + id, Text: string(step.Data)})
 			if id == "-" {
-				c, id = cell.Read(&cell.Source{Name: fmt.Sprint("cell ", i), Text: string(step.Data)}), ""
+				c, id = notebook.Read(&source.Source{Name: fmt.Sprint("cell ", i), Text: string(step.Data)}), ""
 			}
-			err := notebook.Run(id, c, engine, func(note string) { fmt.Fprintln(out, "note:", note) })
-			if _, crashed := errors.AsType[*cell.Crash](err); crashed {
+			err := nb.Run(t.Context(), id, c, engine, func(note string) { fmt.Fprintln(out, "note:", note) })
+			if _, crashed := errors.AsType[*diagnostic.Crash](err); crashed {
 				fmt.Fprintln(out, "crash")
 			}
-			for _, problem := range cell.Errors(err) {
+			for _, problem := range source.Errors(err) {
 				line, column := problem.Place()
 				fmt.Fprintf(out, "%s:%d:%d: %s\n", problem.Source.Name, line, column, strings.SplitN(problem.Message, "\n", 2)[0])
 				if problem.Hint != "" && !strings.HasPrefix(problem.Hint, "did you mean") {

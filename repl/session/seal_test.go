@@ -4,6 +4,7 @@ package session_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,8 +13,9 @@ import (
 	"testing"
 
 	"queenslab/notebooks/show"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // A sealedFolder lies beside the file secret, and holds data.txt and a link called out that leads to its parent.
@@ -46,8 +48,8 @@ func (f sealedFolder) run(t *testing.T, body string) string {
 		Display: func(_ string, p show.Picture) { out.WriteString(p.String()) },
 	})
 	defer s.Stop()
-	c := cell.Read(&cell.Source{Name: "cell", Text: fmt.Sprintf("const secret = %q\n%%%%\n%s", f.secret, body)})
-	err = new(cell.Notebook).Run("", c, func(p *cell.Program) error { return s.Run(t.Context(), p) }, func(string) {})
+	c := notebook.Read(&source.Source{Name: "cell", Text: fmt.Sprintf("const secret = %q\n%%%%\n%s", f.secret, body)})
+	err = notebook.New().Run(t.Context(), "", c, func(_ context.Context, p *notebook.Program) error { return s.Run(t.Context(), p) }, func(string) {})
 	if err != nil {
 		fmt.Fprint(&out, err)
 	}

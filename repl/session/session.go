@@ -12,10 +12,11 @@ import (
 	"queenslab/notebooks/show"
 	"queenslab/queens"
 	"queenslab/queens/draw"
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/prompt"
+	"queenslab/repl/notebook"
 	"queenslab/repl/scope/drill"
+	"queenslab/repl/source"
 )
 
 // Options connect a session to the world. All but Seal must be set, and be safe for concurrent use.
@@ -63,27 +64,30 @@ func New(options Options) *Session {
 	}
 	p.Commands = slices.Concat([]prompt.Command{p.HelpCommand()}, p.CodeCommands(), []prompt.Command{{
 		Name: "reset", Help: "forget everything, and stop all goroutines",
-		Run: func(context.Context, *cell.Source) error { p.Reset(); return nil },
+		Run: func(context.Context, *source.Source) error { p.Reset(); return nil },
 	}})
 	return &Session{p}
 }
 
 // Enter runs one input as the prompt does: Go, or a command such as :doc.
-// A failure holds [*cell.Error] values, or is a [*cell.Crash], an interruption or an exit status.
-func (s *Session) Enter(ctx context.Context, input *cell.Source) error {
+// A failure holds [*source.Error] values, or is a [*diagnostic.Crash], an interruption or an exit status.
+func (s *Session) Enter(ctx context.Context, input *source.Source) error {
 	return s.prompt.Enter(ctx, input)
 }
 
 // Run runs a notebook's program, with the given arguments. It fails as Enter does.
-func (s *Session) Run(ctx context.Context, p *cell.Program, args ...string) error {
-	switch {
-	case p.Trial:
-		return s.prompt.RunProgram(ctx, nil, cell.OneFile(p.Source))
-	case !p.AtPrompt:
-		return s.prompt.RunProgram(ctx, append([]string{"cell"}, args...), cell.OneFile(p.Source))
+func (s *Session) Run(ctx context.Context, p *notebook.Program, args ...string) error {
+	program := source.OneFile(p.Source)
+	switch p.Mode {
+	case notebook.CompileOnly:
+		return s.prompt.RunProgram(ctx, nil, program)
+	case notebook.InitOnly:
+		return s.prompt.TryProgram(ctx, program)
+	case notebook.AtPrompt:
+		s.prompt.Follow(p.Forget, p.Follows)
+		return s.prompt.Evaluate(ctx, p.Source)
 	}
-	s.prompt.Follow(p.Forget, p.Followers)
-	return s.prompt.Evaluate(ctx, p.Source)
+	return s.prompt.RunProgram(ctx, append([]string{"cell"}, args...), program)
 }
 
 // Drills returns so many scope drills as one picture. The same seed gives the same ones.
@@ -96,7 +100,7 @@ func (s *Session) Stop() { s.prompt.StopAll() }
 
 // Complete returns the word with which some code ends, and what it could become.
 // It knows the session's names and, unless file is nil, those declared there.
-func (s *Session) Complete(file *cell.Source, code string) (word string, candidates []string) {
+func (s *Session) Complete(file *source.Source, code string) (word string, candidates []string) {
 	word, candidates = s.prompt.Complete(code)
 	if file != nil {
 		if _, declared := prompt.Survey(file).Complete(code); word != "" && code[max(0, len(code)-len(word)-1)] != '.' {
@@ -110,7 +114,7 @@ func (s *Session) Complete(file *cell.Source, code string) (word string, candida
 }
 
 // Document explains a package, function, type or method, named as code would name it. File is as for Complete.
-func (s *Session) Document(file *cell.Source, name string) (string, error) {
+func (s *Session) Document(file *source.Source, name string) (string, error) {
 	if file != nil {
 		if page, err := prompt.Survey(file).Document(name); err == nil {
 			return page, nil

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 func TestEnterShowsValuesPicturesAndAnswers(t *testing.T) {
@@ -19,7 +20,7 @@ func TestEnterShowsValuesPicturesAndAnswers(t *testing.T) {
 		{"show.Genes(queens.Board{2, 1})", "picture: "}, {"queens.Board{1}", "picture: "}, {`scope.Explain("y := 1")`, "picture: "},
 	} {
 		out.Reset()
-		if err := s.Enter(context.Background(), &cell.Source{Name: "input", Text: step[0]}); err != nil || !strings.HasPrefix(out.String(), step[1]) {
+		if err := s.Enter(context.Background(), &source.Source{Name: "input", Text: step[0]}); err != nil || !strings.HasPrefix(out.String(), step[1]) {
 			t.Errorf("%s gives %q, %v; want %q", step[0], &out, err, step[1])
 		}
 	}
@@ -29,14 +30,14 @@ func TestCancellingInterruptsAndKeepsValues(t *testing.T) {
 	var out bytes.Buffer
 	s := newSession(&out)
 	ctx, cancel := context.WithCancel(context.Background())
-	if err := s.Enter(ctx, &cell.Source{Text: "kept := 5"}); err != nil {
+	if err := s.Enter(ctx, &source.Source{Text: "kept := 5"}); err != nil {
 		t.Fatal(err)
 	}
 	cancel()
-	if err := s.Enter(ctx, &cell.Source{Text: "for {}"}); err == nil {
+	if err := s.Enter(ctx, &source.Source{Text: "for {}"}); err == nil {
 		t.Fatal("an endless loop ended well")
 	}
-	if err := s.Enter(context.Background(), &cell.Source{Text: "kept"}); err != nil || out.String() != "5\n" {
+	if err := s.Enter(context.Background(), &source.Source{Text: "kept"}); err != nil || out.String() != "5\n" {
 		t.Errorf("got %q, %v", &out, err)
 	}
 }
@@ -54,7 +55,7 @@ func TestCallerMayBeLockedToItsThread(t *testing.T) {
 		"next, _ := iter.Pull(slices.Values([]int{20}))",
 		"n, _ := next(); fmt.Println(fib(n))",
 	} {
-		if err := s.Enter(context.Background(), &cell.Source{Text: text}); err != nil {
+		if err := s.Enter(context.Background(), &source.Source{Text: text}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -65,9 +66,9 @@ func TestCallerMayBeLockedToItsThread(t *testing.T) {
 }
 
 func TestCompletionKnowsTheNotebook(t *testing.T) {
-	var notebook cell.Notebook
-	notebook.Add("a", cell.Read(&cell.Source{Name: "a", Text: "import \"math/rand\"\ntype Tour struct{ Length int }\nfunc (Tour) Reverse() {}\nfunc stale() { missing() }"}), cell.Compiled)
-	file := notebook.Overview("b", cell.Read(&cell.Source{Name: "b", Text: "func shortest() Tour { return Tour{} }\n%%\nshortest()."}))
+	nb := notebook.New()
+	nb.Add("a", notebook.Read(&source.Source{Name: "a", Text: "import \"math/rand\"\ntype Tour struct{ Length int }\nfunc (Tour) Reverse() {}\nfunc stale() { missing() }"}), notebook.Compiled)
+	file := nb.Overview("b", notebook.Read(&source.Source{Name: "b", Text: "func shortest() Tour { return Tour{} }\n%%\nshortest()."}))
 	s := newSession(new(bytes.Buffer))
 	for code, want := range map[string]string{
 		"shortest().": "Reverse", "{ t := shortest()\nt.Le": "Length", "short": "shortest", "rand.Int": "Intn", "queens.Sol": "Solve",
@@ -93,10 +94,10 @@ func TestReplacedValuesAreFreed(t *testing.T) {
 		"big := make([]byte, 32<<20)\nsize := func() int { return len(big) }\nfunc last() byte { return big[size()-1] }\nlast()",
 		"var big = make([]byte, 32<<20)\nlen(big)",
 	} {
-		s, notebook := newSession(new(bytes.Buffer)), new(cell.Notebook)
+		s, nb := newSession(new(bytes.Buffer)), notebook.New()
 		before := 0
 		for run := range 8 {
-			err := notebook.Run("a", cell.Read(&cell.Source{Name: "a", Text: code}), func(p *cell.Program) error { return s.Run(t.Context(), p) }, func(string) {})
+			err := nb.Run(t.Context(), "a", notebook.Read(&source.Source{Name: "a", Text: code}), func(_ context.Context, p *notebook.Program) error { return s.Run(t.Context(), p) }, func(string) {})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -119,7 +120,7 @@ func TestAVariableThatLostItsNameLastsForTheCodeThatUsesIt(t *testing.T) {
 		"runtime.GC()", "runtime.GC()", "for range 3 { bump() }", "fmt.Println(bump(), generic[int]())",
 	} {
 		out.Reset()
-		if err := s.Enter(t.Context(), &cell.Source{Text: text}); err != nil {
+		if err := s.Enter(t.Context(), &source.Source{Text: text}); err != nil {
 			t.Fatal(err)
 		}
 	}

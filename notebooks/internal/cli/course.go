@@ -16,7 +16,7 @@ import (
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/site"
 	"queenslab/queens"
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 //go:embed drills.ipynb
@@ -79,7 +79,7 @@ func dealDrills(ctx context.Context) (*ipynb.Notebook, error) {
 			shown.Data[mime], _ = json.Marshal(form) // each is a string
 		}
 	})
-	err = r.Run(ctx, deck.ID, &cell.Source{Name: drillsFile, Text: deck.Source})
+	err = r.Run(ctx, deck.ID, &source.Source{Name: drillsFile, Text: deck.Source})
 	r.Output.End()
 	deck.SetOutputs(1, []ipynb.Output{shown})
 	return nb, err

@@ -10,6 +10,11 @@ import (
 	. "queenslab/notebooks/internal/labtest"
 )
 
+// cellPart returns the JavaScript that finds a part of one of JupyterLab's cells.
+func cellPart(i int, selector string) string {
+	return fmt.Sprintf(`document.querySelectorAll('.jp-Notebook .jp-Cell')[%d].querySelector(%q)`, i, selector)
+}
+
 func TestEditingInJupyterLab(t *testing.T) {
 	for _, engine := range Engines {
 		t.Run(engine, func(t *testing.T) {
@@ -20,24 +25,21 @@ func TestEditingInJupyterLab(t *testing.T) {
 			u.Write("jupyter-config/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings", `{"windowingMode": "none"}`)
 			b.Open(u.StartLab("--no-browser", "--engine", engine).NotebookURL("a.ipynb"))
 
-			part := func(i int, selector string) string {
-				return fmt.Sprintf(`document.querySelectorAll('.jp-Notebook .jp-Cell')[%d].querySelector(%q)`, i, selector)
-			}
 			shows := func(i int, text string) {
-				b.Await(fmt.Sprintf(`%s.textContent.includes(%q)`, part(i, ".jp-OutputArea"), text))
+				b.Await(fmt.Sprintf(`%s.textContent.includes(%q)`, cellPart(i, ".jp-OutputArea"), text))
 			}
 			count := 0
 			start := func(i int, code string) {
-				b.Click(part(i, ".jp-InputPrompt"))
+				b.Click(cellPart(i, ".jp-InputPrompt"))
 				if code != "" {
-					b.Type(part(i, ".cm-content"), code)
+					b.Type(cellPart(i, ".cm-content"), code)
 				}
 				b.Press(kb.Enter, kb.ModifierCtrl)
 				count++
 			}
 			run := func(i int, code, want string) {
 				start(i, code)
-				b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, part(i, ".jp-InputPrompt"), count))
+				b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, cellPart(i, ".jp-InputPrompt"), count))
 				shows(i, want)
 			}
 			run(0, "", "")
@@ -45,26 +47,26 @@ func TestEditingInJupyterLab(t *testing.T) {
 			run(0, "func double(n int) int { return 3 * n }", "")
 			run(1, "", "63")
 
-			b.Click(part(0, ".jp-InputPrompt"))
+			b.Click(cellPart(0, ".jp-InputPrompt"))
 			b.Menu("Edit", "notebook:cut-cell")
 			b.Menu("Edit", "notebook:paste-cell-above")
 			b.Menu("Run", "runmenu:run-all")
 			count += 3
-			b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, part(2, ".jp-InputPrompt"), count))
+			b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, cellPart(2, ".jp-InputPrompt"), count))
 			shows(1, "63")
 
 			run(0, "func triple(n int) int { return 3 * n }", "")
 			run(1, "", "cell [9]:2:13: undefined: double")
 			b.Screenshot("renamed")
 
-			b.Click(part(0, ".jp-InputPrompt"))
+			b.Click(cellPart(0, ".jp-InputPrompt"))
 			b.Menu("Edit", "notebook:move-cell-down")
 			run(0, "%%\nfmt.Println(triple(5))", "15")
-			b.Click(part(1, ".jp-InputPrompt"))
+			b.Click(cellPart(1, ".jp-InputPrompt"))
 			b.Menu("Edit", "notebook:delete-cell")
 			run(0, "", "undefined: triple")
 
-			b.Type(part(0, ".cm-content"), "%%\nqueens.MeasureF")
+			b.Type(cellPart(0, ".cm-content"), "%%\nqueens.MeasureF")
 			b.Press(kb.Tab)
 			b.Await(`[...document.querySelectorAll('.cm-content, .jp-Completer')].some(e => e.textContent.includes('MeasureFitness'))`)
 			b.Press(kb.Escape)
@@ -85,7 +87,50 @@ func TestEditingInJupyterLab(t *testing.T) {
 			b.Press(kb.ArrowRight)
 			p.at(3) // so it had the focus
 			b.Press(kb.Enter, kb.ModifierShift)
-			b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, part(1, ".jp-InputPrompt"), count+1))
+			b.Await(fmt.Sprintf(`%s.textContent == '[%d]:'`, cellPart(1, ".jp-InputPrompt"), count+1))
+		})
+	}
+}
+
+// JupyterLab tells its kernel of neither a merge nor a rename.
+func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
+	for _, engine := range Engines {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			Need(t, "jupyter-lab")
+			b, u := NewBrowser(t), NewUser(t)
+			const check = "// CHECK safe 2\n%%\nif !safe() { panic(0) }\nfmt.Println(\"ticked\")"
+			u.Write("lessons/a.ipynb", Notebook("func safe() bool { return true }", "func solve() {}", check, "%handin"))
+			u.Write("jupyter-config/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings", `{"windowingMode": "none"}`)
+			b.Open(u.StartLab("--no-browser", "--engine", engine).NotebookURL("a.ipynb"))
+			run := func(i int, want string) {
+				b.Click(cellPart(i, ".jp-InputPrompt"))
+				b.Press(kb.Enter, kb.ModifierCtrl)
+				b.Await(fmt.Sprintf(`%s.textContent.includes(%q)`, cellPart(i, ".jp-OutputArea"), want))
+			}
+			autosaved := func(name, text string) {
+				Eventually(t, "the autosave of "+text, func() bool { return strings.Contains(u.Read("lessons/"+name), text) })
+			}
+			b.Menu("Run", "runmenu:run-all")
+			autosaved("a.ipynb", "Total: 2/2")
+
+			// The old name is taken by other work, as when lab copies in a fresh worksheet.
+			b.Menu("File", "docmanager:rename")
+			b.Type(`document.querySelector('.jp-Dialog input')`, "mine.ipynb")
+			b.Press(kb.Enter)
+			b.Await(`[...document.querySelectorAll('.lm-TabBar-tabLabel')].some(e => e.textContent == 'mine.ipynb') && !document.querySelector('.jp-Dialog')`)
+			u.Write("lessons/a.ipynb", Notebook("func safe() bool { return false }", check, "%handin"))
+			run(3, "hand in mine.ipynb")
+			b.Await(cellPart(3, ".jp-OutputArea") + `.textContent.includes('Total: 2/2')`)
+
+			b.Click(cellPart(1, ".jp-InputPrompt"))
+			b.Menu("Edit", "notebook:merge-cell-above")
+			b.Await(`document.querySelectorAll('.jp-Notebook .jp-Cell').length == 3`)
+			b.Type(cellPart(0, ".cm-content"), "func renamed() bool { return true }\nfunc solve() {}")
+			autosaved("mine.ipynb", "func renamed")
+			b.Menu("Run", "runmenu:run-all")
+			b.Await(cellPart(1, ".jp-OutputArea") + `.textContent.includes('undefined: safe')`)
+			b.Screenshot("merged")
 		})
 	}
 }

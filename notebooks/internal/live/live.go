@@ -12,8 +12,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"queenslab/queens/draw/figure"
 )
 
 //go:embed web
@@ -52,21 +50,6 @@ func IndexScript() string {
 
 // Style returns the rules that a live page adds.
 func Style() string { return concatenate("live.css") }
-
-// Player returns the name of the step player's element, and its script. That is the one
-// script which an output may hold even in a page that is not trusted.
-func Player() (tag, script string) {
-	var player figure.Player
-	player.Add("")
-	markup := player.HTML()
-	return "queenslab-" + between(markup, "</queenslab-", ">"), between(markup, "<script>", "</script>")
-}
-
-func between(text, start, end string) string {
-	_, text, _ = strings.Cut(text, start)
-	text, _, _ = strings.Cut(text, end)
-	return text
-}
 
 // Runtime packs the gzipped program, and Go's script that supports it, as a script.
 // A page on disk can load a script beside it, but fetch nothing.

@@ -9,7 +9,8 @@ import (
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/notebooks/internal/runner"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // A Plan tells a page's script what it cannot see in the notebook. Its maps are by a cell's index.
@@ -26,10 +27,10 @@ type Plan struct {
 // has run elsewhere. If not, it may be an exercise to mend, and is only among the doubtful.
 func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[int]string) {
 	plan, doubtful = Plan{Locked: map[int]string{}, Questions: map[int]string{}}, map[int]string{}
-	var notebook cell.Notebook
+	cells := notebook.New()
 	for i, c := range nb.Cells {
 		if c.Type == "code" {
-			notebook.Add(fmt.Sprint(i), readCell(c, i), cell.Unproven)
+			cells.Add(fmt.Sprint(i), readCell(c, i), notebook.Unchecked)
 		} else if question, ok := mark.EssayQuestion(c.Source); ok {
 			plan.Questions[i] = question
 		}
@@ -39,20 +40,19 @@ func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[in
 		if c.Type != "code" || ctx.Err() != nil {
 			continue
 		}
-		if slices.ContainsFunc(code.Commands, func(c cell.Command) bool { return c.Name == mark.HandInCommand }) {
+		if slices.ContainsFunc(code.Commands, func(c notebook.Command) bool { return c.Name == mark.HandInCommand }) {
 			plan.HandIns = append(plan.HandIns, i)
 		}
-		if err := runner.Refusal(&cell.Source{Text: c.Source}); err != nil {
+		if err := runner.Refusal(&source.Source{Text: c.Source}); err != nil {
 			plan.Locked[i] = reason(err)
 			continue
 		}
 		if code.Statements.Source != nil { // what it needs is made only by running those before it
 			continue
 		}
-		err := notebook.Run(fmt.Sprint(i), code, func(p *cell.Program) error {
-			trial := *p
-			trial.Trial = true
-			return mark.OnYaegi(nil)(ctx, &trial, "", nil)
+		err := cells.Run(ctx, fmt.Sprint(i), code, func(ctx context.Context, p *notebook.Program) error {
+			p.Mode = notebook.CompileOnly
+			return mark.OnYaegi(nil)(ctx, p, "", nil)
 		}, func(string) {})
 		switch failed := slices.ContainsFunc(c.Outputs, func(o ipynb.Output) bool { return o.Type == "error" }); {
 		case err == nil || failed:
@@ -65,13 +65,13 @@ func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[in
 	return plan, doubtful
 }
 
-func readCell(c *ipynb.Cell, index int) *cell.Cell {
-	return cell.Read(&cell.Source{Name: fmt.Sprint("cell ", index+1), Text: c.Source})
+func readCell(c *ipynb.Cell, index int) *notebook.Cell {
+	return notebook.Read(&source.Source{Name: fmt.Sprint("cell ", index+1), Text: c.Source})
 }
 
 func reason(err error) string {
 	text := err.Error()
-	if problems := cell.Errors(err); problems != nil {
+	if problems := source.Errors(err); problems != nil {
 		text = strings.TrimSuffix(problems[0].Message+"; "+problems[0].Hint, "; ")
 	}
 	text, _, _ = strings.Cut(text, "\n")

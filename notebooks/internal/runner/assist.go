@@ -4,7 +4,8 @@ import (
 	"errors"
 	"regexp"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // Complete returns the word that ends at a byte of a cell's text, and what it could become.
@@ -27,17 +28,17 @@ func (r *Runner) Document(id, text string, cursor int) (string, error) {
 }
 
 // Overview returns all that is declared for a cell with this text.
-func (r *Runner) Overview(id, text string) *cell.Source {
-	return r.Notebook.Overview(id, cell.Read(&cell.Source{Name: "this cell", Text: text}))
+func (r *Runner) Overview(id, text string) *source.Source {
+	return r.Notebook.Overview(id, notebook.Read(&source.Source{Name: "this cell", Text: text}))
 }
 
 // code is the start of a cell as Go, with its statements in a block, where their variables have types.
 func code(text string) string {
-	c := cell.Read(&cell.Source{Text: text})
+	c := notebook.Read(&source.Source{Text: text})
 	body := c.Statements
 	for _, command := range c.Commands {
 		if command.StartsMain() {
-			body = cell.Position{Source: c.Source, Offset: command.End}
+			body = source.Position{Source: c.Source, Offset: command.End}
 		}
 	}
 	if body.Source == nil {

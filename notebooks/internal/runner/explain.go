@@ -6,19 +6,20 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/source"
 )
 
 // Explain words a cell's failure, the same on both engines. It leads with the student's own line, which it also returns.
-func Explain(err error) (text string, at cell.Position) {
-	if problems := cell.Errors(err); problems != nil {
+func Explain(err error) (text string, at source.Position) {
+	if problems := source.Errors(err); problems != nil {
 		return err.Error(), problems[0].Position
 	}
-	crash, ok := errors.AsType[*cell.Crash](err)
+	crash, ok := errors.AsType[*diagnostic.Crash](err)
 	if !ok || len(crash.Calls) == 0 {
 		return err.Error(), at
 	}
-	lead := func(call cell.Call, message string) string {
+	lead := func(call diagnostic.Call, message string) string {
 		return fmt.Sprintf("%s: %s\n    %s\n    ^", call.Line(), message, call.Code())
 	}
 	if crash.Fatal() && strings.Contains(crash.Message, "stack overflow") {
@@ -27,7 +28,7 @@ func Explain(err error) (text string, at cell.Position) {
 		for _, call := range crash.Calls {
 			times[call.Line()] += 1 + call.Repeats
 		}
-		call := slices.MaxFunc(crash.Calls, func(a, b cell.Call) int { return times[a.Line()] - times[b.Line()] })
+		call := slices.MaxFunc(crash.Calls, func(a, b diagnostic.Call) int { return times[a.Line()] - times[b.Line()] })
 		return lead(call, "stack overflow: this line is called again and again, and the recursion never stops."), call.Position
 	}
 	text = lead(crash.Calls[0], crash.Message)
@@ -35,7 +36,7 @@ func Explain(err error) (text string, at cell.Position) {
 		text += fmt.Sprintf("\n    … and %d more from the same line", first.Repeats)
 	}
 	if callers := crash.Calls[1:]; len(callers) > 0 {
-		text += "\n" + (&cell.Crash{Message: "called from", Calls: callers}).Error()
+		text += "\n" + (&diagnostic.Crash{Message: "called from", Calls: callers}).Error()
 	}
 	return text, crash.Calls[0].Position
 }

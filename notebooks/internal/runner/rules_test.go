@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 func TestACheckCellHoldsAnswersToItsRules(t *testing.T) {
@@ -13,7 +13,7 @@ func TestACheckCellHoldsAnswersToItsRules(t *testing.T) {
 	r := New(func() bool { return false })
 	run := func(id, code string) (printed string) {
 		r.Output.Begin(ForFile, func(e Event) { printed += e.Text })
-		if err := r.Run(t.Context(), id, &cell.Source{Name: "cell " + id, Text: code}); err != nil {
+		if err := r.Run(t.Context(), id, &source.Source{Name: "cell " + id, Text: code}); err != nil {
 			t.Fatal(err)
 		}
 		r.Output.End()
@@ -43,7 +43,7 @@ func TestAnExperimentInAnotherCellBreaksNoRule(t *testing.T) {
 		"// CHECK largest 1\n// FORBID slices.Max IN Largest\n%%\nfmt.Println(Largest(Child))",
 	} {
 		r.Output.Begin(ForFile, func(e Event) { printed += e.Text })
-		if err := r.Run(t.Context(), fmt.Sprint(i), &cell.Source{Name: fmt.Sprint("cell ", i), Text: code}); err != nil {
+		if err := r.Run(t.Context(), fmt.Sprint(i), &source.Source{Name: fmt.Sprint("cell ", i), Text: code}); err != nil {
 			t.Fatal(err)
 		}
 		r.Output.End()

@@ -11,16 +11,18 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/rules"
 	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // An Engine compiles and runs programs. What they print and display goes to the runner's Output.
 type Engine interface {
 	// Obey carries out some of a cell's command lines, before its Go is looked at.
-	Obey(ctx context.Context, source *cell.Source, commands []cell.Command) error
-	// Run is a [cell.Engine].
-	Run(ctx context.Context, p *cell.Program) error
+	Obey(ctx context.Context, src *source.Source, commands []notebook.Command) error
+	// Run is a [notebook.Engine].
+	Run(ctx context.Context, p *notebook.Program) error
 }
 
 // ErrInterrupted is the failure of a cell that was stopped.
@@ -29,7 +31,7 @@ var ErrInterrupted = errors.New("interrupted")
 // A Runner is one notebook. One goroutine at a time may use it.
 type Runner struct {
 	Output   Output
-	Notebook cell.Notebook
+	Notebook *notebook.Notebook
 	// Engine is yaegi until it is replaced.
 	Engine Engine
 	// HandIn answers the command %handin.
@@ -40,7 +42,7 @@ type Runner struct {
 
 // New returns a runner. When a program wants a line, ask passes that on, and reports whether there is anyone to [Runner.Type] it.
 func New(ask func() bool) *Runner {
-	r := new(Runner)
+	r := &Runner{Notebook: notebook.New()}
 	r.yaegi = newYaegi(&r.Output, &keyboard{ask: ask, lines: make(chan string, 1)})
 	r.Engine = r.yaegi
 	return r
@@ -49,13 +51,13 @@ func New(ask func() bool) *Runner {
 func (r *Runner) onYaegi() bool { return r.Engine == Engine(r.yaegi) }
 
 // Run runs a cell. Its id is empty if the client gives none.
-func (r *Runner) Run(ctx context.Context, id string, source *cell.Source) error {
-	return r.attend(ctx, func() error { return r.run(ctx, id, source) })
+func (r *Runner) Run(ctx context.Context, id string, src *source.Source) error {
+	return r.attend(ctx, func() error { return r.run(ctx, id, src) })
 }
 
 // Enter runs an input as the prompt does, by none of the rules of a notebook.
-func (r *Runner) Enter(ctx context.Context, source *cell.Source) error {
-	return r.attend(ctx, func() error { return r.yaegi.Enter(ctx, source) })
+func (r *Runner) Enter(ctx context.Context, src *source.Source) error {
+	return r.attend(ctx, func() error { return r.yaegi.Enter(ctx, src) })
 }
 
 func (r *Runner) attend(ctx context.Context, run func() error) error {
@@ -67,42 +69,45 @@ func (r *Runner) attend(ctx context.Context, run func() error) error {
 	return err
 }
 
-func (r *Runner) run(ctx context.Context, id string, source *cell.Source) error {
-	c := cell.Read(source)
+func (r *Runner) run(ctx context.Context, id string, src *source.Source) error {
+	c := notebook.Read(src)
 	r.Notebook.Delete(id)
-	if err := r.obey(ctx, source, c.Commands); err != nil {
-		r.Notebook.Add(id, c, cell.Refused)
+	if err := r.obey(ctx, src, c.Commands); err != nil {
+		r.Notebook.Add(id, c, notebook.Rejected)
 		return err
 	}
-	if len(cell.Split(c.Source)) == 0 && c.Err == nil && !slices.ContainsFunc(c.Commands, ShapesProgram) {
+	if len(source.Split(c.Source)) == 0 && c.Err == nil && !slices.ContainsFunc(c.Commands, ShapesProgram) {
 		return nil
 	}
 	if c.Err == nil && c.Statements.Source != nil && !r.onYaegi() {
-		r.Notebook.Add(id, c, cell.Refused)
-		return &cell.Error{Position: c.Statements, Message: "syntax error: non-declaration statement outside function body",
+		r.Notebook.Add(id, c, notebook.Rejected)
+		return &source.Error{Position: c.Statements, Message: "syntax error: non-declaration statement outside function body",
 			Hint: "statements go below a line that holds just %%: put one above this"}
 	}
-	rules := cell.ReadRules(source.Text)
-	return r.Notebook.Run(id, c, func(p *cell.Program) error {
-		if breach := session.Breach(p, rules); breach != nil && !p.Trial && !p.AtPrompt {
-			r.yaegi.note(breach.Error()) // like a check that fails, it does not stop a Run All
-			p.Trial = true
+	limits := rules.Read(src.Text)
+	c.Skip = session.SkipUnder(limits)
+	return r.Notebook.Run(ctx, id, c, func(ctx context.Context, p *notebook.Program) error {
+		if p.Mode == notebook.Execute {
+			if breach := session.Breach(p, limits); breach != nil {
+				r.yaegi.note(breach.Error()) // like a check that fails, it does not stop a Run All
+				p.Mode = notebook.CompileOnly
+			}
 		}
 		return r.Engine.Run(ctx, p)
 	}, r.yaegi.note)
 }
 
 // ShapesProgram reports whether a command says how its cell's Go is to be built or run. An Engine's Run heeds those.
-func ShapesProgram(c cell.Command) bool {
+func ShapesProgram(c notebook.Command) bool {
 	return c.StartsMain() || slices.Contains([]string{"%args", "%exec", "%test", "%wasm", "%capture"}, c.Name)
 }
 
 // obey answers the commands about declarations, of which the engine knows nothing, and passes on the rest.
-func (r *Runner) obey(ctx context.Context, source *cell.Source, commands []cell.Command) error {
-	if err := Refusal(source); err != nil && r.onYaegi() {
+func (r *Runner) obey(ctx context.Context, src *source.Source, commands []notebook.Command) error {
+	if err := Refusal(src); err != nil && r.onYaegi() {
 		return err
 	}
-	var rest []cell.Command
+	var rest []notebook.Command
 	for _, command := range commands {
 		switch command.Name {
 		case "%ls", "%list":
@@ -110,7 +115,7 @@ func (r *Runner) obey(ctx context.Context, source *cell.Source, commands []cell.
 		case "%rm", "%remove":
 			r.remove(strings.Fields(command.Argument))
 		case DrillCommand:
-			if err := r.drill(ctx, source, command); err != nil {
+			if err := r.drill(ctx, src, command); err != nil {
 				return err
 			}
 		case "%handin":
@@ -119,7 +124,7 @@ func (r *Runner) obey(ctx context.Context, source *cell.Source, commands []cell.
 			}
 		case "%reset":
 			if command.Argument == "" {
-				r.Notebook = cell.Notebook{}
+				r.Notebook = notebook.New()
 			}
 			fallthrough
 		default:
@@ -131,7 +136,7 @@ func (r *Runner) obey(ctx context.Context, source *cell.Source, commands []cell.
 	if rest == nil {
 		return nil
 	}
-	return r.Engine.Obey(ctx, source, rest)
+	return r.Engine.Obey(ctx, src, rest)
 }
 
 func (r *Runner) list() {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 func TestALastingValueCallsCodeAsItStands(t *testing.T) {
@@ -23,7 +23,7 @@ func TestALastingValueCallsCodeAsItStands(t *testing.T) {
 			id, code, _ := strings.Cut(step, " ")
 			printed = ""
 			r.Output.Begin(ForFile, func(e Event) { printed += e.Text })
-			err := r.Run(t.Context(), id, &cell.Source{Name: "cell " + id, Text: code})
+			err := r.Run(t.Context(), id, &source.Source{Name: "cell " + id, Text: code})
 			r.Output.End()
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)

@@ -6,8 +6,9 @@ import (
 	"strconv"
 
 	"queenslab/notebooks/show"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // yaegi is the engine that needs no Go toolchain.
@@ -44,7 +45,7 @@ A cell of statements with no %% runs as at the Go prompt, and its values last.
 `
 
 // Obey gets only what Refusal allows.
-func (y *yaegi) Obey(_ context.Context, _ *cell.Source, commands []cell.Command) error {
+func (y *yaegi) Obey(_ context.Context, _ *source.Source, commands []notebook.Command) error {
 	for _, command := range commands {
 		if command.Name == "%help" {
 			y.output.Print("stdout", help)
@@ -58,26 +59,26 @@ func (y *yaegi) Obey(_ context.Context, _ *cell.Source, commands []cell.Command)
 }
 
 // Refusal says which of a cell's command lines the yaegi engine cannot run, if any.
-func Refusal(source *cell.Source) error {
-	for _, command := range cell.Commands(source.Text) {
+func Refusal(src *source.Source) error {
+	for _, command := range notebook.Commands(src.Text) {
 		switch command.Name {
 		case "%%", "%main", "%args", "%exec", "%ls", "%list", "%rm", "%remove", "%reset", "%help", "%handin", DrillCommand:
 			continue
 		case "!":
 			command.Name = "a shell line"
 		}
-		return &cell.Error{Position: cell.Position{Source: source, Offset: command.Start},
+		return &source.Error{Position: source.Position{Source: src, Offset: command.Start},
 			Message: "the yaegi engine cannot run " + command.Name, Hint: "%help lists its commands; the others need the GoNB engine"}
 	}
 	return nil
 }
 
-func (y *yaegi) Run(ctx context.Context, p *cell.Program) error {
+func (y *yaegi) Run(ctx context.Context, p *notebook.Program) error {
 	return y.Session.Run(ctx, p, Arguments(p.Cell)...)
 }
 
 // Arguments returns those that a cell gives its program.
-func Arguments(c *cell.Cell) (args []string) {
+func Arguments(c *notebook.Cell) (args []string) {
 	for _, command := range c.Commands {
 		if !ShapesProgram(command) || command.Name == "%capture" || command.Name == "%wasm" {
 			continue

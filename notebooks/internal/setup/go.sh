@@ -34,13 +34,11 @@ if [ "$*" = get ] && (go_reading list -deps . >/dev/null 2>&1); then
 	exit 0
 fi
 
-# Go 1.26.0 starts a module at the language of Go 1.25, which lacks new(42).
+# Cells are Go 1.26, whichever toolchain this is. Left alone, it would start
+# GoNB's module at its own version, or at the one before.
 if [ "$1 $2" = "mod init" ]; then
 	go "$@" || exit
-	case $(GOWORK=off go list -m -f '{{.GoVersion}}') in
-	1.25*) GOWORK=off exec go mod edit -go=1.26.0 ;;
-	esac
-	exit 0
+	GOWORK=off exec go mod edit -go=1.26.0
 fi
 
 case $1 in

@@ -101,7 +101,7 @@ func (k *Kernel) findGo(ctx context.Context) error {
 	}
 	var out bytes.Buffer
 	err = inScratch(tree{"go.mod": k.module.files["go.mod"]}, func(dir string) error {
-		cmd := goCommand(dir, launcher, "env", "GOVERSION", "GOROOT")
+		cmd := gocmd.Command(dir, launcher, "env", "GOVERSION", "GOROOT")
 		cmd.Env, cmd.Stdout = append(cmd.Env, "GOWORK=off"), &out
 		return k.Step("Finding Go", func() error { return process.Run(ctx, cmd) })
 	})
@@ -186,7 +186,7 @@ func (k *Kernel) build(ctx context.Context, into string, programs []string, back
 			// One job at a time, since priority counts only within a session on Linux.
 			argv = append([]string{nice, "-n", "19", argv[0], "build", "-p=1"}, argv[2:]...)
 		}
-		cmd := goCommand(dir, argv...)
+		cmd := gocmd.Command(dir, argv...)
 		cmd.Env = append(cmd.Env, "GOWORK=off")
 		return process.Run(ctx, cmd)
 	})
@@ -216,12 +216,7 @@ func (k *Kernel) Workspace(work func(dir string) error) error {
 
 // Go returns the go command with the settings of cells, to run in dir.
 func (k *Kernel) Go(dir string, args ...string) *exec.Cmd {
-	return goCommand(dir, append([]string{filepath.Join(k.goBin, "go")}, args...)...)
-}
-
-// goCommand takes no context, since package process is what stops it and its children.
-func goCommand(dir string, argv ...string) *exec.Cmd {
-	return gocmd.Command(context.Background(), dir, argv...)
+	return gocmd.Command(dir, append([]string{filepath.Join(k.goBin, "go")}, args...)...)
 }
 
 // inScratch runs work in a temporary folder that holds files.

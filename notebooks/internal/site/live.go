@@ -9,6 +9,7 @@ import (
 
 	"queenslab/notebooks/internal/live"
 	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/queens/draw/figure"
 )
 
 // MakeLive has the pages run their cells, on a [live.Runtime]. A page that is alone holds it.
@@ -90,7 +91,7 @@ func (p *page) liveSources() string {
 		sources += " 'self' file:"
 	}
 	if !p.trusted { // beside a hash, a browser ignores 'unsafe-inline'
-		_, player := live.Player()
+		_, player := figure.PlayerScript()
 		sources += hashSource(live.Script()) + hashSource(player)
 		if p.plan.Runtime == "" {
 			sources += hashSource(string(p.site.runtime))

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"queenslab/notebooks/internal/live"
 	"queenslab/queens/draw/figure"
 )
 
@@ -33,7 +32,7 @@ func (f *fragment) revivePlayer(n *html.Node) {
 		f.lostScript = true
 		return
 	}
-	tag, script := live.Player()
+	tag, script := figure.PlayerScript()
 	n.Data, n.DataAtom = tag, 0
 	setAttribute(n, "class", playerClass)
 	n.Parent.InsertBefore(raw("<script>"+script+"</script>"), n.NextSibling)
@@ -41,7 +40,7 @@ func (f *fragment) revivePlayer(n *html.Node) {
 
 // withEachScriptOnce keeps the first copy of the player's script and of the question's. In a notebook, each output needs its own.
 func withEachScriptOnce(body string) string {
-	_, player := live.Player()
+	_, player := figure.PlayerScript()
 	for _, script := range []string{player, figure.QuestionScript} {
 		element := "<script>" + script + "</script>"
 		if before, after, found := strings.Cut(body, element); found {

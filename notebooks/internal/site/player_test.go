@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	. "queenslab/notebooks/internal/labtest"
-	"queenslab/notebooks/internal/live"
 	"queenslab/queens/draw/figure"
 )
 
@@ -41,7 +40,7 @@ func TestAPageHoldsEachScriptOnce(t *testing.T) {
 	player := figure.Player{Panels: []figure.Panel{{Label: "shapes", Width: 9, Height: 9}}}
 	player.Add("A step.", []string{`<rect width="9"/>`})
 	output := shown("text/html", figure.Question{Truth: "1", Below: player.HTML()}.HTML())
-	_, playerScript := live.Player()
+	_, playerScript := figure.PlayerScript()
 	for _, isTrusted := range []bool{false, true} {
 		twice := source(t, "a.ipynb", output, output)
 		twice.Trusted = isTrusted
@@ -53,7 +52,7 @@ func TestAPageHoldsEachScriptOnce(t *testing.T) {
 }
 
 func TestAStrangersPlayerOnlyDraws(t *testing.T) {
-	_, ours := live.Player()
+	_, ours := figure.PlayerScript()
 	for _, c := range []struct {
 		pieces []string
 		plays  bool

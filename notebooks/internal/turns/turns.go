@@ -1,17 +1,42 @@
-// Package turns is how package show and our kernel keep a cell's output in order on GoNB, where
-// standard output, standard error and pictures travel by three ways and overtake each other.
+// Package turns is how package show hands pictures to our kernel on GoNB, in their turn among the cell's output.
 //
-// Before each picture, show writes [Mark] to both streams, and it gives the picture a form of [MIMEType].
-// The kernel takes those out, and shows the picture at that place.
+// GoNB's own pipe for displays will not do. It is overtaken by standard output, and it loses what is
+// unread when the program ends. A program can ask GoNB to catch up, but if Stop ends the program
+// meanwhile, GoNB panics. So a picture travels inside standard output instead, as an escape
+// sequence, and an empty one marks the same place in standard error. The kernel takes both out.
 package turns
 
+import (
+	"encoding/base64"
+	"encoding/json"
+)
+
 const (
-	// File is in GoNB's folder while the kernel that is listening will take the marks out.
+	// File is in GoNB's folder while a kernel is listening that takes pictures so.
 	File = "queenslab-takes-turns"
 	// Keyboard is the socket in GoNB's folder at which a program asks the kernel for a line of input.
 	Keyboard = "keyboard"
-	// Mark is an escape sequence that terminals ignore.
-	Mark = "\x1b_queenslab picture\x1b\\"
-	// MIMEType tells a picture that has marks from what other packages display.
-	MIMEType = "application/vnd.queenslab.turn"
+	// Start and End surround a picture. Terminals ignore such a sequence.
+	Start, End = "\x1b_queenslab picture ", "\x1b\\"
 )
+
+// A Picture is a display's forms, by MIME type. One with an ID replaces the last with the same.
+type Picture struct {
+	ID    string
+	Forms map[string]any
+}
+
+// Encode returns the picture's escape sequence. It is all ASCII, since GoNB may cut the stream inside a character.
+func (p Picture) Encode() string {
+	data, _ := json.Marshal(p) // the forms are strings
+	return Start + base64.StdEncoding.EncodeToString(data) + End
+}
+
+// Decode reads what stood between Start and End.
+func Decode(text string) (p Picture, err error) {
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err == nil {
+		err = json.Unmarshal(data, &p)
+	}
+	return p, err
+}

@@ -2,41 +2,42 @@ package figure
 
 import (
 	"fmt"
-	"go/scanner"
 	"go/token"
 	"html"
 	"strings"
+
+	"queenslab/internal/lexer"
 )
+
+var styles = map[lexer.Class]string{
+	lexer.Keyword: "font-weight:bold", lexer.Comment: "font-style:italic;opacity:0.7", lexer.String: "color:" + Green,
+}
 
 // Highlight returns each line of Go source as HTML. If name is not nil, it is
 // asked for the HTML of each identifier, whose line and byte column count from 1,
 // and may return "" to leave it plain.
 func Highlight(source string, name func(line, column int, name string) string) []string {
 	source = strings.ReplaceAll(source, "\r", "")
+	classes := map[int]lexer.Class{}
+	for _, span := range lexer.Colour(source) {
+		classes[span.Start] = span.Class
+	}
 	file := token.NewFileSet().AddFile("", -1, len(source))
-	var s scanner.Scanner
-	s.Init(file, []byte(source), nil, scanner.ScanComments)
+	file.SetLinesForContent([]byte(source))
 	var out strings.Builder
 	done := 0
-	for {
-		pos, tok, text := s.Scan()
-		if tok == token.EOF {
-			break
-		}
-		markup := ""
-		switch at := file.PositionFor(pos, false); {
-		case tok == token.IDENT && name != nil:
+	tokens, _ := lexer.Tokens(source)
+	for _, t := range tokens {
+		text, markup := source[t.Start:t.End], ""
+		if at := file.Position(file.Pos(t.Start)); t.Token == token.IDENT && name != nil {
 			markup = name(at.Line, at.Column, text)
-		case tok.IsKeyword():
-			markup = "<b>" + text + "</b>"
-		case tok == token.COMMENT:
-			markup = styled(text, "font-style:italic;opacity:0.7")
-		case tok == token.STRING || tok == token.CHAR:
-			markup = styled(text, "color:"+Green)
 		}
-		if start := file.Offset(pos); markup != "" {
-			out.WriteString(html.EscapeString(source[done:start]) + markup)
-			done = start + len(text)
+		if class, isColoured := classes[t.Start]; markup == "" && text != "" && isColoured && styles[class] != "" {
+			markup = styled(text, styles[class])
+		}
+		if markup != "" {
+			out.WriteString(html.EscapeString(source[done:t.Start]) + markup)
+			done = t.End
 		}
 	}
 	out.WriteString(html.EscapeString(source[done:]))

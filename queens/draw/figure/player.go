@@ -123,12 +123,16 @@ func (p *Player) HTML() string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(data) // strings and numbers cannot fail
 
-	// The element is named for its code, so that players saved by different
-	// releases can share a page.
-	tag := fmt.Sprintf("queenslab-player-%08x", crc32.ChecksumIEEE([]byte(playerScript+playerStyle)))
-	return Frame(p.Title, fmt.Sprintf("<%s class=\"queenslab-player\" data-story='%s'>%s</%[1]s><script>(%[4]s)(%[1]q,`%[5]s`)</script>",
-		tag, strings.NewReplacer("&", "&amp;", "'", "&#39;", "<", "&lt;").Replace(strings.TrimSpace(story.String())),
-		p.still(), playerScript, playerStyle), p.Note)
+	tag, script := PlayerScript()
+	escaped := strings.NewReplacer("&", "&amp;", "'", "&#39;", "<", "&lt;").Replace(strings.TrimSpace(story.String()))
+	return Frame(p.Title, fmt.Sprintf("<%s class=\"queenslab-player\" data-story='%s'>%s</%[1]s><script>%[4]s</script>", tag, escaped, p.still(), script), p.Note)
+}
+
+// PlayerScript returns the name of a [Player]'s element, and the script that defines it. The element
+// is named for its code, so that players which were saved by different releases can share a page.
+func PlayerScript() (tag, script string) {
+	tag = fmt.Sprintf("queenslab-player-%08x", crc32.ChecksumIEEE([]byte(playerScript+playerStyle)))
+	return tag, fmt.Sprintf("(%s)(%q,`%s`)", playerScript, tag, playerStyle)
 }
 
 func (p *Player) still() string {

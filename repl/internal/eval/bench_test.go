@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 
 	"github.com/traefik/yaegi/interp"
 	"github.com/traefik/yaegi/stdlib"
@@ -90,7 +90,7 @@ func BenchmarkLongSession(b *testing.B) {
 				text = fmt.Sprintf(text, i, i-1)
 			}
 			start := time.Now()
-			if err := s.Eval(b.Context(), &cell.Source{Text: text}); err != nil {
+			if err := s.Eval(b.Context(), &source.Source{Text: text}); err != nil {
 				b.Fatal(err)
 			}
 			if took := float64(time.Since(start)); 6 <= i && i < 15 {

@@ -14,11 +14,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/lower"
 	"queenslab/repl/internal/eval/rt"
 	"queenslab/repl/internal/eval/stdlib"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // Options connect a session to the world.
@@ -96,8 +96,8 @@ type Input struct {
 }
 
 // Eval compiles an input and runs it.
-func (s *Session) Eval(ctx context.Context, source *cell.Source) error {
-	input, err := s.Compile(source)
+func (s *Session) Eval(ctx context.Context, src *source.Source) error {
+	input, err := s.Compile(src)
 	if err != nil {
 		return err
 	}
@@ -105,12 +105,12 @@ func (s *Session) Eval(ctx context.Context, source *cell.Source) error {
 }
 
 // Compile prepares an input, which must then be run. On an error it changes nothing.
-func (s *Session) Compile(source *cell.Source) (*Input, error) {
-	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Input(source) })
+func (s *Session) Compile(src *source.Source) (*Input, error) {
+	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Input(src) })
 }
 
 // RunProgram runs a complete program by the compiler's rules alone.
-func (s *Session) RunProgram(ctx context.Context, packages ...cell.Package) error {
+func (s *Session) RunProgram(ctx context.Context, packages ...source.Package) error {
 	input, err := s.compileProgram(packages)
 	if err != nil {
 		return err
@@ -120,17 +120,17 @@ func (s *Session) RunProgram(ctx context.Context, packages ...cell.Package) erro
 }
 
 // CompileProgram says why RunProgram would refuse a program, if it would.
-func (s *Session) CompileProgram(packages ...cell.Package) error {
+func (s *Session) CompileProgram(packages ...source.Package) error {
 	_, err := s.compileProgram(packages)
 	return err
 }
 
-func (s *Session) compileProgram(packages []cell.Package) (*Input, error) {
+func (s *Session) compileProgram(packages []source.Package) (*Input, error) {
 	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Program(packages...) })
 }
 
 // CompilePackages is Compile, for a program whose last package's names are to stay in the session.
-func (s *Session) CompilePackages(packages []cell.Package) (*Input, error) {
+func (s *Session) CompilePackages(packages []source.Package) (*Input, error) {
 	return s.compile(func() ([]*typecheck.Unit, error) { return s.checker.Load(packages...) })
 }
 

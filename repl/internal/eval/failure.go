@@ -4,7 +4,7 @@ import (
 	"errors"
 	"go/token"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval/rt"
 )
 
@@ -14,7 +14,7 @@ var ErrInterrupted = rt.ErrInterrupted
 // An Exit is a call of os.Exit.
 type Exit = rt.Exit
 
-// describe turns a panic or a fatal error into a [*cell.Crash].
+// describe turns a panic or a fatal error into a [*diagnostic.Crash].
 func (s *Session) describe(err error) error {
 	p, ok := errors.AsType[*rt.Panic](err)
 	if !ok {
@@ -22,13 +22,13 @@ func (s *Session) describe(err error) error {
 	}
 	s.program.Lock()
 	defer s.program.Unlock()
-	crash, omitted := &cell.Crash{Message: p.Heading()}, 0
+	crash, omitted := &diagnostic.Crash{Message: p.Heading()}, 0
 	for i, site := range p.Trace {
 		if i == rt.TraceEnds {
 			omitted = p.Omitted
 		}
 		if at := s.checker.Position(site.Pos); at.Source != nil && at.Source.Name != "" {
-			crash.Calls = append(crash.Calls, cell.Call{Position: at, Function: site.Function, Repeats: site.Repeats, Omitted: omitted})
+			crash.Calls = append(crash.Calls, diagnostic.Call{Position: at, Function: site.Function, Repeats: site.Repeats, Omitted: omitted})
 			omitted = 0
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/source"
 )
 
 var (
@@ -82,7 +82,7 @@ func runProgram(t *testing.T, name, text string) (string, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	defer cancel()
 	s := newSession(t)
-	err := s.RunProgram(ctx, cell.OneFile(&cell.Source{Name: name, Text: text}))
+	err := s.RunProgram(ctx, source.OneFile(&source.Source{Name: name, Text: text}))
 	if errors.Is(err, eval.Exit(0)) {
 		err = nil
 	}

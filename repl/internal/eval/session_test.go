@@ -6,8 +6,8 @@ import (
 	"sync"
 	"testing"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/source"
 )
 
 // A session collects standard output and standard error together, as go test/run does.
@@ -48,7 +48,7 @@ func (s *session) output() string {
 
 func (s *session) must(input string) string {
 	s.tb.Helper()
-	if err := s.Eval(s.tb.Context(), &cell.Source{Name: "input", Text: input}); err != nil {
+	if err := s.Eval(s.tb.Context(), &source.Source{Name: "input", Text: input}); err != nil {
 		s.tb.Fatalf("%s\n%v", input, err)
 	}
 	return s.output()
@@ -69,7 +69,7 @@ func TestReflectRefusesWhatItCannotAnswer(t *testing.T) {
 		`v := reflect.ValueOf(errors.New("")).Elem(); v.Set(v)`:            "setting a errors.errorString",
 		`reflect.ValueOf(new(error)).Elem().Set(reflect.ValueOf(T{X: 1}))`: "from a main.T to a error",
 	} {
-		err := s.Eval(t.Context(), &cell.Source{Name: "input", Text: input})
+		err := s.Eval(t.Context(), &source.Source{Name: "input", Text: input})
 		if err == nil || !strings.Contains(err.Error(), refused) || !strings.Contains(err.Error(), "is not supported") {
 			t.Errorf("%s gives %v", input, err)
 		}

@@ -14,11 +14,12 @@ import (
 	"strings"
 	"sync"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval/rt"
 	"queenslab/repl/internal/eval/stdlib"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/probe"
+	"queenslab/repl/source"
 )
 
 // A Stepper is the [probe.Runner] that needs no toolchain. Each program gets a session of its own.
@@ -28,7 +29,7 @@ type Stepper struct {
 
 // Check implements [probe.Runner].
 func (Stepper) Check(_ context.Context, code string) ([]probe.Problem, error) {
-	_, err := typecheck.New().Program(cell.OneFile(&cell.Source{Name: probe.FileName, Text: code}))
+	_, err := typecheck.New().Program(source.OneFile(&source.Source{Name: probe.FileName, Text: code}))
 	return refusals(code, err), nil
 }
 
@@ -59,11 +60,11 @@ func (stepper Stepper) Run(ctx context.Context, code string) (probe.Outcome, err
 
 	limited, cancel := context.WithTimeout(ctx, probe.MaxRunTime)
 	defer cancel()
-	err = s.RunProgram(limited, cell.OneFile(&cell.Source{Name: probe.FileName, Text: code}))
+	err = s.RunProgram(limited, source.OneFile(&source.Source{Name: probe.FileName, Text: code}))
 	run.mu.Lock()
 	defer run.mu.Unlock()
 	o := probe.Outcome{Steps: slices.Clip(run.steps), Output: run.output.String()}
-	crash, crashed := errors.AsType[*cell.Crash](err)
+	crash, crashed := errors.AsType[*diagnostic.Crash](err)
 	switch _, exited := errors.AsType[Exit](err); {
 	case err == nil || errors.Is(err, Exit(0)):
 	case errors.Is(err, ErrInterrupted):
@@ -82,7 +83,7 @@ func (stepper Stepper) Run(ctx context.Context, code string) (probe.Outcome, err
 }
 
 func refusals(code string, err error) (problems []probe.Problem) {
-	for _, e := range cell.Errors(err) {
+	for _, e := range source.Errors(err) {
 		problems = append(problems, probe.Problem{Line: usersLine(code, e.Offset), Message: e.Message})
 	}
 	if problems == nil && err != nil {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
+	"queenslab/repl/source"
 )
 
 // Other tests hold the fast way to the compiler's answers for the same programs.
@@ -33,7 +33,7 @@ func TestThePlainWayAgreesWithTheFast(t *testing.T) {
 		}
 		want, _ := runProgram(t, name, string(text))
 		plain := sessionWith(t, eval.Options{Plain: true})
-		err = plain.RunProgram(t.Context(), cell.OneFile(&cell.Source{Name: name, Text: string(text)}))
+		err = plain.RunProgram(t.Context(), source.OneFile(&source.Source{Name: name, Text: string(text)}))
 		if got := plain.output(); err != nil || got != want {
 			t.Errorf("%s: error %v\n%s", name, err, firstDifference(got, want))
 		}
@@ -45,7 +45,7 @@ func TestTheListingShowsWhatTheSpeedUpsDo(t *testing.T) {
 		var listing strings.Builder
 		s := sessionWith(t, eval.Options{Listing: &listing, Plain: plain})
 		program := "package main\nfunc twice(n int) int { return 2 * n }\nfunc main() { println(twice(4)) }"
-		if err := s.RunProgram(t.Context(), cell.OneFile(&cell.Source{Name: "main.go", Text: program})); err != nil {
+		if err := s.RunProgram(t.Context(), source.OneFile(&source.Source{Name: "main.go", Text: program})); err != nil {
 			t.Fatal(err)
 		}
 		text := listing.String()

@@ -10,9 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/eval/host/catalog"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // A declaration is an item with the unit that checked it.
@@ -33,7 +34,7 @@ type background struct {
 	*names
 	all     []declaration
 	newest  map[string]types.Object // by name; a method's has its type's position in it
-	owners  map[cell.Position]int   // the index in all that declares each object
+	owners  map[source.Position]int // the index in all that declares each object
 	chosen  map[int]bool
 	defined []string // by the code itself, as functions, types, constants or with var
 }
@@ -42,19 +43,19 @@ type background struct {
 // that they need, as loose source to put above it. Where one of them uses a name
 // that has since been declared again, the older meaning is given another name.
 func Background(c *typecheck.Checker, units []*typecheck.Unit, code string) string {
-	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[cell.Position]int{}, chosen: map[int]bool{}}
+	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[source.Position]int{}, chosen: map[int]bool{}}
 	for _, u := range units {
 		for _, item := range u.Items {
 			b.index(declaration{item, u})
 		}
 	}
-	source := &cell.Source{Text: code}
-	for _, chunk := range cell.Split(source) {
-		if chunk.Kind == cell.Declaration {
-			b.defined = append(b.defined, c.Declares(&cell.Source{Text: chunk.Text()})...)
+	src := &source.Source{Text: code}
+	for _, chunk := range source.Split(src) {
+		if chunk.Kind == source.Declaration {
+			b.defined = append(b.defined, c.Declares(&source.Source{Text: chunk.Text()})...)
 		}
 	}
-	words := cell.Words(code)
+	words := lexer.Words(code)
 	for _, word := range words {
 		b.spelled[word] = true
 		if pkg := b.packageCalled(word, code); pkg != nil && b.newest[word] == nil {
@@ -162,11 +163,11 @@ func (b *background) write(d declaration) (text string) {
 		}
 		text = "var " + b.of(d.Result) + text
 	case define != nil:
-		edits := map[token.Pos]edit{define.TokPos: {len(":="), "="}}
+		edits := respelling{define.TokPos: "="}
 		for _, left := range define.Lhs {
 			name := left.(*ast.Ident)
 			if obj := d.unit.Info.ObjectOf(name); slices.Contains(variables, obj) && !slices.Contains(d.Declares, obj) {
-				edits[name.Pos()] = edit{len(name.Name), "_"} // it only assigned to this one
+				edits[name.Pos()] = "_" // it only assigned to this one
 			}
 		}
 		text = "var " + b.text(d.unit, define, edits)
@@ -184,7 +185,7 @@ func (b *background) write(d declaration) (text string) {
 // packageCalled returns the package from which code selects under a name, or nil.
 func (b *background) packageCalled(name, code string) *types.Package {
 	var members []string
-	tokens, _ := cell.Tokens(code)
+	tokens, _ := lexer.Tokens(code)
 	for i, t := range tokens[:max(0, len(tokens)-2)] {
 		if code[t.Start:t.End] == name && tokens[i+1].Token == token.PERIOD {
 			members = append(members, code[tokens[i+2].Start:tokens[i+2].End])

@@ -3,12 +3,11 @@ package export
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // A function that was corrected has its last version in the program, under its own name.
@@ -27,7 +26,7 @@ type earlierCopy struct {
 }
 
 // family is the same for all the versions of a function.
-func (n *names) family(obj types.Object) cell.Position {
+func (n *names) family(obj types.Object) source.Position {
 	if fn, ok := obj.(*types.Func); ok {
 		obj = n.checker.Original(fn.Origin())
 	}
@@ -35,7 +34,7 @@ func (n *names) family(obj types.Object) cell.Position {
 }
 
 func (e *exporter) findVersions() {
-	methods := map[string]cell.Chunk{}
+	methods := map[string]source.Chunk{}
 	for turn, u := range e.units {
 		for _, item := range u.Items {
 			decl, ok := item.Node.(*ast.FuncDecl)
@@ -84,26 +83,26 @@ func (e *exporter) calls(u *typecheck.Unit, code ast.Node, turn int) (names []*a
 }
 
 // lasting is asThen, but code that makes a function variable gets the last versions, as that variable does at the prompt.
-func (e *exporter) lasting(u *typecheck.Unit, code ast.Node, turn int, variables ...types.Object) map[token.Pos]edit {
+func (e *exporter) lasting(u *typecheck.Unit, code ast.Node, turn int, variables ...types.Object) respelling {
 	if !slices.ContainsFunc(variables, func(v types.Object) bool { _, ok := v.Type().Underlying().(*types.Signature); return ok }) {
 		return e.asThen(u, code, turn)
 	}
 	if names, _ := e.calls(u, code, turn); names != nil && len(e.superseded) > 0 {
 		e.differs("gives " + variables[0].Name() + " the last version of each function from the start")
 	}
-	return map[token.Pos]edit{}
+	return respelling{}
 }
 
 // asThen returns the edits that make some code call what it did at a turn.
-func (e *exporter) asThen(u *typecheck.Unit, code ast.Node, turn int) map[token.Pos]edit {
-	edits := map[token.Pos]edit{}
+func (e *exporter) asThen(u *typecheck.Unit, code ast.Node, turn int) respelling {
+	edits := respelling{}
 	if len(e.superseded) == 0 {
 		return edits
 	}
 	names, meant := e.calls(u, code, turn)
 	for i, v := range meant {
 		if copied := e.copyOf(v, turn); copied != "" {
-			edits[names[i].Pos()] = edit{len(names[i].Name), copied}
+			edits[names[i].Pos()] = copied
 		}
 	}
 	return edits
@@ -124,7 +123,7 @@ func (e *exporter) copyOf(v version, turn int) string {
 	if name := v.decl.Name; corrected && e.copies[key] == "" {
 		e.copies[key] = e.unused(name.Name)
 		edits := e.asThen(v.unit, v.decl, turn)
-		edits[name.Pos()] = edit{len(name.Name), e.copies[key]}
+		edits[name.Pos()] = e.copies[key]
 		fmt.Fprintf(&e.earlier, "// %s is %s as it ran before a correction.\n%s\n\n", e.copies[key], name.Name, e.text(v.unit, v.decl, edits))
 		e.differs("keeps numbered copies of corrected functions, for the inputs that ran them earlier")
 	}

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 type exporter struct {
@@ -24,9 +24,9 @@ type exporter struct {
 	units   []*typecheck.Unit
 	global  map[types.Object]bool
 	read    map[types.Object]bool
-	written map[cell.Chunk]bool
+	written map[source.Chunk]bool
 
-	versions    map[cell.Position][]version // by family
+	versions    map[source.Position][]version // by family
 	superseded  map[*ast.FuncDecl]bool
 	copies      map[earlierCopy]string
 	differences []string
@@ -38,8 +38,8 @@ type exporter struct {
 func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, []string, error) {
 	names, renamedTypes := chooseNames(c, units)
 	e := &exporter{
-		names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[cell.Chunk]bool{},
-		versions: map[cell.Position][]version{}, superseded: map[*ast.FuncDecl]bool{}, copies: map[earlierCopy]string{},
+		names: names, units: units, global: map[types.Object]bool{}, read: map[types.Object]bool{}, written: map[source.Chunk]bool{},
+		versions: map[source.Position][]version{}, superseded: map[*ast.FuncDecl]bool{}, copies: map[earlierCopy]string{},
 	}
 	for _, t := range renamedTypes {
 		e.differs(fmt.Sprintf("renames the type %s of %s to %s", t.Name(), e.key(t).Line(), e.of(t)))
@@ -53,14 +53,14 @@ func Program(c *typecheck.Checker, units []*typecheck.Unit) (string, []string, e
 			e.statements(u, turn)
 		}
 	}
-	source, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n\n%s", e.imports(), &e.top, &e.main, &e.earlier))
+	src, err := format.Source(fmt.Appendf(nil, "package main\n\n%s\n%sfunc main() {\n%s}\n\n%s", e.imports(), &e.top, &e.main, &e.earlier))
 	if err == nil {
-		_, err = typecheck.New().Program(cell.OneFile(&cell.Source{Name: "the program", Text: string(source)}))
+		_, err = typecheck.New().Program(source.OneFile(&source.Source{Name: "the program", Text: string(src)}))
 	}
 	if err != nil {
 		return "", nil, fmt.Errorf("the inputs do not make one valid program:\n%w", err)
 	}
-	return string(source), e.differences, nil
+	return string(src), e.differences, nil
 }
 
 // assigned returns the variables on the left of a top-level :=.
@@ -110,12 +110,12 @@ func (e *exporter) findGlobals() {
 				if name, ok := n.(*ast.Ident); ok && u.Info.Uses[name] != nil {
 					obj := u.Info.Uses[name]
 					e.read[obj] = e.read[obj] || !isTarget(name, stack)
-					e.global[obj] = e.global[obj] || item.Kind == cell.Declaration && !isVar(item)
+					e.global[obj] = e.global[obj] || item.Kind == source.Declaration && !isVar(item)
 				}
 				return true
 			})
 			for _, obj := range item.Declares {
-				e.global[obj] = e.global[obj] || item.Kind == cell.Declaration || defers(u)
+				e.global[obj] = e.global[obj] || item.Kind == source.Declaration || defers(u)
 			}
 		}
 	}
@@ -196,7 +196,7 @@ func (e *exporter) statements(u *typecheck.Unit, turn int) {
 		define, variables := assigned(u, item)
 		edits := e.lasting(u, item.Node, turn, variables...)
 		if define != nil && e.global[variables[0]] {
-			edits[define.TokPos] = edit{len(":="), "="}
+			edits[define.TokPos] = "="
 		}
 		text := e.text(u, item.Node, edits)
 		switch {

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // names gives each thing that is visible across inputs a name of its own in the program.
@@ -18,7 +19,7 @@ type names struct {
 	checker  *typecheck.Checker
 	spelled  map[string]bool // every identifier of the session, at any depth
 	taken    map[string]bool
-	declared map[cell.Position]string
+	declared map[source.Position]string
 	packages map[string]string // by import path
 	imported map[string]bool
 }
@@ -39,7 +40,7 @@ func referent(u *typecheck.Unit, name *ast.Ident, stack []ast.Node) types.Object
 func newNames(c *typecheck.Checker) *names {
 	return &names{
 		checker: c, spelled: map[string]bool{}, taken: map[string]bool{"main": true, "init": true, "fmt": true},
-		declared: map[cell.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
+		declared: map[source.Position]string{}, packages: map[string]string{"fmt": "fmt"}, imported: map[string]bool{},
 	}
 }
 
@@ -61,7 +62,7 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (n *names, renam
 					case *types.PkgName:
 						packages = append(packages, obj)
 					case *types.Label:
-						if item.Kind == cell.Statement && obj.Pos() == name.Pos() {
+						if item.Kind == source.Statement && obj.Pos() == name.Pos() {
 							labels = append(labels, obj)
 						}
 					default:
@@ -91,7 +92,7 @@ func chooseNames(c *typecheck.Checker, units []*typecheck.Unit) (n *names, renam
 // nameDeclarations gives each name to the last thing that had it, which is what a reader, or a marker, looks for.
 func (n *names) nameDeclarations(objects []types.Object) (renamedTypes []types.Object) {
 	objects = slices.DeleteFunc(objects, func(obj types.Object) bool { return obj.Name() == "_" || typecheck.Receiver(obj) != nil })
-	families := map[cell.Position]string{}
+	families := map[source.Position]string{}
 	for _, obj := range slices.Backward(objects) {
 		if !n.taken[obj.Name()] {
 			families[n.family(obj)] = n.claim(obj.Name())
@@ -110,7 +111,7 @@ func (n *names) nameDeclarations(objects []types.Object) (renamedTypes []types.O
 }
 
 // key identifies a declaration by its place in the text, which survives its being checked again.
-func (n *names) key(obj types.Object) cell.Position {
+func (n *names) key(obj types.Object) source.Position {
 	at := n.checker.Position(obj.Pos())
 	if obj.Name() == typecheck.ResultName && at.Source != nil {
 		at.Offset = -1 - at.Offset // a result has the position of its expression, where a local could be declared
@@ -181,29 +182,30 @@ func (n *names) imports() string {
 	return "import (\n" + strings.Join(lines, "") + ")\n"
 }
 
-type edit struct {
-	length int
-	text   string
-}
+// A respelling gives new text for some names and := signs, by their positions.
+type respelling map[token.Pos]string
 
 // text returns a node as it was typed, with the program's names and any other edits.
-func (n *names) text(u *typecheck.Unit, node ast.Node, edits map[token.Pos]edit) string {
+func (n *names) text(u *typecheck.Unit, node ast.Node, edits respelling) string {
 	if edits == nil {
-		edits = map[token.Pos]edit{}
+		edits = respelling{}
 	}
 	ast.PreorderStack(node, nil, func(part ast.Node, stack []ast.Node) bool {
-		if name, ok := part.(*ast.Ident); ok && edits[name.Pos()] == (edit{}) {
+		if name, ok := part.(*ast.Ident); ok && edits[name.Pos()] == "" {
 			if obj := referent(u, name, stack); obj != nil {
-				edits[name.Pos()] = edit{len(name.Name), n.of(obj)}
+				edits[name.Pos()] = n.of(obj)
 			}
 		}
 		return true
 	})
 	start := n.checker.Position(node.Pos())
 	text := start.Source.Text[start.Offset:n.checker.Position(node.End()).Offset]
-	for _, pos := range slices.Backward(slices.Sorted(maps.Keys(edits))) {
-		at := int(pos - node.Pos())
-		text = text[:at] + edits[pos].text + text[at+edits[pos].length:]
+	var changes []source.Edit
+	tokens, _ := lexer.Tokens(text)
+	for _, t := range tokens {
+		if spelling, ok := edits[node.Pos()+token.Pos(t.Start)]; ok && !t.EndsLine() {
+			changes = append(changes, source.Edit{Start: t.Start, End: t.End, Text: spelling})
+		}
 	}
-	return text
+	return source.Apply(text, changes)
 }

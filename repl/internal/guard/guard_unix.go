@@ -13,6 +13,10 @@ import (
 	"syscall"
 	"time"
 
+	"queenslab/internal/process"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/source"
+
 	"golang.org/x/term"
 )
 
@@ -115,15 +119,14 @@ func watch(signals <-chan os.Signal) (end ending, err error) {
 		return end, err
 	}
 	defer func() { _, _ = theirs.Close(), ours.Close() }()
-	var report head
+	var report process.Head
 	cmd := exec.Command(self, os.Args[1:]...)
 	cmd.Env = append(os.Environ(), workerVariable+"=1")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stdin, os.Stdout, &report, []*os.File{os.Stderr, theirs}
-	if err := cmd.Start(); err != nil {
-		return end, err
+	done := process.Foreground(cmd)
+	if cmd.Process == nil {
+		return end, <-done
 	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
 	for {
 		select {
 		case received := <-signals:
@@ -156,23 +159,14 @@ func explain(status syscall.WaitStatus, report string) ending {
 		}
 		return end
 	}
-	for line := range strings.Lines(report) {
-		if status.ExitStatus() == 2 && (strings.HasPrefix(line, "fatal error: ") || strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "SIG")) {
-			return ending{status: 2, crash: strings.TrimSpace(line)}
+	if at := diagnostic.CrashStart(report); status.ExitStatus() == 2 && at < len(report) {
+		heading := report[at:]
+		if crash, _ := diagnostic.ReadCrash(new(source.Source), report); crash != nil {
+			heading = crash.Message
 		}
+		heading, _, _ = strings.Cut(heading, "\n")
+		return ending{status: 2, crash: heading}
 	}
 	_, _ = io.WriteString(os.Stderr, report)
 	return ending{status: status.ExitStatus()}
-}
-
-// A head keeps the start of what is written to it.
-type head struct{ text strings.Builder }
-
-func (h *head) String() string { return h.text.String() }
-
-func (h *head) Write(p []byte) (int, error) {
-	if h.text.Len() < 1<<16 {
-		h.text.Write(p)
-	}
-	return len(p), nil
 }

@@ -13,8 +13,8 @@ import (
 
 	"queenslab/internal/text"
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/cell"
 	"queenslab/repl/scope/drill"
+	"queenslab/repl/source"
 )
 
 // A sitting is one student at a terminal.
@@ -138,7 +138,7 @@ func (s *sitting) judge(d drill.Drill, answer string) (isRight bool) {
 	if matched != nil {
 		s.say(matched.Sentence)
 	} else if difference := figure.FirstDifference(answer, d.Output); difference != "" {
-		s.say(cell.Printable(difference))
+		s.say(source.Printable(difference))
 	}
 	return false
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // compiledInits has a line for each compiled package that is initialised at all: its path, then those of its imports.
@@ -16,15 +16,15 @@ var compiledInits string
 
 // A node is a package in the graph of imports.
 type node struct {
-	cell.Package // with no files, if it is compiled
-	name         string
-	imports      []string
-	hasWork      bool
+	source.Package // with no files, if it is compiled
+	name           string
+	imports        []string
+	hasWork        bool
 }
 
 // initOrder does as Go's linker does: of the packages whose imports are done, the first by path goes next.
 // So which standard packages two of the user's import can decide the order between them.
-func initOrder(main *node, own map[string]*node) (order []cell.Package) {
+func initOrder(main *node, own map[string]*node) (order []source.Package) {
 	pending := maps.Clone(own)
 	for line := range strings.Lines(compiledInits) {
 		words := strings.Fields(line)

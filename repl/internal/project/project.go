@@ -18,13 +18,13 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host/catalog"
+	"queenslab/repl/source"
 )
 
 // A Project is a program's packages, in the order in which they are initialised. The one that was asked for is last.
 type Project struct {
-	Packages []cell.Package
+	Packages []source.Package
 	// OldSeed says that go.mod names a release in which rand.Seed still had an effect.
 	OldSeed bool
 }
@@ -114,8 +114,8 @@ func (r *reader) add(n *node, dir string, files []string) error {
 		if err != nil {
 			return err
 		}
-		source := &cell.Source{Name: name, Text: text}
-		n.Files = append(n.Files, source)
+		src := &source.Source{Name: name, Text: text}
+		n.Files = append(n.Files, src)
 		file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution) // the checker reports its errors
 		n.hasWork = n.hasWork || runsAtStart(file)
 		for _, spec := range file.Imports {
@@ -124,10 +124,10 @@ func (r *reader) add(n *node, dir string, files []string) error {
 			if !r.owns(path) {
 				continue
 			}
-			if err := r.addImport(path, dir); len(cell.Errors(err)) > 0 {
+			if err := r.addImport(path, dir); len(source.Errors(err)) > 0 {
 				return err
 			} else if err != nil {
-				return &cell.Error{Position: cell.Position{Source: source, Offset: int(spec.Path.Pos() - file.FileStart)}, Message: err.Error()}
+				return &source.Error{Position: source.Position{Source: src, Offset: int(spec.Path.Pos() - file.FileStart)}, Message: err.Error()}
 			}
 		}
 	}
@@ -159,7 +159,7 @@ func (r *reader) addImport(path, from string) error {
 	if err != nil {
 		return fmt.Errorf("package %s is not in the module: there are no Go files in %s", path, dir)
 	}
-	r.nodes[path] = &node{Package: cell.Package{Path: path, GoVersion: r.release}, name: path}
+	r.nodes[path] = &node{Package: source.Package{Path: path, GoVersion: r.release}, name: path}
 	r.importing = append(r.importing, path)
 	defer func() { r.importing = r.importing[:len(r.importing)-1] }()
 	return r.add(r.nodes[path], dir, files)

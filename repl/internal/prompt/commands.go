@@ -13,8 +13,8 @@ import (
 	"unicode"
 
 	"queenslab/queens"
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // A Command is something typed after a colon. Help and completion come from the table of them.
@@ -23,7 +23,7 @@ type Command struct {
 	TakesCode            bool // so it may go on for several lines
 	// Complete may stand in for the completion of code in its argument.
 	Complete func(typed string) (word string, candidates []string)
-	Run      func(ctx context.Context, argument *cell.Source) error
+	Run      func(ctx context.Context, argument *source.Source) error
 }
 
 // CodeCommands returns the commands that every front can offer.
@@ -70,7 +70,7 @@ func SplitCommand(text string) (name, argument string) {
 // otherNames are what the commands are called at other prompts.
 var otherNames = map[string]string{"exit": "quit", "q": "quit", "?": "help", "h": "help", "clear": "reset", "who": "vars", "run": "load", "write": "save"}
 
-func (p *Prompt) command(ctx context.Context, text string, source *cell.Source) error {
+func (p *Prompt) command(ctx context.Context, text string, src *source.Source) error {
 	name, argument := SplitCommand(text)
 	c := p.FindCommand(name)
 	switch {
@@ -93,12 +93,12 @@ func (p *Prompt) command(ctx context.Context, text string, source *cell.Source) 
 	case argument != "" && c.Argument == "":
 		return fmt.Errorf(":%s takes nothing after it", c.Name)
 	}
-	return c.Run(ctx, &cell.Source{Name: source.Name, LineShift: source.LineShift, Text: argument})
+	return c.Run(ctx, &source.Source{Name: src.Name, LineShift: src.LineShift, Text: argument})
 }
 
 // HelpCommand lists the commands, and then the front's keys: a line for each, with a tab before what it does.
 func (p *Prompt) HelpCommand(keys ...string) Command {
-	return Command{Name: "help", Help: "show this list", Run: func(context.Context, *cell.Source) error { return p.help(keys) }}
+	return Command{Name: "help", Help: "show this list", Run: func(context.Context, *source.Source) error { return p.help(keys) }}
 }
 
 func (p *Prompt) help(keys []string) error {
@@ -129,7 +129,7 @@ func (p *Prompt) expression(text string) (value types.TypeAndValue, obj types.Ob
 	return value, obj, err
 }
 
-func (p *Prompt) typeOf(_ context.Context, expr *cell.Source) error {
+func (p *Prompt) typeOf(_ context.Context, expr *source.Source) error {
 	value, obj, err := p.expression(expr.Text)
 	_, isPackage := obj.(*types.PkgName)
 	switch {
@@ -151,7 +151,7 @@ func (p *Prompt) typeOf(_ context.Context, expr *cell.Source) error {
 	return nil
 }
 
-func (p *Prompt) vars(ctx context.Context, _ *cell.Source) error {
+func (p *Prompt) vars(ctx context.Context, _ *source.Source) error {
 	const widest = 100
 	var objects []types.Object
 	var lines []string
@@ -194,7 +194,7 @@ func (p *Prompt) vars(ctx context.Context, _ *cell.Source) error {
 	return nil
 }
 
-func (p *Prompt) time(ctx context.Context, code *cell.Source) error {
+func (p *Prompt) time(ctx context.Context, code *source.Source) error {
 	input, err := p.compile(code)
 	if input == nil {
 		return err

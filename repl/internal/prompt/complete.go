@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/eval/typecheck"
 )
 
@@ -25,7 +25,7 @@ func (p *Prompt) Complete(before string) (word string, candidates []string) {
 	}
 	stem := strings.TrimRightFunc(before, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	word = before[len(stem):]
-	tokens, _ := cell.Tokens(before)
+	tokens, _ := lexer.Tokens(before)
 	for _, t := range tokens {
 		if t.End == len(before) && (t.Token == token.STRING || t.Token == token.COMMENT) {
 			return word, nil
@@ -48,7 +48,7 @@ func (p *Prompt) Complete(before string) (word string, candidates []string) {
 
 // members lists what can follow a dot after the operand with which text ends.
 func (p *Prompt) members(text string) (names []string) {
-	tokens, _ := cell.Tokens(text)
+	tokens, _ := lexer.Tokens(text)
 	start, depth := len(text), 0
 	for i := len(tokens) - 1; i >= 0; i-- {
 		t := tokens[i]

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/export"
 )
@@ -24,7 +24,7 @@ type Entry struct {
 
 // repeatable reports whether the input can be trusted to end if it is run again.
 func (e *Entry) repeatable() bool {
-	crash, ok := errors.AsType[*cell.Crash](e.Err)
+	crash, ok := errors.AsType[*diagnostic.Crash](e.Err)
 	return e.Err == nil || ok && !crash.Fatal()
 }
 

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/host/catalog"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
-func (p *Prompt) doc(_ context.Context, argument *cell.Source) error {
+func (p *Prompt) doc(_ context.Context, argument *source.Source) error {
 	page, err := p.Document(strings.TrimSuffix(strings.Trim(argument.Text, `"`), "()"))
 	if err == nil {
 		p.front.Say(page)

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"queenslab/notebooks/show"
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // MaxSource is the size of the largest file or input, in bytes.
@@ -90,8 +90,8 @@ func (p *Prompt) newEvaluator(options eval.Options) *eval.Session {
 func (p *Prompt) StopAll() int { return p.evaluator.StopAll() }
 
 // Enter acts on one input: a command, Go, or an empty line.
-func (p *Prompt) Enter(ctx context.Context, source *cell.Source) error {
-	text := strings.TrimSpace(source.Text)
+func (p *Prompt) Enter(ctx context.Context, src *source.Source) error {
+	text := strings.TrimSpace(src.Text)
 	switch text {
 	case "":
 		if p.front.Blank != nil {
@@ -103,9 +103,9 @@ func (p *Prompt) Enter(ctx context.Context, source *cell.Source) error {
 		}
 	}
 	if IsCommand(text) {
-		return p.command(ctx, text, source)
+		return p.command(ctx, text, src)
 	}
-	return p.Evaluate(ctx, source)
+	return p.Evaluate(ctx, src)
 }
 
 // Declares reports whether an input has declared or imported the name.
@@ -115,9 +115,9 @@ func (p *Prompt) Declares(name string) (found bool) {
 }
 
 // Follow takes some names out of use, and says which others need no warning when what they use is declared again.
-func (p *Prompt) Follow(forgotten, followers []string) {
+func (p *Prompt) Follow(forgotten []string, follows func(name string) bool) {
 	p.evaluator.Inspect(func(c *typecheck.Checker) {
-		c.Followers = followers
+		c.Follows = follows
 		for _, name := range forgotten {
 			c.Forget(name)
 		}
@@ -125,48 +125,48 @@ func (p *Prompt) Follow(forgotten, followers []string) {
 }
 
 // Survey returns a prompt that knows a file's names, for Complete and Document only.
-func Survey(file *cell.Source) *Prompt {
+func Survey(file *source.Source) *Prompt {
 	p := New(Front{})
 	p.evaluator.Inspect(func(c *typecheck.Checker) { c.Survey(file) })
 	return p
 }
 
 // Evaluate compiles Go and runs it, until ctx is done.
-func (p *Prompt) Evaluate(ctx context.Context, source *cell.Source) error {
-	input, err := p.compile(source)
+func (p *Prompt) Evaluate(ctx context.Context, src *source.Source) error {
+	input, err := p.compile(src)
 	if input == nil {
 		return err
 	}
-	return p.run(ctx, source, input)
+	return p.run(ctx, src, input)
 }
 
 // compile returns nil and no error for an input that is only comments.
-func (p *Prompt) compile(source *cell.Source) (*eval.Input, error) {
-	if len(source.Text) > MaxSource {
+func (p *Prompt) compile(src *source.Source) (*eval.Input, error) {
+	if len(src.Text) > MaxSource {
 		return nil, ErrTooLarge
 	}
-	if len(cell.Split(source)) == 0 && !cell.Incomplete(source.Text) {
+	if len(source.Split(src)) == 0 && !source.Incomplete(src.Text) {
 		return nil, nil
 	}
-	p.Last = source.Text
-	if startsFile(source) {
+	p.Last = src.Text
+	if startsFile(src) {
 		p.evaluator.ResetFlags()
 	}
-	return p.evaluator.Compile(p.enforced(source))
+	return p.evaluator.Compile(p.enforced(src))
 }
 
 // LoadPackages runs a program of several files, and keeps the names of its last package. Command is how to do so again.
-func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []cell.Package) error {
+func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []source.Package) error {
 	input, err := p.evaluator.CompilePackages(packages)
 	if err != nil {
 		return err
 	}
 	p.evaluator.ResetFlags()
-	return p.run(ctx, &cell.Source{Text: command}, input)
+	return p.run(ctx, &source.Source{Text: command}, input)
 }
 
-func (p *Prompt) run(ctx context.Context, source *cell.Source, input *eval.Input) error {
-	e := &Entry{Text: strings.Trim(source.Text, "\n"), output: p.recorder.begin()}
+func (p *Prompt) run(ctx context.Context, src *source.Source, input *eval.Input) error {
+	e := &Entry{Text: strings.Trim(src.Text, "\n"), output: p.recorder.begin()}
 	p.Entries = append(p.Entries, e)
 	if p.front.Began != nil {
 		p.front.Began(e.Text)
@@ -188,9 +188,16 @@ func (p *Prompt) takePictures() {
 	}
 }
 
+// TryProgram runs a complete program with no input, and shows nothing of its output.
+func (p *Prompt) TryProgram(ctx context.Context, program source.Package) error {
+	defer p.takePictures()
+	quiet := New(Front{Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard, Seal: p.front.Seal, Picture: func(string, show.Picture) {}})
+	return quiet.RunProgram(ctx, []string{"cell"}, program)
+}
+
 // RunProgram runs a complete program by the compiler's rules alone, apart from
 // what was entered. With no arguments, not even its name, it is only compiled.
-func (p *Prompt) RunProgram(ctx context.Context, args []string, packages ...cell.Package) error {
+func (p *Prompt) RunProgram(ctx context.Context, args []string, packages ...source.Package) error {
 	if len(packages[0].Files[0].Text) > MaxSource {
 		return ErrTooLarge
 	}

@@ -4,33 +4,34 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
+	"queenslab/repl/rules"
+	"queenslab/repl/source"
 )
 
 // enforced returns an input as it is to be compiled, so that a worksheet's rules hold here as they do in
 // marking. A call of its main declares that afresh, since the answers may have been typed again since.
-func (p *Prompt) enforced(source *cell.Source) *cell.Source {
-	if strings.TrimSpace(source.Text) != "main()" {
-		if !cell.ReadRules(source.Text).Any() {
-			return source
+func (p *Prompt) enforced(src *source.Source) *source.Source {
+	if strings.TrimSpace(src.Text) != "main()" {
+		if !rules.Read(src.Text).Any() {
+			return src
 		}
-		return cell.Enforce(source, typed(p.Entries), "", host.NewImporter())
+		return rules.Enforce(src, typed(p.Entries), "", host.NewImporter())
 	}
 	for i, e := range slices.Backward(p.Entries) {
 		at := strings.Index(e.Text, "func main(")
 		if at < 0 {
 			continue
 		}
-		if !cell.ReadRules(e.Text).Any() {
+		if !rules.Read(e.Text).Any() {
 			break
 		}
-		main := cell.Split(&cell.Source{Text: e.Text[at:]})[0].Text()
-		enforced := cell.Enforce(&cell.Source{Name: source.Name, Text: main}, typed(p.Entries[:i+1]), typed(p.Entries[i+1:]), host.NewImporter())
+		main := source.Split(&source.Source{Text: e.Text[at:]})[0].Text()
+		enforced := rules.Enforce(&source.Source{Name: src.Name, Text: main}, typed(p.Entries[:i+1]), typed(p.Entries[i+1:]), host.NewImporter())
 		enforced.Text += "\nmain()"
 		return enforced
 	}
-	return source
+	return src
 }
 
 func typed(entries []*Entry) (text string) {

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/export"
 	"queenslab/repl/scope"
+	"queenslab/repl/source"
 )
 
 // explainScope explains some code, a function by its name, or the last input.
-func (p *Prompt) explainScope(_ context.Context, argument *cell.Source) error {
+func (p *Prompt) explainScope(_ context.Context, argument *source.Source) error {
 	code, earlier := argument.Text, p.Entries
 	if code == "" {
 		code = strings.Trim(p.Last, "\n")
@@ -40,8 +40,8 @@ const oneScope = "{} // the prompt's variables are in one scope, where := can re
 
 func (p *Prompt) explainAfter(earlier []*Entry, code string) *scope.Explanation {
 	explain := scope.Explainer{Importer: host.NewImporter(), AtPrompt: true}.Explain
-	source := &cell.Source{Text: code}
-	if startsFile(source) {
+	src := &source.Source{Text: code}
+	if startsFile(src) {
 		return explain(code)
 	}
 	var units []*typecheck.Unit
@@ -51,7 +51,7 @@ func (p *Prompt) explainAfter(earlier []*Entry, code string) *scope.Explanation 
 	var background string
 	var reuses bool
 	p.evaluator.Inspect(func(c *typecheck.Checker) {
-		background, reuses = export.Background(c, units, code), c.MayReuse(source, units)
+		background, reuses = export.Background(c, units, code), c.MayReuse(src, units)
 	})
 	plain := explain(background + code)
 	if reuses {

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
+	"queenslab/repl/source"
 )
 
 // A transcript is Go with comments, so any editor shows it well. It starts with
@@ -30,7 +31,7 @@ type Script struct {
 	lines    []string // read, and not yet used
 	line     int      // lines used
 	marked   bool     // it is a transcript
-	ahead    []*cell.Source
+	ahead    []*source.Source
 	// inherited is what the session's names meant when a file began.
 	inherited map[string]types.Object
 }
@@ -46,25 +47,25 @@ func (s *Script) peek(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		s.lines = strings.Split(strings.TrimSuffix(cell.Clean(text), "\n"), "\n")
+		s.lines = strings.Split(strings.TrimSuffix(source.Clean(text), "\n"), "\n")
 	}
 	return s.lines[0], nil
 }
 
 // Next returns the lines up to the end of a complete input, or up to a transcript's next marker.
-func (s *Script) Next(ctx context.Context) (*cell.Source, error) {
+func (s *Script) Next(ctx context.Context) (*source.Source, error) {
 	if len(s.ahead) > 0 {
-		source := s.ahead[0]
+		src := s.ahead[0]
 		s.ahead = s.ahead[1:]
-		return source, nil
+		return src, nil
 	}
-	source := &cell.Source{Name: s.name, LineShift: s.line}
+	src := &source.Source{Name: s.name, LineShift: s.line}
 	var text strings.Builder
 	for {
 		line, err := s.peek(ctx)
-		isMarker := s.marked && strings.TrimSpace(line) == inputMarker && !s.prompt.Incomplete(source.Text)
+		isMarker := s.marked && strings.TrimSpace(line) == inputMarker && !s.prompt.Incomplete(src.Text)
 		if text.Len() > 0 && (errors.Is(err, io.EOF) || isMarker) {
-			return source, nil
+			return src, nil
 		} else if err != nil {
 			return nil, err
 		}
@@ -75,16 +76,16 @@ func (s *Script) Next(ctx context.Context) (*cell.Source, error) {
 				return nil, errors.New(s.name + " was saved by a newer queenslab")
 			}
 		} else if isMarker {
-			source.LineShift = s.line
+			src.LineShift = s.line
 			continue
 		}
 		text.WriteString(line + "\n")
 		if text.Len() > MaxSource {
 			return nil, ErrTooLarge
 		}
-		source.Text = text.String()
-		if !s.marked && mayEnd(line, source.Text) && !s.prompt.Incomplete(source.Text) {
-			return source, nil
+		src.Text = text.String()
+		if !s.marked && mayEnd(line, src.Text) && !s.prompt.Incomplete(src.Text) {
+			return src, nil
 		}
 	}
 }
@@ -94,58 +95,58 @@ func mayEnd(line, text string) bool {
 	return len(text) < 1<<14 || strings.ContainsAny(line, "})`/") && !strings.HasPrefix(line, "\t\t") && !strings.HasSuffix(line, ",")
 }
 
-// Incomplete is [cell.Incomplete] for an input that may be a command.
+// Incomplete is [source.Incomplete] for an input that may be a command.
 func (p *Prompt) Incomplete(text string) bool {
 	if !IsCommand(text) {
-		return cell.Incomplete(text)
+		return source.Incomplete(text)
 	}
 	name, argument := SplitCommand(text)
 	c := p.FindCommand(name)
-	return c != nil && c.TakesCode && cell.Incomplete(argument)
+	return c != nil && c.TakesCode && source.Incomplete(argument)
 }
 
 // onlyDeclares reports whether source has no statement or command in it.
-func onlyDeclares(source *cell.Source) bool {
-	for _, chunk := range cell.Split(source) {
-		if chunk.Kind == cell.Statement {
+func onlyDeclares(src *source.Source) bool {
+	for _, chunk := range source.Split(src) {
+		if chunk.Kind == source.Statement {
 			return false
 		}
 	}
 	return true
 }
 
-func startsFile(source *cell.Source) bool {
-	chunks := cell.Split(source)
-	return len(chunks) > 0 && chunks[0].Kind == cell.PackageClause
+func startsFile(src *source.Source) bool {
+	chunks := source.Split(src)
+	return len(chunks) > 0 && chunks[0].Kind == source.PackageClause
 }
 
 // declarationsAhead returns the inputs that follow, for as long as they only declare. It uses none up.
-func (s *Script) declarationsAhead(ctx context.Context, enough func([]*cell.Source) bool) (declarations []*cell.Source, after *cell.Source) {
+func (s *Script) declarationsAhead(ctx context.Context, enough func([]*source.Source) bool) (declarations []*source.Source, after *source.Source) {
 	defer func() {
 		if after != nil {
-			s.ahead = append([]*cell.Source{after}, s.ahead...)
+			s.ahead = append([]*source.Source{after}, s.ahead...)
 		}
 		s.ahead = append(declarations[:len(declarations):len(declarations)], s.ahead...)
 	}()
 	for {
-		source, err := s.Next(ctx)
-		if err != nil || !onlyDeclares(source) || startsFile(source) {
-			return declarations, source
+		src, err := s.Next(ctx)
+		if err != nil || !onlyDeclares(src) || startsFile(src) {
+			return declarations, src
 		}
-		declarations = append(declarations, source)
+		declarations = append(declarations, src)
 		if enough(declarations) {
 			return declarations, nil
 		}
 	}
 }
 
-func join(first *cell.Source, rest []*cell.Source) *cell.Source {
+func join(first *source.Source, rest []*source.Source) *source.Source {
 	var text strings.Builder
 	text.WriteString(first.Text)
-	for _, source := range rest {
-		text.WriteString(source.Text)
+	for _, src := range rest {
+		text.WriteString(src.Text)
 	}
-	return &cell.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
+	return &source.Source{Name: first.Name, LineShift: first.LineShift, Text: text.String()}
 }
 
 // maxForward is how many declarations ahead a script's declaration may refer.
@@ -153,59 +154,59 @@ const maxForward = 100
 
 // Step runs the script's next input. Declarations are taken together where
 // they must be: in a whole file, and where one refers to a later one.
-func (p *Prompt) Step(ctx context.Context, s *Script, source *cell.Source) error {
-	if s.marked || strings.TrimSpace(source.Text) == "" || !onlyDeclares(source) {
-		return p.Enter(ctx, source)
+func (p *Prompt) Step(ctx context.Context, s *Script, src *source.Source) error {
+	if s.marked || strings.TrimSpace(src.Text) == "" || !onlyDeclares(src) {
+		return p.Enter(ctx, src)
 	}
-	if startsFile(source) {
-		rest, after := s.declarationsAhead(ctx, func([]*cell.Source) bool { return false })
+	if startsFile(src) {
+		rest, after := s.declarationsAhead(ctx, func([]*source.Source) bool { return false })
 		if after != nil && strings.TrimSpace(after.Text) == "main()" {
 			rest = append(rest, after) // or it would run twice
 		}
 		s.ahead = s.ahead[len(rest):]
-		return p.Evaluate(ctx, join(source, rest))
+		return p.Evaluate(ctx, join(src, rest))
 	}
-	awaited := p.awaited(ctx, s, source)
+	awaited := p.awaited(ctx, s, src)
 	var input *eval.Input
 	var err error
-	early := p.comesEarly(source, awaited)
+	early := p.comesEarly(src, awaited)
 	if !early {
-		input, err = p.compile(source)
+		input, err = p.compile(src)
 	}
 	if early || missingName(err) {
-		s.declarationsAhead(ctx, func(rest []*cell.Source) bool {
-			joined := join(source, rest)
+		s.declarationsAhead(ctx, func(rest []*source.Source) bool {
+			joined := join(src, rest)
 			if p.comesEarly(joined, awaited) {
 				return false
 			}
 			longer, longerErr := p.evaluator.Compile(joined)
 			if longerErr == nil {
-				source, input, err = joined, longer, nil
+				src, input, err = joined, longer, nil
 			}
 			return !missingName(longerErr) || len(rest) >= maxForward
 		})
-		for len(s.ahead) > 0 && s.ahead[0].LineShift < source.LineShift+strings.Count(source.Text, "\n") {
+		for len(s.ahead) > 0 && s.ahead[0].LineShift < src.LineShift+strings.Count(src.Text, "\n") {
 			s.ahead = s.ahead[1:]
 		}
 	}
 	if early && input == nil {
-		return p.Evaluate(ctx, source) // a later declaration is wrong, and will say so itself
+		return p.Evaluate(ctx, src) // a later declaration is wrong, and will say so itself
 	}
 	if input == nil {
 		return err
 	}
-	return p.run(ctx, source, input)
+	return p.run(ctx, src, input)
 }
 
 // awaited returns the names from before a file that the declarations after source will replace.
 // A file's own declarations mean each other, so that loading it again does what it did the first time.
-func (p *Prompt) awaited(ctx context.Context, s *Script, source *cell.Source) (names []string) {
+func (p *Prompt) awaited(ctx context.Context, s *Script, src *source.Source) (names []string) {
 	if len(s.inherited) == 0 {
 		return nil
 	}
-	rest, _ := s.declarationsAhead(ctx, func(rest []*cell.Source) bool { return len(rest) == maxForward })
+	rest, _ := s.declarationsAhead(ctx, func(rest []*source.Source) bool { return len(rest) == maxForward })
 	p.evaluator.Inspect(func(c *typecheck.Checker) {
-		names = slices.DeleteFunc(c.Declares(join(source, rest)), func(name string) bool {
+		names = slices.DeleteFunc(c.Declares(join(src, rest)), func(name string) bool {
 			return s.inherited[name] == nil || s.inherited[name] != c.Lookup(name)
 		})
 	})
@@ -213,19 +214,19 @@ func (p *Prompt) awaited(ctx context.Context, s *Script, source *cell.Source) (n
 }
 
 // comesEarly reports whether source mentions an awaited name without declaring it.
-func (p *Prompt) comesEarly(source *cell.Source, awaited []string) bool {
+func (p *Prompt) comesEarly(src *source.Source, awaited []string) bool {
 	if len(awaited) == 0 {
 		return false
 	}
 	var own []string
-	p.evaluator.Inspect(func(c *typecheck.Checker) { own = c.Declares(source) })
-	return slices.ContainsFunc(cell.Words(source.Text), func(word string) bool {
+	p.evaluator.Inspect(func(c *typecheck.Checker) { own = c.Declares(src) })
+	return slices.ContainsFunc(lexer.Words(src.Text), func(word string) bool {
 		return slices.Contains(awaited, word) && !slices.Contains(own, word)
 	})
 }
 
 func missingName(err error) bool {
-	problem, ok := errors.AsType[*cell.Error](err)
+	problem, ok := errors.AsType[*source.Error](err)
 	return ok && problem.Missing
 }
 
@@ -240,7 +241,7 @@ func (p *Prompt) Load(ctx context.Context, name, text string, settle func(error)
 		}
 	})
 	for {
-		source, err := s.Next(context.WithoutCancel(ctx))
+		src, err := s.Next(context.WithoutCancel(ctx))
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
@@ -248,10 +249,10 @@ func (p *Prompt) Load(ctx context.Context, name, text string, settle func(error)
 			return err
 		case ctx.Err() != nil:
 			return eval.ErrInterrupted
-		case strings.TrimSpace(source.Text) == "":
+		case strings.TrimSpace(src.Text) == "":
 			continue
 		}
-		err = p.Step(ctx, s, source)
+		err = p.Step(ctx, s, src)
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}

@@ -11,10 +11,10 @@ import (
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
+	"queenslab/repl/source"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -46,7 +46,7 @@ func (p *terminal) converse() error {
 		case err != nil:
 			return fmt.Errorf("the terminal cannot be read: %w", err) // the journal stays
 		}
-		source := &cell.Source{Name: fmt.Sprint("input ", number), Text: cell.Clean(text)}
+		src := &source.Source{Name: fmt.Sprint("input ", number), Text: source.Clean(text)}
 		if strings.TrimSpace(text) != "" {
 			number++
 		}
@@ -54,7 +54,7 @@ func (p *terminal) converse() error {
 		case <-p.interrupts: // a Ctrl-C that came too late for the last input
 		default:
 		}
-		err = p.interruptible(func(ctx context.Context) error { return p.Enter(ctx, source) })
+		err = p.interruptible(func(ctx context.Context) error { return p.Enter(ctx, src) })
 		if errors.Is(err, eval.ErrInterrupted) {
 			p.screen.afterEcho()
 		}

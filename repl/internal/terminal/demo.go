@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // demoText has a paragraph for each step: words, then lines of code that start
@@ -16,13 +16,13 @@ var demoText string
 
 type demoStep struct{ words, code string }
 
-func (p *terminal) startDemo(ctx context.Context, _ *cell.Source) error {
+func (p *terminal) startDemo(ctx context.Context, _ *source.Source) error {
 	if p.demo != nil {
 		p.demo = nil
 		p.screen.say("The tour has stopped.")
 		return nil
 	}
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(cell.Clean(demoText)), "\n\n") {
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(source.Clean(demoText)), "\n\n") {
 		words, code, _ := strings.Cut(paragraph, "\n> ")
 		p.demo = append(p.demo, demoStep{words, strings.ReplaceAll(code, "\n> ", "\n")})
 	}
@@ -37,7 +37,7 @@ func (p *terminal) advanceDemo(ctx context.Context) error {
 	step := p.demo[0]
 	p.screen.sayStyled("\n" + p.screen.paint(styleStrong, step.words) + "\n")
 	p.screen.sayStyled("\n    " + strings.ReplaceAll(p.highlight(step.code), "\n", "\n    ") + "\n\n")
-	err := p.Evaluate(ctx, &cell.Source{Name: "demo", Text: step.code})
+	err := p.Evaluate(ctx, &source.Source{Name: "demo", Text: step.code})
 	p.demo = p.demo[1:]
 	if len(p.demo) > 0 {
 		p.screen.sayStyled("\n" + p.screen.paint(styleComment, "(Enter goes on)"))

@@ -9,7 +9,7 @@ import (
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/store"
 )
 
@@ -146,20 +146,20 @@ func (e *editor) beforeCursor() string {
 // accepts reports whether Enter runs the input, as against starting a new line in it.
 func (e *editor) accepts(line []rune) bool {
 	after := strings.TrimSpace(strings.TrimPrefix(string(line), e.beforeCursor()))
-	inside := strings.Contains(string(line), "\n") && after != "" && cell.Depth(e.beforeCursor()) > 0
+	inside := strings.Contains(string(line), "\n") && after != "" && lexer.Depth(e.beforeCursor()) > 0
 	return e.forced || !inside && !e.incomplete(e.unfold(string(line)))
 }
 
 // inIndentation reports whether only spaces are before the cursor on its line, outside any string.
 func (e *editor) inIndentation() bool {
 	before := e.beforeCursor()
-	_, inString := cell.Tokens(before)
+	_, inString := lexer.Tokens(before)
 	return !inString && strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], " \t") == ""
 }
 
 func (e *editor) indentLine() {
 	if e.inIndentation() {
-		e.Cursor().InsertAt([]rune(strings.Repeat(indent, cell.Depth(e.beforeCursor())))...)
+		e.Cursor().InsertAt([]rune(strings.Repeat(indent, lexer.Depth(e.beforeCursor())))...)
 	}
 }
 
@@ -177,7 +177,7 @@ func (e *editor) unindent() bool {
 func (e *editor) alignClause(key rune) {
 	word := map[rune]string{' ': "case", ':': "default"}[key]
 	before := e.beforeCursor()
-	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, cell.Depth(before))+word) {
+	if word == "" || !strings.HasSuffix(before, "\n"+strings.Repeat(indent, lexer.Depth(before))+word) {
 		return
 	}
 	e.Cursor().Move(-len(word))

@@ -15,12 +15,13 @@ import (
 	"strings"
 
 	"queenslab/internal/atomicfile"
+	"queenslab/internal/process"
 	"queenslab/internal/text"
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/project"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
+	"queenslab/repl/source"
 )
 
 // filePath reads a name as people type or drag it: perhaps quoted, perhaps from ~.
@@ -36,14 +37,14 @@ func filePath(argument string) string {
 
 const maxLoadDepth = 10
 
-func (p *terminal) load(ctx context.Context, argument *cell.Source) error {
+func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 	paths := filePaths(argument.Text)
 	path := paths[0]
 	if strings.HasSuffix(path, ".ipynb") {
 		return fmt.Errorf("%s is a notebook: open it with queenslab lab, or run it with queenslab run", path)
 	}
 	settle := func(err error) error {
-		problem, ok := errors.AsType[*cell.Error](err)
+		problem, ok := errors.AsType[*source.Error](err)
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
@@ -97,7 +98,7 @@ func filePaths(argument string) (paths []string) {
 	return paths
 }
 
-func readProject(paths []string) ([]cell.Package, error) {
+func readProject(paths []string) ([]source.Package, error) {
 	program, err := project.Read(paths, readSource)
 	if err != nil {
 		return nil, err
@@ -119,25 +120,25 @@ func (p *terminal) mentionNeighbours(path, command string) {
 	}
 }
 
-func (p *terminal) save(ctx context.Context, argument *cell.Source) error {
+func (p *terminal) save(ctx context.Context, argument *source.Source) error {
 	if len(p.Entries) == 0 {
 		return errors.New("there are no inputs to save yet")
 	}
 	return p.writeFile(ctx, filePath(argument.Text), p.Transcript(), "Saved "+prompt.Plural(len(p.Entries), "input"))
 }
 
-func (p *terminal) export(ctx context.Context, argument *cell.Source) error {
-	source, differences, err := p.Program()
+func (p *terminal) export(ctx context.Context, argument *source.Source) error {
+	src, differences, err := p.Program()
 	if err != nil {
 		return err
 	}
 	for _, difference := range differences {
 		p.screen.note("the program " + difference)
 	}
-	if strings.Contains(source, `"queenslab/`) {
+	if strings.Contains(src, `"queenslab/`) {
 		p.screen.note("the program imports queenslab, so go run it inside the Queens Lab folder, or use queenslab repl FILE")
 	}
-	return p.writeFile(ctx, filePath(argument.Text), source, "Wrote the program")
+	return p.writeFile(ctx, filePath(argument.Text), src, "Wrote the program")
 }
 
 // writeFile puts the whole file in place or none of it, and replaces one only if the user agrees.
@@ -166,7 +167,7 @@ func (p *terminal) confirm(ctx context.Context, question string) bool {
 	if !p.interactive {
 		return false
 	}
-	fmt.Fprint(p.screen.stdout, cell.Printable(question)+" [y/N] ")
+	fmt.Fprint(p.screen.stdout, source.Printable(question)+" [y/N] ")
 	answer, err := p.stdin.readLine(ctx)
 	if err != nil {
 		fmt.Fprintln(p.screen.stdout)
@@ -175,7 +176,7 @@ func (p *terminal) confirm(ctx context.Context, question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-func (p *terminal) edit(ctx context.Context, argument *cell.Source) error {
+func (p *terminal) edit(ctx context.Context, argument *source.Source) error {
 	if !p.interactive {
 		return errNeedsTerminal
 	}
@@ -207,9 +208,9 @@ func (p *terminal) edit(ctx context.Context, argument *cell.Source) error {
 		p.screen.say("Nothing was changed, so nothing was run.")
 		return nil
 	}
-	p.screen.sayStyled(p.highlight(cell.Printable(after)))
+	p.screen.sayStyled(p.highlight(source.Printable(after)))
 	p.remember(after)
-	return p.Evaluate(ctx, &cell.Source{Name: argument.Name, Text: after})
+	return p.Evaluate(ctx, &source.Source{Name: argument.Name, Text: after})
 }
 
 func runEditor(path string) error {
@@ -231,14 +232,14 @@ func runEditor(path string) error {
 	}
 	cmd := exec.Command(words[0], append(words[1:], path)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stdout
-	if err := cmd.Run(); err != nil {
+	if err := <-process.Foreground(cmd); err != nil {
 		return fmt.Errorf("the editor %s failed, so nothing was run: %w", editor, err)
 	}
 	return nil
 }
 
 // replay is never done unasked: random values would change, and the crash might come back.
-func (p *terminal) replay(ctx context.Context, _ *cell.Source) error {
+func (p *terminal) replay(ctx context.Context, _ *source.Source) error {
 	if !p.interactive {
 		return errNeedsTerminal
 	}
@@ -247,7 +248,7 @@ func (p *terminal) replay(ctx context.Context, _ *cell.Source) error {
 		return errors.New("no prompt has crashed or been killed, so there is nothing to replay")
 	}
 	for i, input := range lost.Inputs {
-		p.screen.sayStyled(p.screen.paint(styleComment, "replay> ") + p.highlight(cell.Printable(input.Text)))
+		p.screen.sayStyled(p.screen.paint(styleComment, "replay> ") + p.highlight(source.Printable(input.Text)))
 		if input.Lingers && !p.confirm(ctx, "This left goroutines running, and they may have caused the crash. Run it?") {
 			if ctx.Err() != nil {
 				return eval.ErrInterrupted
@@ -255,14 +256,14 @@ func (p *terminal) replay(ctx context.Context, _ *cell.Source) error {
 			p.screen.say("Skipped. It is in your history.")
 			continue
 		}
-		err := p.Enter(ctx, &cell.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
+		err := p.Enter(ctx, &source.Source{Name: fmt.Sprint("replayed ", i+1), Text: input.Text})
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
 		_ = p.settle(err)
 	}
 	if lost.Running != "" {
-		p.screen.sayStyled("This input was running at the end, so it was not replayed. It is in your history:\n" + p.highlight(cell.Printable(lost.Running)))
+		p.screen.sayStyled("This input was running at the end, so it was not replayed. It is in your history:\n" + p.highlight(source.Printable(lost.Running)))
 	}
 	if p.journal == nil {
 		return nil // the old journal is still the only copy
@@ -293,5 +294,5 @@ func readSource(path string) (string, error) {
 	if err == nil && len(data) > prompt.MaxSource {
 		err = fmt.Errorf("%s: %w", path, prompt.ErrTooLarge)
 	}
-	return cell.Clean(string(data)), err
+	return source.Clean(string(data)), err
 }

@@ -3,12 +3,12 @@ package terminal
 import (
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/prompt"
 )
 
-var styles = map[cell.Class]style{
-	cell.Keyword: styleKeyword, cell.String: styleString, cell.Comment: styleComment, cell.Number: styleLiteral, cell.Builtin: styleLiteral,
+var styles = map[lexer.Class]style{
+	lexer.Keyword: styleKeyword, lexer.String: styleString, lexer.Comment: styleComment, lexer.Number: styleLiteral, lexer.Builtin: styleLiteral,
 }
 
 // highlight colours Go, or a command and the Go that follows it.
@@ -27,7 +27,7 @@ func (p *terminal) highlight(text string) string {
 		}
 	}
 	done := 0
-	for _, span := range cell.Colour(text) {
+	for _, span := range lexer.Colour(text) {
 		out.WriteString(text[done:span.Start] + p.screen.paint(styles[span.Class], text[span.Start:span.End]))
 		done = span.End
 	}

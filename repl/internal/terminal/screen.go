@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // A style is the parameters of an ANSI colour sequence. The basic colours
@@ -117,7 +117,7 @@ func (s *screen) paint(how style, text string) string {
 }
 
 // say prints lines of the prompt's own, which are results and not remarks.
-func (s *screen) say(text string) { s.sayStyled(cell.Printable(text)) }
+func (s *screen) say(text string) { s.sayStyled(source.Printable(text)) }
 
 // sayStyled lets control characters through.
 func (s *screen) sayStyled(text string) {
@@ -127,13 +127,13 @@ func (s *screen) sayStyled(text string) {
 
 func (s *screen) note(text string) {
 	s.endLine()
-	_, _ = s.write(s.stderr, s.paint(styleNote, "note:")+" "+cell.Printable(text)+"\n")
+	_, _ = s.write(s.stderr, s.paint(styleNote, "note:")+" "+source.Printable(text)+"\n")
 }
 
 // error colours the lines that say what is wrong, and leaves quoted code plain.
 func (s *screen) error(err error) {
 	var out strings.Builder
-	for line := range strings.SplitSeq(cell.Printable(err.Error()), "\n") {
+	for line := range strings.SplitSeq(source.Printable(err.Error()), "\n") {
 		if !strings.HasPrefix(line, "    ") {
 			line = s.paint(styleError, line)
 		}

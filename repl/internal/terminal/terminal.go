@@ -13,12 +13,14 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/guard"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
+	"queenslab/repl/rules"
+	"queenslab/repl/source"
 )
 
 // An ExitStatus ends the command; whatever there was to say has been said.
@@ -55,14 +57,14 @@ type terminal struct {
 
 // Run runs the program in the files or the folder that args starts with, or else the prompt.
 // Source holds this module's files, which :verify compiles.
-func Run(source fs.FS, args []string) error {
+func Run(src fs.FS, args []string) error {
 	interactive := args == nil && isTerminal(os.Stdin) && isTerminal(os.Stdout)
 	worker, status := guard.Start(interactive)
 	if worker == nil {
 		return ExitStatus(status)
 	}
 	out := &checkedWriter{to: os.Stdout}
-	p := &terminal{screen: &screen{stdout: out, stderr: worker.Stderr}, stdout: out, source: source, interrupts: worker.Interrupts}
+	p := &terminal{screen: &screen{stdout: out, stderr: worker.Stderr}, stdout: out, source: src, interrupts: worker.Interrupts}
 	if args != nil {
 		return p.runProgram(args)
 	}
@@ -89,7 +91,7 @@ func (p *terminal) runProgram(args []string) error {
 	packages, err := readProject(args[:n])
 	if err == nil {
 		files := packages[len(packages)-1].Files
-		files[0] = cell.Enforce(files[0], "", "", host.NewImporter()) // it may be a worksheet
+		files[0] = rules.Enforce(files[0], "", "", host.NewImporter()) // it may be a worksheet
 		err = p.interruptible(func(ctx context.Context) error {
 			front := prompt.Front{Stdin: os.Stdin, Stdout: p.stdout, Stderr: p.screen.stderr}
 			return prompt.New(front).RunProgram(ctx, slices.Concat(args[:1], args[n:]), packages...)
@@ -103,10 +105,10 @@ func (p *terminal) runProgram(args []string) error {
 		return ExitStatus(exit)
 	}
 	p.screen.error(err)
-	if problem, ok := errors.AsType[*cell.Error](err); ok && problem.Missing && n == 1 {
+	if problem, ok := errors.AsType[*source.Error](err); ok && problem.Missing && n == 1 {
 		p.mentionNeighbours(args[0], "queenslab repl")
 	}
-	if _, ok := errors.AsType[*cell.Crash](err); ok {
+	if _, ok := errors.AsType[*diagnostic.Crash](err); ok {
 		return statusPanicked
 	} else if errors.Is(err, eval.ErrInterrupted) {
 		return statusInterrupted
@@ -127,11 +129,11 @@ func (p *terminal) commands() []prompt.Command {
 		{Name: "verify", Help: "compare the output so far with the Go compiler's", Run: p.verify},
 		{Name: "replay", Help: "run the inputs of a prompt that crashed or was killed", Run: p.replay},
 		{Name: "reset", Help: "forget everything, and stop all goroutines", Run: p.startOver},
-		{Name: "quit", Help: "leave (also exit, or Ctrl-D)", Run: func(context.Context, *cell.Source) error { return quit{} }},
+		{Name: "quit", Help: "leave (also exit, or Ctrl-D)", Run: func(context.Context, *source.Source) error { return quit{} }},
 	})
 }
 
-func (p *terminal) startOver(context.Context, *cell.Source) error {
+func (p *terminal) startOver(context.Context, *source.Source) error {
 	p.Reset()
 	p.demo = nil
 	p.keep(p.journal.Clear())
@@ -198,7 +200,7 @@ func (p *terminal) readPiped() error {
 	s := p.Script("stdin", p.stdin.readLine)
 	for {
 		err := p.interruptible(func(ctx context.Context) error {
-			source, err := s.Next(ctx)
+			src, err := s.Next(ctx)
 			switch {
 			case errors.Is(err, io.EOF):
 				return quit{}
@@ -208,7 +210,7 @@ func (p *terminal) readPiped() error {
 				p.fail(err)
 				return quit{}
 			}
-			return p.Step(ctx, s, source)
+			return p.Step(ctx, s, src)
 		})
 		q, ends := errors.AsType[quit](p.settle(err))
 		if err := p.stdout.failure(); err != nil {

@@ -13,17 +13,18 @@ import (
 	"time"
 
 	"queenslab/internal/gocmd"
-	"queenslab/repl/cell"
+	"queenslab/internal/process"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/prompt"
+	"queenslab/repl/source"
 )
 
 // verifyTime is how long the compiled program may run.
 const verifyTime = time.Minute
 
-func (p *terminal) verify(ctx context.Context, _ *cell.Source) error {
-	source, differences, err := p.Program()
+func (p *terminal) verify(ctx context.Context, _ *source.Source) error {
+	src, differences, err := p.Program()
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (p *terminal) verify(ctx context.Context, _ *cell.Source) error {
 	if p.interactive {
 		p.screen.say("Compiling…")
 	}
-	theirs, err := p.compileAndRun(ctx, source, pointless == nil, ours.Len())
+	theirs, err := p.compileAndRun(ctx, src, pointless == nil, ours.Len())
 	list := func(items []string) string { slices.Sort(items); return strings.Join(slices.Compact(items), ", ") }
 	switch {
 	case ctx.Err() != nil:
@@ -122,19 +123,19 @@ func unordered(u *typecheck.Unit) (reasons []string) {
 }
 
 // compileAndRun returns a little more than the expected length of the program's output at most.
-func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, expected int) (string, error) {
+func (p *terminal) compileAndRun(ctx context.Context, src string, run bool, expected int) (string, error) {
 	m, err := gocmd.NewModule()
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = m.Remove() }()
-	if strings.Contains(source, `"queenslab/`) {
+	if strings.Contains(src, `"queenslab/`) {
 		err = os.CopyFS(m.Path("queenslab"), p.source)
 		if err == nil {
 			err = m.Use(m.Path("queenslab"))
 		}
 	}
-	if err := errors.Join(err, m.Write("main.go", source)); err != nil {
+	if err := errors.Join(err, m.Write("main.go", src)); err != nil {
 		return "", err
 	}
 	binary, err := m.Build(ctx)
@@ -151,9 +152,9 @@ func (p *terminal) compileAndRun(ctx context.Context, source string, run bool, e
 		}
 	}
 	// In the scratch folder, so that inputs which write files do not write the user's a second time.
-	program := exec.CommandContext(ctx, binary)
+	program := exec.Command(binary)
 	program.Dir, program.Stdout, program.Stderr = m.Dir, upTo(&stdout, expected+1000), upTo(&stderr, 500)
-	if err := program.Run(); ctx.Err() != nil {
+	if _, _, err := process.Output(ctx, program); ctx.Err() != nil {
 		return "", fmt.Errorf("the compiled program was still running after %v", verifyTime)
 	} else if err != nil {
 		reason, _, _ := strings.Cut(stderr.String(), "\n\n")

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"queenslab/internal/lexer"
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/scope/drill"
 )
@@ -71,7 +71,7 @@ func TestTheCompilerAgreesWith200Drills(t *testing.T) {
 // structureOf is the same for programs that differ only in names and numbers.
 func structureOf(program string) string {
 	var shape []token.Token
-	tokens, _ := cell.Tokens(program)
+	tokens, _ := lexer.Tokens(program)
 	for _, t := range tokens {
 		shape = append(shape, t.Token)
 	}

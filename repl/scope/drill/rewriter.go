@@ -1,12 +1,13 @@
 package drill
 
 import (
-	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
+
+	"queenslab/repl/source"
 )
 
 // A program is a drill's, with its names resolved.
@@ -31,24 +32,13 @@ func parse(text string) *program {
 // A rewriter collects changes to a program's text.
 type rewriter struct {
 	*program
-	edits []edit
-}
-
-type edit struct {
-	from, to token.Pos
-	text     string
+	edits []source.Edit
 }
 
 func (p *program) rewritten(rewrite func(*rewriter)) string {
 	r := &rewriter{program: p}
 	rewrite(r)
-	slices.SortStableFunc(r.edits, func(a, b edit) int { return cmp.Or(int(a.from-b.from), int(a.to-b.to)) })
-	text, done := "", p.file.FileStart
-	for _, e := range r.edits {
-		text += p.between(done, e.from) + e.text
-		done = e.to
-	}
-	return text + p.between(done, p.file.FileEnd)
+	return source.Apply(p.text, r.edits)
 }
 
 func (p *program) between(from, to token.Pos) string {
@@ -57,10 +47,14 @@ func (p *program) between(from, to token.Pos) string {
 
 func (p *program) textOf(n ast.Node) string { return p.between(n.Pos(), n.End()) }
 
-func (r *rewriter) insert(at token.Pos, text string) { r.edits = append(r.edits, edit{at, at, text}) }
+func (r *rewriter) edit(from, to token.Pos, text string) {
+	r.edits = append(r.edits, source.Edit{Start: int(from - r.file.FileStart), End: int(to - r.file.FileStart), Text: text})
+}
+
+func (r *rewriter) insert(at token.Pos, text string) { r.edit(at, at, text) }
 
 func (r *rewriter) replace(n ast.Node, text string) {
-	r.edits = append(r.edits, edit{n.Pos(), n.End(), text})
+	r.edit(n.Pos(), n.End(), text)
 }
 
 func (r *rewriter) wrap(n ast.Node, before, after string) {
@@ -69,7 +63,7 @@ func (r *rewriter) wrap(n ast.Node, before, after string) {
 }
 
 // dropColon turns the := at a position into =.
-func (r *rewriter) dropColon(at token.Pos) { r.edits = append(r.edits, edit{at, at + 1, ""}) }
+func (r *rewriter) dropColon(at token.Pos) { r.edit(at, at+1, "") }
 
 // replaceUses puts some text in the place of every use of a variable.
 func (r *rewriter) replaceUses(v *types.Var, text string) {

@@ -231,7 +231,7 @@ func rangeShares(r *rewriter) {
 			return
 		}
 		index := strings.Replace(r.textOf(loop.Key), "_", "index_", 1)
-		r.edits = append(r.edits, edit{loop.Key.Pos(), loop.Value.End(), index})
+		r.edit(loop.Key.Pos(), loop.Value.End(), index)
 		r.replaceUses(value, r.textOf(loop.X)+"["+index+"]")
 	})
 }

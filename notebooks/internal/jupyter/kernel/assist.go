@@ -6,7 +6,8 @@ import (
 	"unicode/utf8"
 
 	"queenslab/notebooks/internal/jupyter/wire"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // offset returns the cursor in bytes.
@@ -43,9 +44,9 @@ func (k *kernel) inspect(r request) wire.Fields {
 func isComplete(m wire.Message) wire.Fields {
 	var typed struct{ Code string }
 	_ = json.Unmarshal(m.Content, &typed)
-	c := cell.Read(&cell.Source{Text: typed.Code})
+	c := notebook.Read(&source.Source{Text: typed.Code})
 	switch {
-	case cell.Incomplete(c.Source.Text) || strings.HasSuffix("\n"+typed.Code, "\n%%"):
+	case source.Incomplete(c.Source.Text) || strings.HasSuffix("\n"+typed.Code, "\n%%"):
 		return wire.Fields{"status": "incomplete", "indent": ""}
 	case c.Err != nil:
 		return wire.Fields{"status": "invalid"}

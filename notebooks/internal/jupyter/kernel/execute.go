@@ -2,26 +2,31 @@ package kernel
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"queenslab/notebooks/internal/jupyter/wire"
+	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/notebooks/internal/runner"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
-// stragglerTime is how long the rest of a Run All may take to arrive, after one of its cells has failed.
-const stragglerTime = 100 * time.Millisecond
+// runAllTime is how long the rest of a Run All may take to arrive, after one of its cells has failed.
+const runAllTime = 100 * time.Millisecond
 
 func (k *kernel) execute(r request) wire.Fields {
 	defer func() { k.burst.answered = time.Now() }()
 	r.Deleted = k.burst.deleted(r)
-	for _, id := range slices.Concat(r.Deleted, k.saves.emptied(r)) {
+	k.file.catchUp(k.runner.Notebook, r.Cell)
+	for _, id := range r.Deleted {
 		k.runner.Notebook.Delete(id)
 	}
 	if r.ctx.Err() != nil {
-		k.runner.Notebook.DeleteIfEdited(r.Cell, r.source(""))
+		// The client shows this text, though it did not get to run. What the cell held before must not outlive it.
+		if held := k.runner.Notebook.Held(r.Cell); held != nil && !held.HasSameCode(notebook.Read(r.source(""))) {
+			k.runner.Notebook.Delete(r.Cell)
+		}
 		return wire.Fields{"status": "aborted", "execution_count": k.count}
 	}
 	err := k.run(r)
@@ -34,25 +39,27 @@ func (k *kernel) execute(r request) wire.Fields {
 		k.publish(r.Message, "error", failure)
 	}
 	if !r.Silent && r.StopOnError && r.ctx.Err() == nil {
-		time.Sleep(stragglerTime)
+		time.Sleep(runAllTime)
 		k.interrupt()
 	}
 	failure["status"], failure["execution_count"] = "error", k.count
 	return failure
 }
 
-func (r request) source(name string) *cell.Source {
-	return &cell.Source{Name: name, Text: strings.ReplaceAll(r.Code, "\r\n", "\n")}
+func (r request) source(name string) *source.Source {
+	return &source.Source{Name: name, Text: strings.ReplaceAll(r.Code, "\r\n", "\n")}
 }
 
 func (k *kernel) run(r request) error {
+	ran := mark.Cell{ID: r.Cell, Type: "code", Source: r.Code}
 	name, send := "input", func(runner.Event) {}
 	if !r.Silent && r.Counted {
-		k.count++
+		k.count = max(k.count, k.file.countToBeat(ran)) + 1
+		ran.Count = k.count
 		name = fmt.Sprintf("cell [%d]", k.count)
 	}
+	k.file.note(ran, r.Deleted, k.file.candidates())
 	if !r.Silent {
-		k.remember(r)
 		k.publish(r.Message, "execute_input", wire.Fields{"code": r.Code, "execution_count": k.count})
 		send = func(e runner.Event) { k.show(r, e) }
 	}

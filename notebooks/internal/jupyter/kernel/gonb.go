@@ -15,20 +15,21 @@ import (
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/jupyter/wire"
 	"queenslab/notebooks/internal/runner"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // gonb is the engine that has an unmodified GoNB compile and run each program.
 type gonb struct {
-	front   *kernel
+	owner   *kernel
 	start   func() (*client.Session, error)
 	session atomic.Pointer[client.Session] // nil until it has started
 	started chan struct{}
 }
 
 // startGoNB does not wait, so that Tab works at once. GoNB's widgets find Jupyter by the name of the connection file.
-func startGoNB(front *kernel, launch client.Launcher, connectionName string) *gonb {
-	g := &gonb{front: front, started: make(chan struct{}), start: func() (*client.Session, error) {
+func startGoNB(owner *kernel, launch client.Launcher, connectionName string) *gonb {
+	g := &gonb{owner: owner, started: make(chan struct{}), start: func() (*client.Session, error) {
 		return client.StartAs(context.Background(), launch, "", connectionName)
 	}}
 	go func() {
@@ -42,6 +43,13 @@ func startGoNB(front *kernel, launch client.Launcher, connectionName string) *go
 // ready returns a running GoNB.
 func (g *gonb) ready() (*client.Session, error) {
 	<-g.started
+	if s := g.session.Load(); s != nil {
+		select {
+		case <-s.Process.Done(): // it died between two cells, which is no failure of the next
+			g.close()
+		default:
+		}
+	}
 	if g.session.Load() == nil {
 		s, err := g.start()
 		if err != nil {
@@ -81,23 +89,23 @@ func (g *gonb) forward(m wire.Message) {
 	}
 }
 
-func (g *gonb) Obey(ctx context.Context, source *cell.Source, commands []cell.Command) error {
+func (g *gonb) Obey(ctx context.Context, src *source.Source, commands []notebook.Command) error {
 	var lines []string
 	for _, command := range commands {
 		if command.TakesCell() {
-			command.End = len(source.Text)
+			command.End = len(src.Text)
 		}
-		lines = append(lines, source.Text[command.Start:command.End])
+		lines = append(lines, src.Text[command.Start:command.End])
 	}
-	complaint, err := g.execute(ctx, strings.Join(lines, "\n"), func(text string) { g.front.runner.Output.Print("stderr", text) })
-	if err == nil && complaint != "" {
-		err = errors.New(complaint)
+	errorText, err := g.execute(ctx, strings.Join(lines, "\n"), func(text string) { g.owner.runner.Output.Print("stderr", text) })
+	if err == nil && errorText != "" {
+		err = errors.New(errorText)
 	}
 	return err
 }
 
-// execute has GoNB run some text as a cell, and returns its complaint, if any.
-func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (complaint string, err error) {
+// execute has GoNB run some text as a cell, and returns the text of its error, if any.
+func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (errorText string, err error) {
 	s, err := g.ready()
 	err = errors.Join(err, ctx.Err())
 	if err != nil {
@@ -106,10 +114,10 @@ func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (c
 	done := make(chan struct{})
 	defer close(done)
 	defer context.AfterFunc(ctx, func() { interrupt(s, done) })()
-	output := &g.front.runner.Output
-	inOrder := sorter{stdout: lane{write: func(text string) { output.Print("stdout", text) }}, stderr: lane{write: stderr}, display: output.Display}
+	output := &g.owner.runner.Output
+	inOrder := merger{stdout: stream{write: func(text string) { output.Print("stdout", text) }}, stderr: stream{write: stderr}, display: output.Display}
 	defer inOrder.end()
-	reply, err := s.Ask(context.Background(), client.ExecuteRequest(code, g.front.current().Interactive), func(m wire.Message) error {
+	reply, err := s.Ask(context.Background(), client.ExecuteRequest(code, g.owner.current().Interactive), func(m wire.Message) error {
 		g.relay(m, &inOrder)
 		return nil
 	})
@@ -135,7 +143,7 @@ func interrupt(s *client.Session, done <-chan struct{}) {
 	}
 }
 
-func (g *gonb) relay(m wire.Message, inOrder *sorter) {
+func (g *gonb) relay(m wire.Message, inOrder *merger) {
 	var content struct {
 		Name, Text     string
 		Data, Metadata wire.Fields
@@ -148,28 +156,28 @@ func (g *gonb) relay(m wire.Message, inOrder *sorter) {
 	case "stream":
 		inOrder.print(content.Name, content.Text)
 	case "display_data", "update_display_data", "execute_result":
-		inOrder.show(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
+		inOrder.display(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
 	case "input_request":
-		g.front.promptForGoNB(m)
+		g.owner.promptForGoNB(m)
 	case "comm_open", "comm_msg", "comm_close":
-		g.front.runner.Output.Flush() // the widget must be there before it is spoken to
-		_ = g.front.iopub.Post(m.Unrouted())
+		g.owner.runner.Output.Flush() // the widget must be there before it is spoken to
+		_ = g.owner.iopub.Post(m.Unrouted())
 	}
 }
 
-// An assistance is gopls's answer to a completion or an inspection.
-type assistance struct {
+// A suggestion is gopls's answer to a completion or an inspection.
+type suggestion struct {
 	Matches []string
 	Data    wire.Fields
 }
 
 // assist asks GoNB's gopls, which alone knows the packages that the evaluator lacks. JupyterLab waits a second at most.
-func (g *gonb) assist(r request) (answer assistance) {
+func (g *gonb) assist(r request) (answer suggestion) {
 	s := g.session.Load()
 	if s == nil {
 		return answer
 	}
-	imports := strings.Join(regexp.MustCompile(`(?m)^import .*\n`).FindAllString(g.front.runner.Overview("", "").Text, -1), "")
+	imports := strings.Join(regexp.MustCompile(`(?m)^import .*\n`).FindAllString(g.owner.runner.Overview("", "").Text, -1), "")
 	ctx, cancel := context.WithTimeout(r.ctx, 600*time.Millisecond)
 	defer cancel()
 	question := wire.Fields{"code": imports + r.Code, "cursor_pos": utf8.RuneCountInString(imports) + r.Cursor, "detail_level": 0}

@@ -1,31 +1,23 @@
 package kernel
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"queenslab/internal/process"
-	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/notebooks/internal/marking/master"
 	"queenslab/notebooks/internal/marking/sandbox"
 )
 
 const saveFirst = "Save first, and then run this cell again. The saved file does not have your latest code, and it is the file that gets marked.\n"
 
-// remember notes what a request tells of the notebook on the screen.
-func (k *kernel) remember(r request) {
-	k.ran.note(mark.Cell{ID: r.Cell, Type: "code", Source: r.Code, Count: k.count}, r.Deleted)
-}
-
 // handIn marks the saved notebook as grade does, so in processes that the kernel's state cannot reach.
 func (k *kernel) handIn(ctx context.Context) error {
-	saved := k.openSaved()
-	onScreen, differs := k.ran.applyTo(saved)
+	saved := k.file.worksheet()
+	onScreen, differs := k.file.applyTo(saved)
 	if saved.Name == "" { // a client that keeps no file, so there is only what has run
 		saved.Work = onScreen
 	} else if differs {
@@ -37,7 +29,9 @@ func (k *kernel) handIn(ctx context.Context) error {
 		return err
 	}
 	defer done()
-	r.Data = saved.data
+	if saved.file != nil {
+		r.Data, _ = saved.file.DataFiles(filepath.Dir(saved.path)) // a check that misses one says so
+	}
 	marker := r.Marker()
 	result, summary, err := master.HandIn(ctx, marker, saved.Work)
 	if err != nil {
@@ -85,21 +79,4 @@ func (k *kernel) sandbox() (r *sandbox.Runner, done func(), err error) {
 	}
 	r.Dir = folder.Dir
 	return r, func() { _ = folder.Remove() }, nil // or else the next one sweeps it up
-}
-
-// openSaved returns the notebook that Jupyter named when it started the kernel. If that has been
-// renamed, or the client names none, it is the worksheet in this folder that has
-// the most of the cells that have run, and of equals the one that was saved last.
-func (k *kernel) openSaved() (likeliest savedNotebook) {
-	if named := readSaved(os.Getenv("JPY_SESSION_NAME")); named.Name != "" {
-		return named
-	}
-	names, _ := filepath.Glob("*.ipynb")
-	for _, name := range names {
-		saved := readSaved(name)
-		if saved.Sheet != "" && cmp.Or(k.ran.countIn(saved)-k.ran.countIn(likeliest), saved.at.Compare(likeliest.at)) > 0 {
-			likeliest = saved
-		}
-	}
-	return likeliest
 }

@@ -10,11 +10,11 @@ import (
 
 	"queenslab/notebooks/internal/jupyter/wire"
 	"queenslab/notebooks/internal/turns"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 )
 
 // keyboardImport has a compiled program ask for its standard input as it would on yaegi.
-const keyboardImport = "import _ \"queenslab/notebooks/show/keyboard\"\n"
+const keyboardImport = `_ "queenslab/notebooks/show/keyboard"`
 
 // listeningTime is how long GoNB gets to start listening for an answer. It does that only after it has
 // asked, gives no sign of it, and drops an answer that comes sooner, as a script's can.
@@ -48,7 +48,7 @@ func (k *kernel) takeAnswer(m wire.Message) {
 }
 
 // needsKeyboard reports whether a program reads standard input, and leaves the asking to us.
-func needsKeyboard(p *cell.Program) bool {
+func needsKeyboard(p *notebook.Program) bool {
 	reads := p.Uses("os", "Stdin") || p.Uses("fmt", "Scan", "Scanf", "Scanln")
 	asks := p.Uses("github.com/janpfeifer/gonb/gonbui", "RequestInput")
 	return reads && !asks
@@ -84,7 +84,7 @@ func (g *gonb) sendLines(ctx context.Context, program net.Conn) {
 		if _, err := program.Read(make([]byte, 1)); err != nil {
 			return
 		}
-		line, err := g.front.runner.AskLine(ctx)
+		line, err := g.owner.runner.AskLine(ctx)
 		if err != nil {
 			return
 		}

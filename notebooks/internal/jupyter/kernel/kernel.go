@@ -1,5 +1,10 @@
-// Package kernel is our Jupyter kernel: a front that keeps the rules of a notebook,
-// and has GoNB or yaegi run the cells.
+// Package kernel is our Jupyter kernel. It speaks Jupyter's protocol, keeps the notebook's
+// cells in a [runner.Runner], and has GoNB or yaegi run the program for each.
+//
+// Requests that need the runner wait in one queue, and the rest are answered at once (kernel.go).
+// Before each cell the kernel drops the cells that were deleted (deletions.go) and catches up with the
+// saved file (saved.go, follow.go, location.go). GoNB is a second, unmodified kernel in a child process,
+// to which we are the client (gonb.go). It is only ever given a call of our finished program (program.go).
 package kernel
 
 import (
@@ -26,14 +31,13 @@ type kernel struct {
 	shell, control, stdin, iopub *wire.Socket
 	queue                        chan request // what needs the runner waits here
 	shutDown                     context.CancelFunc
-	count                        int
-	ran                          history
+	count                        int // Jupyter's execution count
 	burst                        burst
-	saves                        saveWatcher
+	file                         follower
 
 	mu      sync.Mutex
 	running request
-	// untilStop lasts until the next Stop, which so ends the cells that are waiting too.
+	// untilStop is cancelled by the next Stop. Each queued request has it, so Stop ends those too.
 	untilStop context.Context
 	stop      context.CancelFunc
 }
@@ -67,7 +71,7 @@ func Serve(ctx context.Context, connectionFile string, launchGoNB client.Launche
 	if err != nil {
 		return fmt.Errorf("reading the connection file: %w", err)
 	}
-	k := &kernel{queue: make(chan request, 10_000)}
+	k := &kernel{queue: make(chan request, 10_000), file: follower{locator: newLocator(connectionFile)}}
 	ctx, k.shutDown = context.WithCancel(ctx)
 	defer k.shutDown()
 	k.untilStop, k.stop = context.WithCancel(context.Background())

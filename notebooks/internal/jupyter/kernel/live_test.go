@@ -64,6 +64,26 @@ func TestStopEndsAFloodAndKeepsTheNotebook(t *testing.T) {
 	})
 }
 
+func TestStopAmongPicturesLeavesTheKernelAlive(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, _ string, s *client.Session) {
+		for range 5 {
+			pictures := 0
+			reply, _ := watch(t, s, "%%\nfor { show.Board(queens.Board{1}) }", func(m wire.Message, _ string) {
+				if m.Kind != "display_data" {
+					return
+				}
+				pictures++
+				if pictures == 3 {
+					Check(t, s.Control.Post(wire.New("interrupt_request", wire.Fields{})))
+				}
+			})
+			Contains(t, reply, "interrupted")
+		}
+		_, text := watch(t, s, "%%\nfmt.Print(6 * 7)", func(wire.Message, string) {})
+		Contains(t, text, "42")
+	})
+}
+
 // typeInto runs a cell, answers its requests for input at once, and returns what it printed. It must ask for each line, and no more.
 func typeInto(t *testing.T, s *client.Session, code string, lines ...string) string {
 	t.Helper()

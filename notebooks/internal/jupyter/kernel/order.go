@@ -7,78 +7,78 @@ import (
 	"queenslab/notebooks/internal/turns"
 )
 
-// A sorter puts a program's output back in the order that package turns has marked in it.
-// What follows a mark waits until all three ways have come as far, and the picture has been shown.
-type sorter struct {
-	stdout, stderr lane
-	displays       []runner.Event // the first is a picture of package show, and the rest wait behind it
+// A merger puts a program's standard output, standard error and pictures back in their order.
+//
+// The two streams reach us separately, and either may be ahead. Package show marks the place of each
+// picture in both, as package turns describes. So each stream is passed on up to its next mark, and
+// waits there. When both have reached theirs, the picture is shown, and both go on.
+type merger struct {
+	stdout, stderr stream
 	display        func(runner.Event)
 }
 
-// A lane is one stream of text.
-type lane struct {
-	waiting string
+// A stream holds the text that has arrived and cannot be passed on yet.
+type stream struct {
+	pending string
 	write   func(string)
 }
 
-// advance writes the text up to the next mark, and reports whether there is one. What may be the start of a mark waits.
-func (l *lane) advance() (atMark bool) {
-	end := strings.Index(l.waiting, turns.Mark)
-	atMark = end >= 0
-	if !atMark {
-		end = max(0, len(l.waiting)-len(turns.Mark))
-		for !strings.HasPrefix(turns.Mark, l.waiting[end:]) {
+// advance passes on the text up to the next mark, and reports whether all of that mark has arrived.
+func (s *stream) advance() (atMark bool) {
+	end := strings.Index(s.pending, turns.Start)
+	if end < 0 { // the last few bytes wait, if they could be the start of one
+		end = max(0, len(s.pending)-len(turns.Start))
+		for !strings.HasPrefix(turns.Start, s.pending[end:]) {
 			end++
 		}
 	}
 	if end > 0 {
-		l.write(l.waiting[:end])
+		s.write(s.pending[:end])
 	}
-	l.waiting = l.waiting[end:]
-	return atMark
+	s.pending = s.pending[end:]
+	return strings.Contains(s.pending, turns.End)
 }
 
-func (s *sorter) print(stream, text string) {
-	if stream == "stderr" {
-		s.stderr.waiting += text
+// takeMark removes the mark at which the stream stands, and returns what that holds.
+func (s *stream) takeMark() (content string) {
+	content, s.pending, _ = strings.Cut(strings.TrimPrefix(s.pending, turns.Start), turns.End)
+	return content
+}
+
+func (m *merger) print(name, text string) {
+	if name == "stderr" {
+		m.stderr.pending += text
 	} else {
-		s.stdout.waiting += text
+		m.stdout.pending += text
 	}
-	s.advance(false)
+	m.advance(false)
 }
 
-func (s *sorter) show(e runner.Event) {
-	s.displays = append(s.displays, e)
-	s.advance(false)
-}
-
-// advance passes on all that need not wait. At the end nothing does, since a program can close a stream, or die between its marks.
-func (s *sorter) advance(end bool) {
+// advance passes on all that need not wait. Once the program has ended nothing does, since it may have closed a stream, or died between two marks.
+func (m *merger) advance(hasEnded bool) {
 	for {
-		outReady, errReady := s.stdout.advance(), s.stderr.advance()
-		if len(s.displays) == 0 {
+		outAtMark, errAtMark := m.stdout.advance(), m.stderr.advance()
+		canGoOn := outAtMark && errAtMark || hasEnded && (outAtMark || errAtMark)
+		if !canGoOn {
 			return
 		}
-		next := s.displays[0]
-		if _, marked := next.Data[turns.MIMEType]; marked {
-			if !end && (!outReady || !errReady) {
-				return
-			}
-			delete(next.Data, turns.MIMEType)
-			s.stdout.waiting = strings.TrimPrefix(s.stdout.waiting, turns.Mark)
-			s.stderr.waiting = strings.TrimPrefix(s.stderr.waiting, turns.Mark)
+		if errAtMark {
+			m.stderr.takeMark()
 		}
-		s.displays = s.displays[1:]
-		s.display(next)
+		if outAtMark {
+			if picture, err := turns.Decode(m.stdout.takeMark()); err == nil {
+				m.display(runner.Event{ID: picture.ID, Data: picture.Forms})
+			}
+		}
 	}
 }
 
-// end passes on whatever is left.
-func (s *sorter) end() {
-	s.advance(true)
-	for _, l := range []*lane{&s.stdout, &s.stderr} {
-		if rest := strings.ReplaceAll(l.waiting, turns.Mark, ""); rest != "" {
-			l.write(rest)
+// end passes on whatever is left, but for a picture that was cut short.
+func (m *merger) end() {
+	m.advance(true)
+	for _, s := range []*stream{&m.stdout, &m.stderr} {
+		if s.pending != "" && !strings.HasPrefix(s.pending, turns.Start) {
+			s.write(s.pending)
 		}
 	}
 }

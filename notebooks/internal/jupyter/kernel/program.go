@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/parser"
+	"go/token"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,9 +15,13 @@ import (
 	"strconv"
 	"strings"
 
+	"queenslab/internal/process"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/turns"
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
+	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // GoNB builds its whole folder, but rewrites and remembers only the file that it
@@ -23,15 +30,19 @@ import (
 // directives reach the compiler as they are.
 const cellMain = "mainʹ"
 
-func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
+func (g *gonb) Run(ctx context.Context, p *notebook.Program) error {
+	return session.HoldToVersion(ctx, p, g.run)
+}
+
+func (g *gonb) run(ctx context.Context, p *notebook.Program) error {
 	dir, err := g.folder()
 	if err != nil {
 		return err
 	}
-	name := "cell.go"
-	if p.Trial {
-		return try(ctx, p, dir)
+	if p.Mode != notebook.Execute {
+		return runUnseen(ctx, p, dir)
 	}
+	name := "cell.go"
 	if hasCommand(p.Cell, "%test") {
 		name = "cell_test.go"
 	}
@@ -40,7 +51,7 @@ func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
 	if err := os.WriteFile(file, []byte(sideFile(ctx, p, dir)), 0o600); err != nil {
 		return err
 	}
-	if !hasCommand(p.Cell, "%capture") { // which would copy the marks into its file
+	if !hasCommand(p.Cell, "%capture") { // which would copy the pictures' escape sequences into its file
 		signal := filepath.Join(dir, turns.File)
 		defer func() { _ = os.Remove(signal) }()
 		if err := os.WriteFile(signal, nil, 0o600); err != nil {
@@ -54,74 +65,91 @@ func (g *gonb) Run(ctx context.Context, p *cell.Program) error {
 		}
 		defer stop()
 	}
-	stderr := traceCatcher{output: &g.front.runner.Output}
-	complaint, err := g.execute(ctx, caller(p), stderr.write)
+	stderr := crashFilter{output: &g.owner.runner.Output}
+	errorText, err := g.execute(ctx, caller(p), stderr.write)
 	switch {
 	case err != nil:
 		return err
-	case complaint == "":
+	case errorText == "":
 		stderr.release()
 		return nil
-	case ending.MatchString(complaint + "\n"):
-		return stderr.failure(p, complaint)
+	case exitLine.MatchString(errorText + "\n"):
+		return stderr.failure(p, errorText)
 	}
-	return buildFailure(p, dir, complaint)
+	return buildFailure(p, dir, errorText)
 }
 
-// try only compiles, which GoNB has no way to do. With no main, nothing is linked.
-func try(ctx context.Context, p *cell.Program, dir string) error {
-	trial := filepath.Join(dir, "trial")
-	text := strings.Replace(sideFile(ctx, p, dir), "package main", "package trial", 1)
-	if err := errors.Join(os.MkdirAll(trial, 0o700), os.WriteFile(filepath.Join(trial, "cell.go"), []byte(text), 0o600)); err != nil {
+// runUnseen compiles a program, or runs its initialisers with no output. GoNB has no way to do either.
+func runUnseen(ctx context.Context, p *notebook.Program, dir string) error {
+	folder := filepath.Join(dir, "unseen")
+	pkg, main := "unseen", cellMain // with no package main, nothing is linked
+	if p.Mode == notebook.InitOnly {
+		pkg, main = "main", "main"
+	}
+	text := p.Repackaged(pkg, main, foreignImports(ctx, p, dir)...)
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "cell.go"), []byte(text), 0o600)); err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(trial) }()
-	for _, verb := range []string{"get", "build"} {
-		cmd := exec.CommandContext(ctx, "go", verb)
-		cmd.Dir = trial
-		if said, err := cmd.CombinedOutput(); ctx.Err() != nil {
+	defer func() { _ = os.RemoveAll(folder) }()
+	program := filepath.Join(folder, "program")
+	for _, args := range [][]string{{"get"}, {"build", "-o", program}} {
+		cmd := exec.Command("go", args...)
+		cmd.Dir = folder
+		if _, said, err := process.Output(ctx, cmd); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
-			return buildFailure(p, dir, string(said))
+			return buildFailure(p, dir, said)
 		}
 	}
-	return nil
+	if p.Mode == notebook.CompileOnly {
+		return nil
+	}
+	cmd := exec.Command(program, runner.Arguments(p.Cell)...)
+	cmd.Stdout = io.Discard
+	_, stderr, err := process.Output(ctx, cmd)
+	if crash, _ := diagnostic.ReadCrash(p.Source, stderr); err != nil && crash != nil {
+		return crash
+	}
+	return err
 }
 
-func hasCommand(c *cell.Cell, name string) bool {
-	return slices.ContainsFunc(c.Commands, func(command cell.Command) bool { return command.Name == name })
+func hasCommand(c *notebook.Cell, name string) bool {
+	return slices.ContainsFunc(c.Commands, func(command notebook.Command) bool { return command.Name == name })
 }
 
 // sideFile returns the program with its main under another name.
-func sideFile(ctx context.Context, p *cell.Program, dir string) string {
-	const header, main = "package main\n", "\nfunc main"
-	text := p.Source.Text
-	at := strings.Index(text, main) // a cell's own comes first, and an empty one last
-	if !p.Cell.HasMain() {
-		at = strings.LastIndex(text, main)
-	}
-	text = text[:at] + "\nfunc " + cellMain + text[at+len(main):]
+func sideFile(ctx context.Context, p *notebook.Program, dir string) string {
+	imports := foreignImports(ctx, p, dir)
 	if needsKeyboard(p) {
-		text = header + keyboardImport + strings.TrimPrefix(text, header)
+		imports = append(imports, keyboardImport)
 	}
+	return p.Repackaged("main", cellMain, imports...)
+}
+
+// foreignImports returns the missing imports from other modules, which goimports may know, as on a plain GoNB.
+func foreignImports(ctx context.Context, p *notebook.Program, dir string) (specs []string) {
 	if p.Unknown == nil {
-		return text
+		return nil
 	}
-	// As on GoNB, goimports may know a package from another module.
-	goimports := exec.CommandContext(ctx, "goimports", "-srcdir", dir)
-	goimports.Dir, goimports.Stdin = dir, strings.NewReader(text)
-	fixed, _ := goimports.Output() // the compiler says what is wrong
-	head, _, _ := strings.Cut(string(fixed), "\nfunc ")
-	for _, m := range regexp.MustCompile(`(?m)^(?:import |\t)((?:\w+ )?("[^"\s]+"))$`).FindAllStringSubmatch(head, -1) {
-		if !strings.Contains(text, "*/"+m[2]) {
-			text = header + "import " + m[1] + "\n" + strings.TrimPrefix(text, header)
+	goimports := exec.Command("goimports", "-srcdir", dir)
+	goimports.Dir, goimports.Stdin = dir, strings.NewReader(p.Source.Text)
+	fixed, _, _ := process.Output(ctx, goimports) // the compiler says what is wrong
+	file, _ := parser.ParseFile(token.NewFileSet(), "", fixed, parser.ImportsOnly)
+	for _, spec := range file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		name := source.PackageName(path)
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if slices.Contains(p.Unknown, name) && !source.IsNewerPackage(path) {
+			specs = append(specs, name+" "+spec.Path.Value)
 		}
 	}
-	return text
+	return specs
 }
 
 // caller returns the cell that GoNB gets.
-func caller(p *cell.Program) string {
+func caller(p *notebook.Program) string {
 	var text strings.Builder
 	args, starts := runner.Arguments(p.Cell), "%args"
 	if hasCommand(p.Cell, "%test") {
@@ -143,65 +171,59 @@ func caller(p *cell.Program) string {
 }
 
 // testArguments select the cell's own tests and benchmarks.
-func testArguments(c *cell.Cell) []string {
+func testArguments(c *notebook.Cell) []string {
 	return []string{"-test.v", "-test.run=^(" + strings.Join(c.Names(), "|") + ")$", "-test.bench=^(" + strings.Join(c.Names(), "|") + ")$"}
 }
 
 // buildFailure places what the go command said, even when that names no line.
-func buildFailure(p *cell.Program, dir, said string) error {
+func buildFailure(p *notebook.Program, dir, said string) error {
 	said = strings.NewReplacer(dir+"/", "", filepath.Base(dir), "cell", cellMain, "main").Replace(said)
-	if err := p.CompilerErrors(said); err != nil {
+	if err := diagnostic.CompilerErrors(p.Source, said); err != nil {
 		return err
 	}
-	problem := &cell.Error{Message: strings.TrimSpace(said)}
+	problem := &source.Error{Message: strings.TrimSpace(said)}
 	if m := regexp.MustCompile(`imports\n\t(\S+): (.*)`).FindStringSubmatch(said); m != nil {
 		problem.Message = fmt.Sprintf("cannot import %q: %s", m[1], m[2])
 		if at := strings.Index(p.Cell.Source.Text, strconv.Quote(m[1])); at >= 0 {
-			problem.Position = cell.Position{Source: p.Cell.Source, Offset: at}
+			problem.Position = source.Position{Source: p.Cell.Source, Offset: at}
 		}
 	}
 	return problem
 }
 
-var (
-	// ending is what GoNB adds to standard error when a program fails.
-	ending     = regexp.MustCompile(`^(\^C\n)?(exit status \d+|signal: .*)\n$`)
-	traceStart = regexp.MustCompile(`(?m)^(panic: |fatal error: |runtime: goroutine stack exceeds|runtime: out of memory)`)
-)
+// exitLine is what GoNB adds to standard error when a program fails.
+var exitLine = regexp.MustCompile(`^(\^C\n)?(exit status \d+|signal: .*)\n$`)
 
-// A traceCatcher holds back what may be the runtime's account of a crash, until it is known whether there was one.
-type traceCatcher struct {
+// A crashFilter holds back what may be the runtime's account of a crash, until it is known whether there was one.
+type crashFilter struct {
 	output *runner.Output
 	held   strings.Builder
 }
 
-func (t *traceCatcher) write(text string) {
-	if ending.MatchString(text) {
+func (f *crashFilter) write(text string) {
+	if exitLine.MatchString(text) {
 		return
 	}
-	if t.held.Len() > 1<<20 {
-		t.release()
+	if f.held.Len() > 1<<20 {
+		f.release()
 	}
-	if t.held.Len() == 0 {
-		start := len(text)
-		if at := traceStart.FindStringIndex(text); at != nil {
-			start = at[0]
-		}
-		t.output.Print("stderr", text[:start])
+	if f.held.Len() == 0 {
+		start := diagnostic.CrashStart(text)
+		f.output.Print("stderr", text[:start])
 		text = text[start:]
 	}
-	t.held.WriteString(text)
+	f.held.WriteString(text)
 }
 
-func (t *traceCatcher) release() {
-	t.output.Print("stderr", t.held.String())
-	t.held.Reset()
+func (f *crashFilter) release() {
+	f.output.Print("stderr", f.held.String())
+	f.held.Reset()
 }
 
-func (t *traceCatcher) failure(p *cell.Program, status string) error {
-	if crash := p.Crash(strings.ReplaceAll(t.held.String(), cellMain, "main")); crash != nil {
+func (f *crashFilter) failure(p *notebook.Program, status string) error {
+	if crash, _ := diagnostic.ReadCrash(p.Source, strings.ReplaceAll(f.held.String(), cellMain, "main")); crash != nil {
 		return crash
 	}
-	t.release()
+	f.release()
 	return errors.New(status)
 }

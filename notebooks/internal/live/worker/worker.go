@@ -18,7 +18,8 @@ import (
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/site/highlight"
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // A request holds the whole notebook as it is on the screen, so a worker that has just started knows all it needs.
@@ -59,7 +60,7 @@ type Worker struct {
 	post   func(message)
 	runner *runner.Runner
 	marker mark.Marker
-	read   map[cellVersion]*cell.Cell // the cells of the last request
+	read   map[cellVersion]*notebook.Cell // the cells of the last request
 
 	busy sync.Mutex // held by the request that uses the runner or the marker
 	mu   sync.Mutex
@@ -168,7 +169,7 @@ func (w *Worker) mark(ctx context.Context, r request) (result mark.Result, summa
 }
 
 // runCheck gives each program just the teacher's files, as grade does.
-func (w *Worker) runCheck(ctx context.Context, p *cell.Program, stdin string, stdout io.Writer) error {
+func (w *Worker) runCheck(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error {
 	bringBack := w.page.SetFilesAside()
 	defer bringBack()
 	return mark.OnYaegi(nil)(ctx, p, stdin, stdout)
@@ -181,11 +182,11 @@ func warm(ctx context.Context) {
 	r := runner.New(func() bool { return false })
 	r.Output.Begin(runner.ForBrowser, func(runner.Event) {})
 	defer r.Output.End()
-	_ = r.Run(ctx, "", &cell.Source{Name: "warm-up", Text: program}) // it has only to be tried
+	_ = r.Run(ctx, "", &source.Source{Name: "warm-up", Text: program}) // it has only to be tried
 }
 
-func source(r request, i int) *cell.Source {
-	return &cell.Source{Name: fmt.Sprint("cell ", i+1), Text: cell.Clean(r.Cells[i].Source)}
+func sourceOf(r request, i int) *source.Source {
+	return &source.Source{Name: fmt.Sprint("cell ", i+1), Text: source.Clean(r.Cells[i].Source)}
 }
 
 // arrange orders the cells as the marker does: by when they last ran, after those that never did.
@@ -199,13 +200,13 @@ func (w *Worker) arrange(r request) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Cells[a].Count, r.Cells[b].Count) })
 	var ids []string
-	var cells []*cell.Cell
-	read := map[cellVersion]*cell.Cell{}
+	var cells []*notebook.Cell
+	read := map[cellVersion]*notebook.Cell{}
 	for _, i := range order {
 		version := cellVersion{r.Cells[i].ID, r.Cells[i].Source, i}
 		c := w.read[version]
 		if c == nil {
-			c = cell.Read(source(r, i))
+			c = notebook.Read(sourceOf(r, i))
 		}
 		read[version] = c
 		ids = append(ids, version.id)
@@ -227,9 +228,9 @@ func (w *Worker) run(ctx context.Context, r request) message {
 	var err error
 	w.arrange(r)
 	if r.Prompt {
-		err = w.runner.Enter(ctx, source(r, r.At))
+		err = w.runner.Enter(ctx, sourceOf(r, r.At))
 	} else {
-		err = w.runner.Run(ctx, r.Cells[r.At].ID, source(r, r.At))
+		err = w.runner.Run(ctx, r.Cells[r.At].ID, sourceOf(r, r.At))
 	}
 	w.runner.Output.End()
 	if err == nil {

@@ -24,7 +24,7 @@ import (
 	"strings"
 	"unicode"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/rules"
 )
 
 const (
@@ -65,7 +65,7 @@ type Check struct {
 	// Given is what Body needs of the master's own imports and declarations.
 	Given string `json:"given"`
 	Body  string `json:"body"`
-	cell.Rules
+	rules.Rules
 	// Hidden says that it has tests which are left out here, and Secret that it has some which are here.
 	Hidden bool `json:"hidden,omitempty"`
 	Secret bool `json:"-"`

@@ -8,12 +8,12 @@ import (
 	"sync"
 	"time"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 )
 
 // An Engine compiles a program and, unless it is a trial, runs it with that input and output until ctx is done.
-// Unless its error holds a [*cell.Error] or is a [Fault], it is put down to the program.
-type Engine func(ctx context.Context, p *cell.Program, stdin string, stdout io.Writer) error
+// Unless its error holds a [*source.Error] or is a [Fault], it is put down to the program.
+type Engine func(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error
 
 // A Fault is a failure of the machine, for which no student loses marks.
 type Fault struct{ Err error }

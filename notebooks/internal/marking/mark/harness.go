@@ -2,16 +2,20 @@ package mark
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
+	"queenslab/repl/notebook"
+	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // checkName names the check's own code in messages.
 const checkName = "the check"
 
-// harnessText runs a check's body in a sitting. Its names all start with [cell.PrivateMark].
+// harnessText runs a check's body in a sitting. Its names all start with [notebook.PrivatePrefix].
 // What stands on the first line is initialised before any of the student's code.
 const harnessText = `var ʺsitting = ʺcheck.NewSitting(ʺos.Stdin, ʺos.Stdout)
 import (ʺio "io"; ʺos "os"; ʺcheck "queenslab/queens/check"; ʺrand "math/rand/v2"; ʺoldRand "math/rand")
@@ -32,19 +36,27 @@ func ʺrandomN[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uin
 })`
 
 // harness returns the cell that runs a check on the student's notebook.
-func (s *submission) harness(c Check, n *cell.Notebook) *cell.Cell {
+func (s *submission) harness(c Check, n *notebook.Notebook) *notebook.Cell {
 	adapters := ""
 	for _, name := range c.Parts {
 		adapters += s.Part(name).adapter()
 	}
-	harness := cell.Read(&cell.Source{Name: checkName, Text: fmt.Sprintf(harnessText, c.Given, adapters, c.Body)})
-	seedsByClock := slices.ContainsFunc(n.Needs(harness), func(def cell.Definition) bool {
+	harness := notebook.Read(&source.Source{Name: checkName, Text: fmt.Sprintf(harnessText, c.Given, adapters, c.Body)})
+	breaksRule := session.SkipUnder(c.Rules)
+	harness.Skip = func(initialiser notebook.Definition, alone *notebook.Program) bool {
+		// A program's main mostly tries the answers out, and what that leaves in their variables is no part of them.
+		triesAnswer := initialiser.IsFromMain() && slices.ContainsFunc(alone.Definitions(), func(def notebook.Definition) bool {
+			return def.Keyword() == token.FUNC && slices.ContainsFunc(def.Names(), s.IsPart)
+		})
+		return triesAnswer || trespass(alone) != "" || breaksRule(initialiser, alone)
+	}
+	seedsByClock := slices.ContainsFunc(n.Needs(harness), func(def notebook.Definition) bool {
 		return def.Cell() != harness && slices.ContainsFunc(clockReadings, def.Selects)
 	})
-	harness.Examines(cell.Examination{
+	harness.Isolate(notebook.Isolation{
 		Sees:  append(slices.Clone(c.Parts), StudentName),
 		First: "ʺsitting",
-		Substitute: func(r cell.Reference) string {
+		Substitute: func(r notebook.Reference) string {
 			if r.Path == "time" && (!seedsByClock || r.In.Cell() == harness) {
 				return "" // code that only times itself keeps the real clock
 			}
@@ -58,7 +70,7 @@ func (s *submission) harness(c Check, n *cell.Notebook) *cell.Cell {
 var clockReadings = []string{"Unix", "UnixMilli", "UnixMicro", "UnixNano", "Nanosecond"}
 
 // repeatable returns what stands in for a source of chance, or "" for anything else.
-func repeatable(r cell.Reference) string {
+func repeatable(r notebook.Reference) string {
 	makesOwnSource := strings.HasPrefix(r.Name, "New") ||
 		slices.Contains([]string{"Rand", "Source", "Source64", "PCG", "ChaCha8", "Zipf", "Seed"}, r.Name)
 	switch {
@@ -87,7 +99,7 @@ var closedNames = []string{
 var lessonProblems = []string{"Cities", "Road", "TourLength", "Item", "Knapsack", "NewKnapsack"}
 
 // trespass returns the first use in the student's part of a program of what would reach the check's own state.
-func trespass(p *cell.Program) (name string) {
+func trespass(p *notebook.Program) (name string) {
 	for _, r := range p.References() {
 		isLessonCheck := r.Path == "queenslab/queens/check/lesson" && !slices.Contains(lessonProblems, r.Name)
 		if isLessonCheck || slices.Contains(closedNames, r.Path) || slices.Contains(closedNames, r.Path+"."+r.Name) {
@@ -98,8 +110,8 @@ func trespass(p *cell.Program) (name string) {
 		if def.Cell() == p.Cell {
 			continue
 		}
-		for _, word := range cell.Words(def.Text()) {
-			if word == "UnsafePointer" || strings.ContainsAny(word, cell.PrivateMark+"ʹ") {
+		for _, word := range lexer.Words(def.Text()) {
+			if word == "UnsafePointer" || strings.ContainsAny(word, notebook.PrivatePrefix+source.Prime) {
 				return word
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 )
 
 // A Likeness is the answer to one part, with the helpers that it needs, if it is long enough to tell.
@@ -59,7 +59,7 @@ func (s *submission) fingerprint(r *Result) {
 	}
 }
 
-func (s *submission) isStub(def cell.Definition) bool {
+func (s *submission) isStub(def notebook.Definition) bool {
 	return slices.ContainsFunc(s.units, func(u *unit) bool { return u.Cell == def.Cell() && slices.ContainsFunc(u.stubs, def.Declares) })
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 )
 
 // stringValue returns the last string, other than "", that a name was declared as.
@@ -19,7 +19,7 @@ func (s *submission) stringValue(name string) string {
 	return ""
 }
 
-func literalText(def cell.Definition, name string) (text string) {
+func literalText(def notebook.Definition, name string) (text string) {
 	if !def.Declares(name) {
 		return ""
 	}

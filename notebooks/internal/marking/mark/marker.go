@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"queenslab/queens/check"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // A Marker marks work. It remembers how each program fared, so marking again
@@ -65,7 +66,7 @@ func (m *Marker) Mark(ctx context.Context, a *Assignment, works ...Work) (Result
 }
 
 // read returns a file's code, and notes if it is of another assignment.
-func (w Work) read(a *Assignment, r *Result, oneOfSeveral bool) ([]*cell.Cell, error) {
+func (w Work) read(a *Assignment, r *Result, oneOfSeveral bool) ([]*notebook.Cell, error) {
 	sheet, err := ReadSheet(w.Sheet)
 	if err != nil {
 		return nil, err
@@ -81,14 +82,22 @@ func (m *Marker) judge(ctx context.Context, s *submission, c Check) (verdict, er
 	if s.homes(c.Parts...) == nil {
 		return s.unwritten(c), nil
 	}
-	failures := map[*cell.Cell]error{}
+	failures := map[*notebook.Cell]error{}
 	for _, u := range s.units {
 		failures[u.Cell] = u.Err
 	}
 	var refusal *verdict
 	var tally *check.Tally
-	engine := func(p *cell.Program) (err error) {
-		if p.Trial {
+	hasSlowInitialiser := false
+	engine := func(ctx context.Context, p *notebook.Program) (err error) {
+		if p.Mode == notebook.InitOnly {
+			if trespass(p) == "" { // or else the check's own program is refused
+				_, err = m.run(ctx, p)
+				hasSlowInitialiser = hasSlowInitialiser || ctx.Err() != nil
+			}
+			return err
+		}
+		if p.Mode == notebook.CompileOnly {
 			failures[p.Cell] = m.Compile(ctx, p)
 			return failures[p.Cell]
 		}
@@ -99,19 +108,22 @@ func (m *Marker) judge(ctx context.Context, s *submission, c Check) (verdict, er
 		return err
 	}
 	n := s.notebook(c.Parts)
-	err := n.Run("check", s.harness(c, n), engine, func(string) {})
+	err := n.Run(ctx, "check", s.harness(c, n), engine, func(string) {})
 	if fault, ok := errors.AsType[Fault](err); ok {
 		return verdict{}, fault.Err
 	}
 	switch {
 	case refusal != nil:
 		return *refusal, nil
-	case cell.Errors(err) != nil:
+	case source.Errors(err) != nil:
 		return s.uncompiled(c, err, failures), nil
 	case tally == nil:
 		return crashed(err, m.Compiles), nil
 	}
 	v := tallied(*tally)
+	if v.share < 1 && hasSlowInitialiser { // with more time, it might have prepared what the answer lacked
+		v.problems = append(v.problems, SlowInitialiser)
+	}
 	for _, name := range c.Parts {
 		if home := s.home(name); home != nil && failures[home.Cell] != nil {
 			v.markedEarlier(name, failures[home.Cell])
@@ -121,16 +133,16 @@ func (m *Marker) judge(ctx context.Context, s *submission, c Check) (verdict, er
 }
 
 // Compile has the engine compile a program, and run none of it.
-func (m *Marker) Compile(ctx context.Context, p *cell.Program) error {
+func (m *Marker) Compile(ctx context.Context, p *notebook.Program) error {
 	trial := *p
-	trial.Trial = true
+	trial.Mode = notebook.CompileOnly
 	_, err := m.run(ctx, &trial)
 	return err
 }
 
 // run returns the program's tally, if it gave one.
-func (m *Marker) run(ctx context.Context, p *cell.Program) (*check.Tally, error) {
-	program := fmt.Sprint(p.Trial, p.Source.Text)
+func (m *Marker) run(ctx context.Context, p *notebook.Program) (*check.Tally, error) {
+	program := fmt.Sprint(p.Mode, p.Source.Text)
 	if tally, known := m.outcomes[program]; known {
 		return tally, nil
 	}
@@ -167,7 +179,7 @@ func (m *Marker) remember(program string, tally *check.Tally) {
 func (r *Result) record(c Check, title string, v verdict) {
 	marks := Round(v.share * c.Marks)
 	score := fmt.Sprintf(": %v/%v", marks, c.Marks)
-	feedback := strings.NewReplacer(cell.PrivateMark, "", "ʹ", "").Replace(v.feedback)
+	feedback := strings.NewReplacer(notebook.PrivatePrefix, "", source.Prime, "").Replace(v.feedback)
 	if !strings.Contains(FirstLine(feedback)+".", score+".") {
 		feedback = strings.TrimSpace(title + score + "\n\n" + feedback)
 	}

@@ -24,6 +24,8 @@ const (
 	InTextCell        Problem = "in a text cell"
 	Missing           Problem = "missing"
 	NeedsCompiler     Problem = "needs the compiler"
+	NeedsNewerGo      Problem = "needs a newer Go"
+	SlowInitialiser   Problem = "a slow initialiser was left out"
 	NoAnswer          Problem = "no answer"
 	NotMarked         Problem = "not marked"
 	OtherAssignment   Problem = "made for another assignment"
@@ -37,7 +39,7 @@ const (
 // Problems lists them all.
 var Problems = []Problem{
 	Hangs, UsesLibrary, OtherBoards, BreaksRule, Crashes, DeclaredTwice, DoesNotCompile, EarlierVersion, EndsProgram, FaultyCheck,
-	InTextCell, Missing, NeedsCompiler, NoAnswer, NotMarked, OtherAssignment, OutOfMemory, OverflowsStack, SlowOnInterpreter, TakesTooLong, Trespasses,
+	InTextCell, Missing, NeedsCompiler, NeedsNewerGo, SlowInitialiser, NoAnswer, NotMarked, OtherAssignment, OutOfMemory, OverflowsStack, SlowOnInterpreter, TakesTooLong, Trespasses,
 }
 
 // A Note is a problem with what it concerns.

@@ -5,7 +5,8 @@ import (
 	"go/ast"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // A Part is a declaration that the student completes.
@@ -15,13 +16,13 @@ type Part struct {
 }
 
 // definition finds the part in its stub, which may be a whole group.
-func (p Part) definition() (cell.Definition, bool) {
-	for _, def := range cell.Read(&cell.Source{Text: p.Stub}).Definitions() {
+func (p Part) definition() (notebook.Definition, bool) {
+	for _, def := range notebook.Read(&source.Source{Text: p.Stub}).Definitions() {
 		if def.Declares(p.Name) {
 			return def, true
 		}
 	}
-	return cell.Definition{}, false
+	return notebook.Definition{}, false
 }
 
 // function returns nil if the part is no function.
@@ -66,7 +67,7 @@ func parameters(fields *ast.FieldList, stem string, textOf func(ast.Node) string
 	}
 	for _, field := range fields.List {
 		for range max(1, len(field.Names)) {
-			list = append(list, parameter{fmt.Sprint(cell.PrivateMark, stem, len(list)), textOf(field.Type)})
+			list = append(list, parameter{fmt.Sprint(notebook.PrivatePrefix, stem, len(list)), textOf(field.Type)})
 		}
 	}
 	return list

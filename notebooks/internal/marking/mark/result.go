@@ -76,7 +76,7 @@ func (r Result) OutOf() (marks float64) {
 
 // Certain is false if Total may not be what the work has earned.
 func (r Result) Certain() bool {
-	return !r.Unread && !r.Has(NeedsCompiler, SlowOnInterpreter, FaultyCheck)
+	return !r.Unread && !r.Has(NeedsCompiler, NeedsNewerGo, SlowInitialiser, SlowOnInterpreter, FaultyCheck)
 }
 
 // Summary lists the marks for the student, and warns of whatever may cost some.

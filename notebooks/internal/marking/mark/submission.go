@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // A submission is the code of all of one student's files, in the order in which it counts.
@@ -17,18 +19,18 @@ type submission struct {
 
 // A unit is what declares all or nothing: a cell, or one declaration of a Go file.
 type unit struct {
-	*cell.Cell
+	*notebook.Cell
 	file  string
 	stubs []string // the parts that it holds just as the worksheet gave them
 }
 
-func (s *submission) add(w Work, cells []*cell.Cell) {
+func (s *submission) add(w Work, cells []*notebook.Cell) {
 	s.works = append(s.works, w)
 	for _, c := range cells {
 		u := &unit{Cell: c, file: w.Name}
 		for _, def := range c.Definitions() {
 			for _, name := range def.Names() {
-				if stub, isPart := s.Part(name).definition(); isPart && !s.RunStubs && cell.SameCode(stub.Text(), def.Text()) {
+				if stub, isPart := s.Part(name).definition(); isPart && !s.RunStubs && lexer.SameCode(stub.Text(), def.Text()) {
 					u.stubs = append(u.stubs, name)
 				}
 			}
@@ -41,7 +43,7 @@ func (u *unit) declares(name string) bool { return slices.Contains(u.Names(), na
 
 func (u *unit) isCheck() bool { return strings.HasPrefix(FirstLine(u.Source.Text), "// CHECK ") }
 
-func (s *submission) definitions() (all []cell.Definition) {
+func (s *submission) definitions() (all []notebook.Definition) {
 	for _, u := range s.units {
 		all = append(all, u.Definitions()...)
 	}
@@ -71,7 +73,7 @@ func (s *submission) home(name string) *unit {
 // notebook holds the student's cells as their kernel did, for the check of some parts, with two
 // kindnesses. A stub or a check replaces nothing of the student's. And if the answers to two questions
 // each have a helper of one name, each keeps its own, as when its cell is run just before its check.
-func (s *submission) notebook(parts []string) *cell.Notebook {
+func (s *submission) notebook(parts []string) *notebook.Notebook {
 	var otherParts []string
 	for _, p := range s.Parts {
 		if !slices.Contains(parts, p.Name) {
@@ -91,9 +93,9 @@ func (s *submission) notebook(parts []string) *cell.Notebook {
 			rest = append(rest, u)
 		}
 	}
-	n := new(cell.Notebook)
+	n := notebook.New()
 	// A check may ask for the student's name, and a Go file need not have one.
-	n.Add("name", cell.Read(&cell.Source{Text: "const " + StudentName + ` = ""`}), cell.Compiled)
+	n.Add("name", notebook.Read(&source.Source{Text: "const " + StudentName + ` = ""`}), notebook.Compiled)
 	enter(n, untouched)
 	for _, name := range parts {
 		if s.home(name) != nil {
@@ -111,7 +113,7 @@ func (s *submission) sharesHelper(u *unit, others []*unit) bool {
 	})
 }
 
-func enter(n *cell.Notebook, units []*unit) {
+func enter(n *notebook.Notebook, units []*unit) {
 	for _, u := range units {
 		for _, command := range u.Commands {
 			if command.Name != "%rm" && command.Name != "%remove" {
@@ -121,7 +123,7 @@ func enter(n *cell.Notebook, units []*unit) {
 				n.Remove(name)
 			}
 		}
-		n.Add(fmt.Sprintf("%p", u), u.Cell, cell.Unproven)
+		n.Add(fmt.Sprintf("%p", u), u.Cell, notebook.Unchecked)
 	}
 }
 
@@ -133,10 +135,10 @@ func (s *submission) overruled(c Check) (names []string) {
 			latest[name] = def.Text()
 		}
 	}
-	for _, given := range cell.Read(&cell.Source{Text: c.Given}).Definitions() {
-		text := strings.ReplaceAll(given.Text(), cell.PrivateMark, "")
+	for _, given := range notebook.Read(&source.Source{Text: c.Given}).Definitions() {
+		text := strings.ReplaceAll(given.Text(), notebook.PrivatePrefix, "")
 		for _, name := range given.Names() {
-			if latest[name] != "" && !cell.SameCode(latest[name], text) {
+			if latest[name] != "" && !lexer.SameCode(latest[name], text) {
 				names = append(names, name)
 			}
 		}
@@ -158,8 +160,8 @@ func (s *submission) noteRivals(r *Result) {
 					continue
 				}
 				old, isRival := seen[name]
-				if isRival && old.Source.Name != u.Source.Name && !cell.SameCode(old.text, def.Text()) {
-					r.Note(DeclaredTwice, fmt.Sprintf("%s (%s and %s)", name, old.Source.Name, u.Source.Name))
+				if isRival && old.Source.Name != u.Source.Name && !lexer.SameCode(old.text, def.Text()) {
+					r.Note(DeclaredTwice, fmt.Sprintf("%s (%s and %s, where %[3]s counts)", name, old.Source.Name, u.Source.Name))
 					r.FilesDisagree = r.FilesDisagree || old.file != u.file && (s.IsPart(name) || name == StudentName)
 				}
 				seen[name] = sighting{u, def.Text()}

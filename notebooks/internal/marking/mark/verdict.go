@@ -6,9 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/internal/lexer"
 	"queenslab/queens/check"
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
+	"queenslab/repl/rules"
 	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 // A verdict is the outcome of one check.
@@ -45,15 +49,30 @@ func tallied(t check.Tally) verdict {
 
 func (v *verdict) markedEarlier(name string, failure error) {
 	v.problems = append(v.problems, EarlierVersion)
+	if needsNewerGo(failure) {
+		v.problems = append(v.problems, NeedsNewerGo)
+	}
 	v.feedback += fmt.Sprintf("\n\nThat is the mark of an earlier version of %s, since the last does not compile:\n%s", name, explain(failure))
 }
 
+// doesNotCompile gives no certain 0 to work that a newer Go accepts, since it may have run for its student.
+func doesNotCompile(err error) verdict {
+	if needsNewerGo(err) {
+		return zero(NeedsNewerGo, "It could not be marked, so your teacher will have to look:\n%s", explain(err))
+	}
+	return zero(DoesNotCompile, "It does not compile:\n%s", explain(err))
+}
+
+func needsNewerGo(err error) bool {
+	return slices.ContainsFunc(source.Errors(err), func(problem *source.Error) bool { return problem.NewerGo })
+}
+
 // refuse returns the verdict on a program that is not to be run, or nil.
-func refuse(p *cell.Program, rules cell.Rules) *verdict {
+func refuse(p *notebook.Program, limits rules.Rules) *verdict {
 	if name := trespass(p); name != "" {
 		return new(zero(Trespasses, "It uses %s, which could reach the check itself, so it was not run. Write your answer without that.", name))
 	}
-	if breach := session.Breach(p, rules); breach != nil {
+	if breach := session.Breach(p, limits); breach != nil {
 		return new(zero(BreaksRule, "%v", breach))
 	}
 	return nil
@@ -69,8 +88,8 @@ func (s *submission) unwritten(c Check) verdict {
 		}
 	}
 	for _, name := range c.Parts {
-		if u := s.brokenWith(name); u != nil && slices.Contains(cell.Words(u.Source.Text), "func") {
-			return zero(DoesNotCompile, "It does not compile:\n%s", explain(u.Err))
+		if u := s.brokenWith(name); u != nil && slices.Contains(lexer.Words(u.Source.Text), "func") {
+			return doesNotCompile(u.Err)
 		}
 		if !slices.ContainsFunc(s.units, func(u *unit) bool { return u.declares(name) }) {
 			return s.missing(name)
@@ -83,7 +102,7 @@ func (s *submission) unwritten(c Check) verdict {
 func (s *submission) brokenWith(name string) *unit {
 	_, own := cutMethod(name)
 	for _, u := range slices.Backward(s.units) {
-		if u.Err != nil && slices.Contains(cell.Words(u.Source.Text), own) {
+		if u.Err != nil && slices.Contains(lexer.Words(u.Source.Text), own) {
 			return u
 		}
 	}
@@ -113,14 +132,14 @@ func undefinedIn(message string) string {
 	}
 	for _, lead := range []string{"has no field or method ", "(missing method "} {
 		if _, rest, ok := strings.Cut(message, lead); ok {
-			return append(cell.Words(rest), "")[0]
+			return append(lexer.Words(rest), "")[0]
 		}
 	}
 	return ""
 }
 
 // failedHome returns the unit that would have declared a name or a method, had it compiled.
-func (s *submission) failedHome(name string, failures map[*cell.Cell]error) *unit {
+func (s *submission) failedHome(name string, failures map[*notebook.Cell]error) *unit {
 	for _, u := range slices.Backward(s.units) {
 		declares := slices.ContainsFunc(u.Names(), func(declared string) bool {
 			_, own := cutMethod(declared)
@@ -134,8 +153,8 @@ func (s *submission) failedHome(name string, failures map[*cell.Cell]error) *uni
 }
 
 // causes follows each undefined name to the cell that should have declared it, and returns the errors at the root.
-func (s *submission) causes(err error, failures map[*cell.Cell]error, visited map[*unit]bool) (roots []error) {
-	for _, problem := range cell.Errors(err) {
+func (s *submission) causes(err error, failures map[*notebook.Cell]error, visited map[*unit]bool) (roots []error) {
+	for _, problem := range source.Errors(err) {
 		home := s.failedHome(undefinedIn(problem.Message), failures)
 		if home == nil || home.Source == problem.Source {
 			roots = append(roots, problem)
@@ -148,12 +167,17 @@ func (s *submission) causes(err error, failures map[*cell.Cell]error, visited ma
 }
 
 // uncompiled tells the student the compiler's words about their own code, and only failing those about the check's.
-func (s *submission) uncompiled(c Check, err error, failures map[*cell.Cell]error) verdict {
-	causes := cell.Errors(errors.Join(s.causes(err, failures, map[*unit]bool{})...))
+func (s *submission) uncompiled(c Check, err error, failures map[*notebook.Cell]error) verdict {
+	causes := source.Errors(errors.Join(s.causes(err, failures, map[*unit]bool{})...))
 	if causes == nil {
-		causes = cell.Errors(err)
+		causes = source.Errors(err)
 	}
 	var own []error
+	for _, u := range s.units {
+		if needsNewerGo(u.Err) { // it may hold an import, which no undefined name leads back to
+			own = append(own, u.Err)
+		}
+	}
 	for _, problem := range causes {
 		if isRefusal(problem) {
 			return zero(NeedsCompiler, "It could not be marked here, since the yaegi engine lacks something that it uses:\n%s", explain(problem))
@@ -163,7 +187,7 @@ func (s *submission) uncompiled(c Check, err error, failures map[*cell.Cell]erro
 		}
 	}
 	if own != nil {
-		return zero(DoesNotCompile, "It does not compile:\n%s", explain(errors.Join(own...)))
+		return doesNotCompile(errors.Join(own...))
 	}
 	if name := undefinedIn(causes[0].Message); slices.Contains(c.Parts, name) {
 		return s.missing(name)
@@ -179,7 +203,7 @@ func (s *submission) uncompiled(c Check, err error, failures map[*cell.Cell]erro
 }
 
 // isRefusal reports whether the evaluator has refused code that the compiler may well take.
-func isRefusal(problem *cell.Error) bool {
+func isRefusal(problem *source.Error) bool {
 	return strings.Contains(problem.Message, "by the interpreter") || strings.HasSuffix(problem.Message, "is not allowed here")
 }
 
@@ -187,7 +211,7 @@ func isRefusal(problem *cell.Error) bool {
 func explain(err error) string {
 	const most = 5
 	var texts []string
-	for _, problem := range cell.Errors(err) {
+	for _, problem := range source.Errors(err) {
 		if text := fmt.Sprintf("%.700s", problem); !slices.Contains(texts, text) && len(texts) < most {
 			texts = append(texts, text)
 		}
@@ -197,7 +221,7 @@ func explain(err error) string {
 
 // crashed is for a program that ended with no tally.
 func crashed(err error, isCompiled bool) verdict {
-	crash, isCrash := errors.AsType[*cell.Crash](err)
+	crash, isCrash := errors.AsType[*diagnostic.Crash](err)
 	limit, late := errors.AsType[Overtime](err)
 	switch {
 	case late && !isCompiled:

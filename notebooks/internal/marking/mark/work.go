@@ -10,7 +10,8 @@ import (
 	"unicode"
 
 	"queenslab/notebooks/internal/ipynb"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // MaxCode is the most code that one file may hold, in bytes.
@@ -38,7 +39,7 @@ func (c Cell) IsCode() bool { return c.Type == "code" }
 
 // HandsIn reports whether it is the hand-in step.
 func (c Cell) HandsIn() bool {
-	return c.IsCode() && slices.ContainsFunc(cell.Commands(c.Source), func(command cell.Command) bool { return command.Name == HandInCommand })
+	return c.IsCode() && slices.ContainsFunc(notebook.Commands(c.Source), func(command notebook.Command) bool { return command.Name == HandInCommand })
 }
 
 // WorkOf returns the work in a notebook.
@@ -51,29 +52,34 @@ func WorkOf(nb *ipynb.Notebook) Work {
 }
 
 // code returns the work's code in the order in which it counts. Cells that were never run come first.
-func (w Work) code(oneOfSeveral bool) ([]*cell.Cell, error) {
+func (w Work) code(oneOfSeveral bool) ([]*notebook.Cell, error) {
 	if err := w.withinLimits(); err != nil {
 		return nil, err
 	}
 	if w.Go != "" {
-		return cell.ReadScript(&cell.Source{Name: w.safeName(), Text: cell.Clean(w.Go)})
+		return notebook.ReadScript(&source.Source{Name: w.safeName(), Text: source.Clean(w.Go)})
 	}
-	var cells []*cell.Cell
-	counts := map[*cell.Cell]int{}
-	for i, c := range w.Cells {
-		if !c.IsCode() {
-			continue
-		}
+	var cells []*notebook.Cell
+	for _, i := range InOrderOfRunning(w.Cells) {
 		place := fmt.Sprint("cell ", i+1)
 		if oneOfSeveral {
 			place = w.safeName() + " " + place
 		}
-		read := cell.Read(&cell.Source{Name: place, Text: cell.Clean(c.Source)})
-		cells = append(cells, read)
-		counts[read] = c.Count
+		cells = append(cells, notebook.Read(&source.Source{Name: place, Text: source.Clean(w.Cells[i].Source)}))
 	}
-	slices.SortStableFunc(cells, func(a, b *cell.Cell) int { return cmp.Compare(counts[a], counts[b]) })
 	return cells, nil
+}
+
+// InOrderOfRunning returns the indexes of the code cells by their execution counts, after those that were never run.
+// Of two cells that declare one name, the later in this order counts.
+func InOrderOfRunning(cells []Cell) (indexes []int) {
+	for i, c := range cells {
+		if c.IsCode() {
+			indexes = append(indexes, i)
+		}
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(cells[a].Count, cells[b].Count) })
+	return indexes
 }
 
 func (w Work) withinLimits() error {

@@ -34,7 +34,7 @@ import (
 	"queenslab/notebooks/internal/marking/class"
 	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/notebooks/internal/marking/master"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
 )
 
 // A command runs in the script's folder.
@@ -100,7 +100,7 @@ func Notebook(text string) *ipynb.Notebook {
 
 // NewMarker returns one whose programs each have a folder with just these files.
 func NewMarker(data map[string][]byte) *mark.Marker {
-	return &mark.Marker{Engine: func(ctx context.Context, p *cell.Program, stdin string, stdout io.Writer) error {
+	return &mark.Marker{Engine: func(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error {
 		evaluating.Lock()
 		defer evaluating.Unlock()
 		folder, err := os.MkdirTemp("", "marktest")

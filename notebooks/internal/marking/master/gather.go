@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/rules"
 )
 
 // A gathering makes an assignment of the checks and essays in one reading of a master.
 type gathering struct {
 	*mark.Assignment
-	given  *cell.Notebook // the teacher's own declarations, with only the signatures of the parts
-	shared []string       // what the check and the answer must both mean by a name
+	given  *notebook.Notebook // the teacher's own declarations, with only the signatures of the parts
+	shared []string           // what the check and the answer must both mean by a name
 	byHand []string
 }
 
@@ -29,7 +30,7 @@ func gather(cells []mark.Cell, m *Master, parts []mark.Part) (*mark.Assignment, 
 		}
 		names := slices.DeleteFunc(readCode(c.Source).Names(), func(name string) bool { return !g.IsPart(name) })
 		if len(names) == 0 {
-			return nil, fmt.Errorf("cell %d: it is %s, but has no solution to fill in", i+1, cell.ByHandLine)
+			return nil, fmt.Errorf("cell %d: it is %s, but has no solution to fill in", i+1, rules.ByHandLine)
 		}
 		g.byHand = append(g.byHand, names...)
 	}
@@ -53,22 +54,22 @@ func gather(cells []mark.Cell, m *Master, parts []mark.Part) (*mark.Assignment, 
 	return g.Assignment, nil
 }
 
-func notebookOf(cells []mark.Cell) *cell.Notebook {
-	n := new(cell.Notebook)
+func notebookOf(cells []mark.Cell) *notebook.Notebook {
+	n := notebook.New()
 	for _, c := range cells {
 		if c.IsCode() {
-			n.Add(c.ID, readCode(c.Source), cell.Compiled)
+			n.Add(c.ID, readCode(c.Source), notebook.Compiled)
 		}
 	}
 	return n
 }
 
 // withSignatures has a part lead on only to the types in its signature, so that its stub's helpers stay the student's.
-func (g *gathering) withSignatures(cells []mark.Cell) *cell.Notebook {
+func (g *gathering) withSignatures(cells []mark.Cell) *notebook.Notebook {
 	n := notebookOf(cells)
 	for _, p := range g.Parts {
 		if signature := p.Signature(); signature != "" {
-			n.Add("", readCode(signature+" {}"), cell.Compiled)
+			n.Add("", readCode(signature+" {}"), notebook.Compiled)
 		}
 	}
 	return n
@@ -84,7 +85,7 @@ func (g *gathering) sharedNames(m *Master) (names []string) {
 	public := definitionsOf(m.worksheet)
 	for _, def := range slices.Concat(notebookOf(m.answers).Reaches(parts...), notebookOf(m.worksheet).Reaches(parts...)) {
 		for _, name := range def.Names() {
-			isPublic := slices.ContainsFunc(public, func(p cell.Definition) bool { return p.Declares(name) })
+			isPublic := slices.ContainsFunc(public, func(p notebook.Definition) bool { return p.Declares(name) })
 			if isPublic && (def.Keyword() == token.TYPE || def.Keyword() == token.VAR) {
 				names = append(names, name)
 			}
@@ -116,17 +117,21 @@ func (g *gathering) addCheck(h heading, c mark.Cell) error {
 	if code.Err != nil {
 		return fmt.Errorf("the check %s does not compile: line %s", h.name, strings.TrimPrefix(code.Err.Error(), ":"))
 	}
-	if !slices.ContainsFunc(code.Commands, cell.Command.StartsMain) {
+	if !slices.ContainsFunc(code.Commands, notebook.Command.StartsMain) {
 		return fmt.Errorf("the check %s needs a line %%%%, outside its hidden tests, with its statements below", h.name)
 	}
-	check := mark.Check{Name: h.name, Marks: h.marks, Bonus: h.bonus, Rules: cell.ReadRules(c.Source)}
+	// An example in the master that calls an answer is no part of the check, which would then depend on that answer.
+	code.Skip = func(_ notebook.Definition, alone *notebook.Program) bool {
+		return slices.ContainsFunc(alone.Definitions(), func(def notebook.Definition) bool { return slices.ContainsFunc(def.Names(), g.IsPart) })
+	}
+	check := mark.Check{Name: h.name, Marks: h.marks, Bonus: h.bonus, Rules: rules.Read(c.Source)}
 	for _, def := range g.given.Needs(code) {
 		check.Parts = append(check.Parts, slices.DeleteFunc(def.Names(), func(name string) bool { return !g.IsPart(name) })...)
 	}
 	slices.Sort(check.Parts)
 	for _, name := range check.ByHand {
 		if !g.IsPart(name) {
-			return fmt.Errorf("the check %s has %s %s, but students write nothing of that name", h.name, cell.ByHandLine, name)
+			return fmt.Errorf("the check %s has %s %s, but students write nothing of that name", h.name, rules.ByHandLine, name)
 		}
 	}
 	check.Within = nil // in marking, all that is not the student's is in the check's own cell
@@ -140,14 +145,14 @@ func (g *gathering) addCheck(h heading, c mark.Cell) error {
 	return nil
 }
 
-func (g *gathering) treatment(def cell.Definition) cell.Treatment {
+func (g *gathering) treatment(def notebook.Definition) notebook.Treatment {
 	switch {
 	case slices.ContainsFunc(def.Names(), g.IsPart), slices.Equal(def.Names(), []string{mark.StudentName}):
-		return cell.Omitted
+		return notebook.Omitted
 	case slices.ContainsFunc(g.shared, def.Declares), def.Declares(mark.StudentName):
-		return cell.Shared
+		return notebook.Shared
 	}
-	return cell.Private
+	return notebook.Private
 }
 
 // OfWork returns the assignment by which a worksheet marks itself. If it has lost its

@@ -12,7 +12,7 @@ import (
 	"queenslab/internal/atomicfile"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/rules"
 )
 
 // Starter is a small master, for a teacher to begin with.
@@ -70,7 +70,7 @@ func (m *Master) solutionAbove(index int) string {
 		if !c.IsCode() || c.Source == m.worksheet[i].Source || isRemoved(c) {
 			continue
 		}
-		above, _, _ := strings.Cut(strings.TrimPrefix(c.Source, cell.ByHandLine), "\n%%")
+		above, _, _ := strings.Cut(strings.TrimPrefix(c.Source, rules.ByHandLine), "\n%%")
 		return "```go\n" + strings.TrimSpace(above) + "\n```"
 	}
 	return ""
@@ -82,12 +82,12 @@ func withRules(source string, c mark.Check) string {
 		return source
 	}
 	lines := strings.Split(strings.TrimSpace(source), "\n")
-	lines = slices.DeleteFunc(lines, func(line string) bool { return cell.ReadRules(line).Any() })
+	lines = slices.DeleteFunc(lines, func(line string) bool { return rules.Read(line).Any() })
 	if c.Forbidden != nil {
-		lines = slices.Insert(lines, 1, strings.Join(slices.Concat([]string{cell.ForbidLine}, c.Forbidden, []string{cell.WithinWord}, c.Parts), " "))
+		lines = slices.Insert(lines, 1, strings.Join(slices.Concat([]string{rules.ForbidLine}, c.Forbidden, []string{rules.WithinWord}, c.Parts), " "))
 	}
 	if c.ByHand != nil {
-		lines = slices.Insert(lines, 1, cell.ByHandLine+" "+strings.Join(c.ByHand, " "))
+		lines = slices.Insert(lines, 1, rules.ByHandLine+" "+strings.Join(c.ByHand, " "))
 	}
 	return strings.Join(lines, "\n")
 }

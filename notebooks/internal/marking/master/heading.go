@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/rules"
 )
 
 // A heading is the first line of a check cell or an essay cell.
@@ -100,24 +100,24 @@ func ruleLines(c mark.Cell, isCheck bool) (byHand bool, err error) {
 		if !l.aside || l.words == nil {
 			continue
 		}
-		rules := cell.ReadRules(l.text)
-		nearlyForbids := resembles(l.words[0], "FORBID", "FORBIDDEN") && (l.loud || isCheck || strings.HasPrefix(l.text, cell.ForbidLine))
+		limits := rules.Read(l.text)
+		nearlyForbids := resembles(l.words[0], "FORBID", "FORBIDDEN") && (l.loud || isCheck || strings.HasPrefix(l.text, rules.ForbidLine))
 		nearlyByHand := resembles(strings.Join(l.words[:min(len(l.words), 2)], ""), "BYHAND") && (l.loud || len(l.words) <= 2)
 		switch {
-		case l.text == cell.ByHandLine && i == 0 && !isCheck:
+		case l.text == rules.ByHandLine && i == 0 && !isCheck:
 			byHand = true
-		case isCheck && rules.Any():
-			if i := slices.IndexFunc(rules.Forbidden, isNoName); i >= 0 {
-				return false, fmt.Errorf("%q has %s, which is no name. Write it as in slices.Max, sort or max", l.text, rules.Forbidden[i])
+		case isCheck && limits.Any():
+			if i := slices.IndexFunc(limits.Forbidden, isNoName); i >= 0 {
+				return false, fmt.Errorf("%q has %s, which is no name. Write it as in slices.Max, sort or max", l.text, limits.Forbidden[i])
 			}
 		case nearlyForbids && isCheck:
-			return false, fmt.Errorf("%q looks like a rule, but is none. Write it as %q, or reword it", l.text, cell.ForbidLine+" slices.Max")
+			return false, fmt.Errorf("%q looks like a rule, but is none. Write it as %q, or reword it", l.text, rules.ForbidLine+" slices.Max")
 		case nearlyByHand && isCheck:
 			return false, fmt.Errorf("%q belongs in the answer's cell, as its first line, and not in the check", l.text)
 		case nearlyForbids:
-			return false, fmt.Errorf("%q must stand in a check cell, as in %q", l.text, cell.ForbidLine+" slices.Max")
+			return false, fmt.Errorf("%q must stand in a check cell, as in %q", l.text, rules.ForbidLine+" slices.Max")
 		case nearlyByHand:
-			return false, fmt.Errorf("%q must be just %q, as the first line of the answer's cell", l.text, cell.ByHandLine)
+			return false, fmt.Errorf("%q must be just %q, as the first line of the answer's cell", l.text, rules.ByHandLine)
 		}
 	}
 	return byHand, nil

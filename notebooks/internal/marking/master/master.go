@@ -14,9 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/internal/lexer"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // A Master is a teacher's notebook.
@@ -111,7 +113,7 @@ func Read(nb *ipynb.Notebook) (*Master, error) {
 	}
 	for i, c := range m.Assignment.Checks {
 		public := &m.sheet.Checks[i]
-		public.Hidden = !cell.SameCode(c.Given+c.Body, public.Given+public.Body) || !slices.Equal(c.Forbidden, public.Forbidden)
+		public.Hidden = !lexer.SameCode(c.Given+c.Body, public.Given+public.Body) || !slices.Equal(c.Forbidden, public.Forbidden)
 		m.Assignment.Checks[i].Secret = public.Hidden
 		if c.Parts == nil {
 			return nil, fmt.Errorf("the check %s uses nothing that students write: fence the body of a function that it calls with // BEGIN SOLUTION and // END SOLUTION", c.Name)
@@ -176,7 +178,7 @@ func (m *Master) add(c mark.Cell) error {
 func (m *Master) parts() (parts []mark.Part) {
 	answers := definitionsOf(m.answers)
 	for _, stub := range definitionsOf(m.worksheet) {
-		if slices.ContainsFunc(answers, func(answer cell.Definition) bool { return cell.SameCode(answer.Text(), stub.Text()) }) {
+		if slices.ContainsFunc(answers, func(answer notebook.Definition) bool { return lexer.SameCode(answer.Text(), stub.Text()) }) {
 			continue
 		}
 		for _, name := range stub.Names() {
@@ -186,9 +188,9 @@ func (m *Master) parts() (parts []mark.Part) {
 	return parts
 }
 
-func readCode(text string) *cell.Cell { return cell.Read(&cell.Source{Text: text}) }
+func readCode(text string) *notebook.Cell { return notebook.Read(&source.Source{Text: text}) }
 
-func definitionsOf(cells []mark.Cell) (all []cell.Definition) {
+func definitionsOf(cells []mark.Cell) (all []notebook.Definition) {
 	for _, c := range cells {
 		if c.IsCode() {
 			all = append(all, readCode(c.Source).Definitions()...)

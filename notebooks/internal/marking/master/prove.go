@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/rules"
+	"queenslab/repl/source"
 )
 
 // Solutions returns the master's own answers, as work to be marked.
@@ -56,16 +58,16 @@ func faultOfStub(q mark.Question) error {
 }
 
 func (m *Master) proveCompiles(ctx context.Context, marker *mark.Marker) error {
-	var notebook cell.Notebook
-	compile := func(id string, c *cell.Cell) error {
-		return notebook.Run(id, c, func(p *cell.Program) error { return marker.Compile(ctx, p) }, func(string) {})
+	nb := notebook.New()
+	compile := func(id string, c *notebook.Cell) error {
+		return nb.Run(ctx, id, c, func(ctx context.Context, p *notebook.Program) error { return marker.Compile(ctx, p) }, func(string) {})
 	}
 	for i, c := range m.worksheet {
-		code := cell.Read(&cell.Source{Name: fmt.Sprint("cell ", i+1), Text: c.Source})
+		code := notebook.Read(&source.Source{Name: fmt.Sprint("cell ", i+1), Text: c.Source})
 		if !c.IsCode() || code.Statements.Source != nil || slices.Contains(c.Tags, "raises-exception") {
 			continue
 		}
-		if err := compile(c.ID, code); cell.Errors(err) != nil {
+		if err := compile(c.ID, code); source.Errors(err) != nil {
 			return fmt.Errorf("the students' copy does not compile:\n%w\nDeclare what students need outside the markers, or write the stub yourself, in lines that begin // STUB", err)
 		} else if err != nil {
 			return err
@@ -74,11 +76,11 @@ func (m *Master) proveCompiles(ctx context.Context, marker *mark.Marker) error {
 	// A misspelt name would forbid nothing.
 	for _, c := range m.Assignment.Checks {
 		for _, name := range c.Forbidden {
-			if cell.Guess(name) != nil {
+			if source.Guess(name) != nil {
 				continue
 			}
-			use := cell.Read(&cell.Source{Name: cell.ForbidLine, Text: "%%\n_ = " + name})
-			problems := cell.Errors(compile("forbidden", use))
+			use := notebook.Read(&source.Source{Name: rules.ForbidLine, Text: "%%\n_ = " + name})
+			problems := source.Errors(compile("forbidden", use))
 			if use.Err != nil || problems != nil && strings.Contains(problems[0].Message, "undefined") {
 				return fmt.Errorf("the check %s forbids %s, but there is no such name. Write it as in slices.Max, sort, max or queens.Board.Attacks", c.Name, name)
 			}

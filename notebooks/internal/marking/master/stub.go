@@ -7,18 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
+	"queenslab/repl/source"
 )
 
 // mended makes the functions with placeholders compile again: they return zero
 // values, and use the variables that only the solution did.
 func mended(code string) string {
-	type insertion struct {
-		at   int
-		text string
-	}
-	var insertions []insertion
-	for _, chunk := range cell.Split(readCode(code).Source) {
+	var insertions []source.Edit
+	for _, chunk := range source.Split(readCode(code).Source) {
 		file, start, err := chunk.Parse(token.NewFileSet())
 		if err != nil || !strings.Contains(chunk.Text(), codePlaceholder) {
 			continue
@@ -37,26 +34,20 @@ func mended(code string) string {
 				for i, statement := range f.List {
 					for _, name := range variablesOf(statement) {
 						rest := code[offset(statement.End()):offset(f.Rbrace)]
-						if strings.Contains(rest, codePlaceholder) && !slices.Contains(cell.Words(rest), name) {
-							insertions = append(insertions, insertion{lineEnd(code, offset(f.List[i].End())), "\n" + margin(code, offset(statement.Pos())) + "_ = " + name})
+						if strings.Contains(rest, codePlaceholder) && !slices.Contains(lexer.Words(rest), name) {
+							insertions = append(insertions, source.Insert(source.LineEnd(code, offset(f.List[i].End())), "\n"+margin(code, offset(statement.Pos()))+"_ = "+name))
 						}
 					}
 				}
 			}
 			if body != nil && kind.Results != nil && strings.Contains(text(body), codePlaceholder) && !returns(body) {
 				end := offset(body.Rbrace)
-				insertions = append(insertions, insertion{end, "\treturn " + zeros(kind.Results, text) + "\n" + margin(code, end)})
+				insertions = append(insertions, source.Insert(end, "\treturn "+zeros(kind.Results, text)+"\n"+margin(code, end)))
 			}
 		}
 	}
-	slices.SortStableFunc(insertions, func(a, b insertion) int { return b.at - a.at })
-	for _, i := range insertions {
-		code = code[:i.at] + i.text + code[i.at:]
-	}
-	return code
+	return source.Apply(code, insertions)
 }
-
-func lineEnd(text string, at int) int { return at + strings.IndexByte(text[at:]+"\n", '\n') }
 
 // margin is the indentation of the line that holds an offset.
 func margin(text string, at int) string {

@@ -8,7 +8,9 @@ import (
 
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/notebook"
+	"queenslab/repl/rules"
+	"queenslab/repl/source"
 )
 
 const templateHead = `// This is the worksheet %q as a Go file. Where it speaks of cells, do this:
@@ -26,7 +28,7 @@ import (
 // A template is a worksheet that is being written as a Go file.
 type template struct {
 	text, checks strings.Builder
-	notebook     cell.Notebook // with the worksheet's imports
+	notebook     *notebook.Notebook // with the worksheet's imports
 }
 
 // Template returns a worksheet as a Go file, for work at the prompt or in an editor. Its main runs the checks.
@@ -35,7 +37,7 @@ func Template(worksheet *ipynb.Notebook) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var t template
+	t := template{notebook: notebook.New()}
 	cells := mark.WorkOf(worksheet).Cells
 	for i, c := range cells {
 		h, _ := readHeading(c)
@@ -65,13 +67,13 @@ func (t *template) addProse(c mark.Cell, essay heading) {
 
 func (t *template) addCode(c mark.Cell, check heading) {
 	code := readCode(c.Source)
-	t.notebook.Add(c.ID, readCode("import (\n"+strings.Join(code.Imports(), "\n")+"\n)"), cell.Compiled)
+	t.notebook.Add(c.ID, readCode("import (\n"+strings.Join(code.Imports(), "\n")+"\n)"), notebook.Compiled)
 	above, below := code.Source.Text, ""
-	if i := slices.IndexFunc(code.Commands, cell.Command.StartsMain); i >= 0 {
+	if i := slices.IndexFunc(code.Commands, notebook.Command.StartsMain); i >= 0 {
 		above, below = above[:code.Commands[i].Start], strings.TrimSpace(above[code.Commands[i].End:])
 	}
-	for _, chunk := range slices.Backward(cell.Split(&cell.Source{Text: above})) {
-		if chunk.Kind != cell.Declaration {
+	for _, chunk := range slices.Backward(source.Split(&source.Source{Text: above})) {
+		if chunk.Kind != source.Declaration {
 			above = above[:chunk.Start] + above[chunk.End:]
 		}
 	}
@@ -79,7 +81,7 @@ func (t *template) addCode(c mark.Cell, check heading) {
 		_, above, _ = strings.Cut(strings.TrimSpace(above), "\n")
 		// The prompt judges a block of main by the rules that it starts with.
 		for line := range strings.Lines(above) {
-			if cell.ReadRules(line).Any() {
+			if rules.Read(line).Any() {
 				above = strings.Replace(above, line, "", 1)
 				below = strings.TrimSpace(line) + "\n" + below
 			}
@@ -94,7 +96,7 @@ func (t *template) addCode(c mark.Cell, check heading) {
 
 // imports lists those that the code uses, since Go allows no others.
 func (t *template) imports(code string) string {
-	everything, _ := t.notebook.Detach(readCode(code), func(cell.Definition) cell.Treatment { return cell.Omitted })
+	everything, _ := t.notebook.Detach(readCode(code), func(notebook.Definition) notebook.Treatment { return notebook.Omitted })
 	return strings.TrimSpace(strings.ReplaceAll(everything, "import ", ""))
 }
 

@@ -16,7 +16,9 @@ import (
 
 	"queenslab/internal/process"
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // prelude is initialised before any of the student's code. Its limit on memory is
@@ -46,7 +48,7 @@ var alwaysNeeded = []string{"queenslab/queens/check", "os", "runtime/debug", "ru
 
 // build calls the compiler and the linker itself. That takes under half the time of
 // go build, and leaves none of a student's code in Go's cache.
-func (r *Runner) build(ctx context.Context, p *cell.Program, dir string) error {
+func (r *Runner) build(ctx context.Context, p *notebook.Program, dir string) error {
 	files := token.NewFileSet()
 	file, _ := parser.ParseFile(files, "", p.Source.Text, parser.ImportsOnly) // the compiler reports bad syntax
 	paths := make([]string, len(file.Imports))
@@ -59,13 +61,13 @@ func (r *Runner) build(ctx context.Context, p *cell.Program, dir string) error {
 	}
 	if missing >= 0 {
 		at := files.Position(file.Imports[missing].Path.Pos())
-		return &cell.Error{Position: p.Locate(at.Filename, at.Line, at.Column), Message: "this package is in neither Go's standard library nor queenslab"}
+		return &source.Error{Position: p.Source.Locate(at.Filename, at.Line, at.Column), Message: "this package is in neither Go's standard library nor queenslab"}
 	}
-	said, err := r.compile(ctx, dir, config, p.Source.Text, p.Trial)
+	said, err := r.compile(ctx, dir, config, p.Source.Text, p.Mode == notebook.CompileOnly)
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	if problems := p.CompilerErrors(said); problems != nil {
+	if problems := diagnostic.CompilerErrors(p.Source, said); problems != nil {
 		return problems
 	}
 	// A fault of this machine, such as a full disk, is never put down to a student.
@@ -119,7 +121,7 @@ func (r *Runner) compile(ctx context.Context, dir, config, text string, trial bo
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	if err == nil {
-		said, err = r.tool(ctx, dir, "tool", "compile", "-p", "main", "-complete", "-importcfg", "imports", "-o", "main.a", "prelude.go", "main.go")
+		said, err = r.tool(ctx, dir, "tool", "compile", "-p", "main", "-lang", source.GoVersion, "-complete", "-importcfg", "imports", "-o", "main.a", "prelude.go", "main.go")
 	}
 	if err == nil && !trial {
 		said, err = r.tool(ctx, dir, "tool", "link", "-s", "-importcfg", "imports", "-o", "program", "main.a")

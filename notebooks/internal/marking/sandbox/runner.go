@@ -21,7 +21,10 @@ import (
 
 	"queenslab/internal/process"
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
+	"queenslab/repl/session"
+	"queenslab/repl/source"
 )
 
 const (
@@ -56,7 +59,7 @@ type Runner struct {
 // An order is what a process gets that is to evaluate a program.
 type order struct {
 	Text, Stdin string
-	Trial       bool
+	Mode        notebook.Mode
 }
 
 // Marker returns a marker that runs its programs here.
@@ -75,7 +78,7 @@ func (r *Runner) Account() string {
 	return "Marked code is NOT contained, as you asked. It runs with your rights."
 }
 
-func (r *Runner) run(ctx context.Context, p *cell.Program, stdin string, stdout io.Writer) error {
+func (r *Runner) run(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error {
 	dir, err := os.MkdirTemp(r.Dir, "check")
 	if err != nil {
 		return mark.Fault{Err: err}
@@ -83,12 +86,13 @@ func (r *Runner) run(ctx context.Context, p *cell.Program, stdin string, stdout 
 	defer func() { _ = os.RemoveAll(dir) }() // Dir goes at the end in any case
 	args := []string{Command}
 	if r.Go != nil {
-		if err := r.build(ctx, p, dir); err != nil || p.Trial {
+		build := func(ctx context.Context, p *notebook.Program) error { return r.build(ctx, p, dir) }
+		if err := session.HoldToVersion(ctx, p, build); err != nil || p.Mode == notebook.CompileOnly {
 			return err
 		}
 		args = append(args, filepath.Join(dir, "program"))
 	} else {
-		encoded, _ := json.Marshal(order{p.Source.Text, stdin, p.Trial}) // strings always encode
+		encoded, _ := json.Marshal(order{p.Source.Text, stdin, p.Mode}) // strings always encode
 		stdin = string(encoded)
 	}
 	cmd, err := r.command(filepath.Join(dir, "home"), args)
@@ -132,7 +136,7 @@ func (r *Runner) command(home string, args []string) (*exec.Cmd, error) {
 }
 
 // failure reads what a process that failed wrote to standard error.
-func failure(p *cell.Program, said, status string, onYaegi bool) error {
+func failure(p *notebook.Program, said, status string, onYaegi bool) error {
 	if len(said) < 1<<16 && !strings.Contains(said, startedLine) { // a flood pushes that line out
 		return mark.Fault{Err: fmt.Errorf("cannot run a check on this machine (%s):\n%s", status, strings.TrimSpace(said))}
 	}
@@ -140,14 +144,14 @@ func failure(p *cell.Program, said, status string, onYaegi bool) error {
 		return compileFailure(p, problems)
 	}
 	if _, crash, ok := strings.Cut(said, crashedLine); ok {
-		return &cell.Crash{Message: crash}
+		return &diagnostic.Crash{Message: crash}
 	}
-	if crash := p.Crash(said); crash != nil {
+	if crash, _ := diagnostic.ReadCrash(p.Source, said); crash != nil {
 		return crash
 	}
 	return errors.New(status)
 }
 
-func compileFailure(p *cell.Program, said string) error {
-	return cmp.Or[error](p.CompilerErrors(said), &cell.Error{Message: strings.TrimSpace(said)})
+func compileFailure(p *notebook.Program, said string) error {
+	return cmp.Or[error](diagnostic.CompilerErrors(p.Source, said), &source.Error{Message: strings.TrimSpace(said)})
 }

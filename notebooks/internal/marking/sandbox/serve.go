@@ -11,7 +11,9 @@ import (
 	"syscall"
 
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/cell"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
+	"queenslab/repl/source"
 )
 
 // Serve is the other end of a [Runner]. It shuts this process into its folder, and then
@@ -47,13 +49,13 @@ func evaluate(stdin io.Reader, stdout, stderr io.Writer) error {
 		return err
 	}
 	fmt.Fprint(stderr, startedLine)
-	return mark.OnYaegi(seal)(context.Background(), &cell.Program{Source: cell.ReadProgram(o.Text), Trial: o.Trial}, o.Stdin, stdout)
+	return mark.OnYaegi(seal)(context.Background(), &notebook.Program{Source: source.ReadBuilt(o.Text), Mode: o.Mode}, o.Stdin, stdout)
 }
 
 // report words a failure for [failure] to read, and errors as the compiler does.
 func report(stderr io.Writer, err error) {
-	problems := cell.Errors(err)
-	if crash, isCrash := errors.AsType[*cell.Crash](err); isCrash {
+	problems := source.Errors(err)
+	if crash, isCrash := errors.AsType[*diagnostic.Crash](err); isCrash {
 		fmt.Fprint(stderr, crashedLine, crash)
 		return
 	}

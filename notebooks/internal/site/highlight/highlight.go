@@ -10,7 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
+	"queenslab/repl/notebook"
 )
 
 // The classes of the spans, as the pages' style sheet knows them.
@@ -53,13 +54,13 @@ func (w *writer) span(class, s string) {
 // words is a list with a space on each side of every word.
 func among(word, words string) bool { return strings.Contains(words, " "+word+" ") }
 
-var classes = map[cell.Class]string{
-	cell.Keyword: keyword, cell.Builtin: builtin, cell.Function: function, cell.String: text, cell.Number: number, cell.Comment: comment,
+var classes = map[lexer.Class]string{
+	lexer.Keyword: keyword, lexer.Builtin: builtin, lexer.Function: function, lexer.String: text, lexer.Number: number, lexer.Comment: comment,
 }
 
 func (w *writer) golang(source string) {
 	done := 0
-	for _, command := range cell.Commands(source) {
+	for _, command := range notebook.Commands(source) {
 		w.plainGo(source[done:command.Start])
 		done = command.End
 		if command.StartsMain() {
@@ -78,7 +79,7 @@ func (w *writer) golang(source string) {
 
 func (w *writer) plainGo(source string) {
 	done := 0
-	for _, span := range cell.Colour(source) {
+	for _, span := range lexer.Colour(source) {
 		w.span("", source[done:span.Start])
 		w.span(classes[span.Class], source[span.Start:span.End])
 		done = span.End

@@ -19,8 +19,8 @@ import (
 	"strconv"
 	"strings"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
+	"queenslab/repl/source"
 )
 
 // ResultName is the variable that holds the last value printed.
@@ -36,15 +36,15 @@ type Checker struct {
 	// Show prints a bare expression. Reached says how far a unit's statements have run.
 	Hooks         *types.Package
 	Show, Reached *types.Func
-	// Followers are names that the caller will declare again if what they use changes, so no note speaks of them.
-	Followers []string
+	// Follows, unless it is nil, reports whether the caller will declare a name again if what that uses changes. No note speaks of those.
+	Follows func(name string) bool
 
 	names     map[string]types.Object
 	own       map[string]*types.Package // of the user's module, by import path
 	result    *types.Var
 	origins   map[*token.File]origin
 	originals map[*types.Func]*types.Func
-	chunks    map[types.Object]cell.Chunk     // of functions, methods and types
+	chunks    map[types.Object]source.Chunk   // of functions, methods and types
 	users     map[types.Object][]types.Object // the declarations that mention each one
 	undo      []func()
 
@@ -58,7 +58,7 @@ func New() *Checker {
 	c := &Checker{
 		Fset: token.NewFileSet(), Package: types.NewPackage("main", "main"), Hooks: types.NewPackage("main", "main"),
 		names: map[string]types.Object{}, origins: map[*token.File]origin{}, originals: map[*types.Func]*types.Func{},
-		chunks: map[types.Object]cell.Chunk{}, users: map[types.Object][]types.Object{},
+		chunks: map[types.Object]source.Chunk{}, users: map[types.Object][]types.Object{},
 		lookups: map[string]map[lookup]bool{}, typeArguments: map[types.Type]bool{},
 	}
 	c.Importer = host.NewImporter()
@@ -109,7 +109,7 @@ func (u *Unit) UpTo(k int) *Unit {
 
 // An Item is a checked chunk.
 type Item struct {
-	cell.Chunk
+	source.Chunk
 	Node     ast.Node // a statement or a declaration
 	Declares []types.Object
 	Shown    bool       // it is an expression whose value is printed
@@ -181,13 +181,13 @@ func (c *Checker) Original(fn *types.Func) *types.Func {
 
 // Input checks one input and declares its names. On an error it changes nothing.
 // Rollback(0) undoes the input, until the next one is checked.
-func (c *Checker) Input(source *cell.Source) ([]*Unit, error) {
-	units, err := c.input(source)
+func (c *Checker) Input(src *source.Source) ([]*Unit, error) {
+	units, err := c.input(src)
 	// Both rand packages have a Rand, and only checking tells whose methods the input calls.
 	if err != nil && strings.Contains(err.Error(), "rand.Rand") {
 		usual := c.rand
 		c.rand = cmp.Or(otherRand[usual], "math/rand")
-		if other, otherErr := c.input(source); otherErr == nil {
+		if other, otherErr := c.input(src); otherErr == nil {
 			units, err = other, nil
 		}
 		c.rand = usual
@@ -196,28 +196,28 @@ func (c *Checker) Input(source *cell.Source) ([]*Unit, error) {
 	return units, err
 }
 
-func (c *Checker) input(source *cell.Source) (units []*Unit, err error) {
+func (c *Checker) input(src *source.Source) (units []*Unit, err error) {
 	c.undo = nil
 	defer func() {
 		if err != nil {
 			c.Rollback(0)
 		}
 	}()
-	items, err := c.items(source)
+	items, err := c.items(src)
 	if err != nil {
 		return nil, err
 	}
-	isFile := len(items) > 0 && items[0].Kind == cell.PackageClause
+	isFile := len(items) > 0 && items[0].Kind == source.PackageClause
 	for len(items) > 0 {
 		var made []*Unit
 		n := 1
 		switch items[0].Kind {
-		case cell.Import:
+		case source.Import:
 			err = c.importAll(items[0].Node.(*ast.GenDecl))
-		case cell.Declaration:
+		case source.Declaration:
 			n = declarationRun(items, isFile)
 			made, err = c.declarations(items[:n])
-		case cell.Statement:
+		case source.Statement:
 			n = c.statementRun(items)
 			made, err = c.statements(items[:n])
 		}
@@ -231,12 +231,12 @@ func (c *Checker) input(source *cell.Source) (units []*Unit, err error) {
 }
 
 // Survey declares whatever it can of a file that may have mistakes. The names serve only to be looked up.
-func (c *Checker) Survey(source *cell.Source) {
+func (c *Checker) Survey(src *source.Source) {
 	u := new(Unit)
-	for _, chunk := range cell.Split(source) {
-		if item, err := c.item(chunk); err == nil && item.Kind == cell.Import {
+	for _, chunk := range source.Split(src) {
+		if item, err := c.item(chunk); err == nil && item.Kind == source.Import {
 			_ = c.importAll(item.Node.(*ast.GenDecl))
-		} else if err == nil && item.Kind == cell.Declaration {
+		} else if err == nil && item.Kind == source.Declaration {
 			u.Items, u.Files = append(u.Items, item), append(u.Files, item.file)
 		}
 	}
@@ -254,14 +254,14 @@ func (c *Checker) Survey(source *cell.Source) {
 }
 
 // Declares returns the names that source would declare at the top level, if it parses.
-func (c *Checker) Declares(source *cell.Source) []string {
-	items, _ := c.items(source)
+func (c *Checker) Declares(src *source.Source) []string {
+	items, _ := c.items(src)
 	return namesOf(items)
 }
 
 // items parses an input. A whole file gets a call of its main function, unless statements follow it.
-func (c *Checker) items(source *cell.Source) (items []*Item, err error) {
-	chunks := cell.Split(source)
+func (c *Checker) items(src *source.Source) (items []*Item, err error) {
+	chunks := source.Split(src)
 	hasMain := false
 	for i := 0; i < len(chunks); i++ {
 		item, err := c.item(chunks[i])
@@ -269,28 +269,28 @@ func (c *Checker) items(source *cell.Source) (items []*Item, err error) {
 			return nil, err
 		}
 		items = append(items, item)
-		hasMain = item.Kind != cell.Statement && (hasMain || slices.Contains(declaredNames(item.Node), "main"))
-		if hasMain && i == len(chunks)-1 && chunks[0].Kind == cell.PackageClause {
-			chunks = append(chunks, cell.Split(&cell.Source{Text: "main()"})...)
+		hasMain = item.Kind != source.Statement && (hasMain || slices.Contains(declaredNames(item.Node), "main"))
+		if hasMain && i == len(chunks)-1 && chunks[0].Kind == source.PackageClause {
+			chunks = append(chunks, source.Split(&source.Source{Text: "main()"})...)
 		}
 	}
 	return items, nil
 }
 
-func (c *Checker) item(chunk cell.Chunk) (*Item, error) {
+func (c *Checker) item(chunk source.Chunk) (*Item, error) {
 	file, err := c.parse(chunk)
 	if err != nil {
 		return nil, err
 	}
 	item := &Item{Chunk: chunk, file: file}
 	switch chunk.Kind {
-	case cell.Statement:
+	case source.Statement:
 		body := file.Decls[0].(*ast.FuncDecl).Body
 		item.Node = body.List[0]
 		if len(body.List) > 1 {
 			return nil, c.Errorf(body.List[1].Pos(), "syntax error: unexpected statement")
 		}
-	case cell.Declaration, cell.Import:
+	case source.Declaration, source.Import:
 		item.Node = file.Decls[0]
 	}
 	return item, nil

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // declarationRun counts the leading declarations that are checked together, so
@@ -16,7 +16,7 @@ func declarationRun(items []*Item, isFile bool) int {
 	var declared []string
 	for i, item := range items {
 		names := declaredNames(item.Node)
-		if item.Kind != cell.Declaration || !isFile && slices.ContainsFunc(names, func(name string) bool { return slices.Contains(declared, name) }) {
+		if item.Kind != source.Declaration || !isFile && slices.ContainsFunc(names, func(name string) bool { return slices.Contains(declared, name) }) {
 			return i
 		}
 		declared = append(declared, names...)

@@ -2,7 +2,6 @@ package typecheck
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -14,12 +13,10 @@ import (
 	"sync"
 
 	"queenslab/internal/text"
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/host/catalog"
+	"queenslab/repl/source"
 )
-
-const maxErrors = 5
 
 // explain turns the type checker's errors into ours, in the order of the text.
 func (c *Checker) explain(u *Unit, errs []types.Error) error {
@@ -30,7 +27,7 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		"break not in for, switch, or select statement", "break is not in a loop, switch, or select",
 		"continue not in for statement", "continue is not in a loop",
 	)
-	var list []*cell.Error
+	var list []*source.Error
 	for _, err := range errs {
 		if strings.HasPrefix(err.Msg, "\t") && len(list) > 0 { // more about the one before
 			if at := c.Position(err.Pos); at.Source != nil {
@@ -47,25 +44,44 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		} else {
 			problem.Hint = namesakeHint(err.Msg)
 		}
+		problem.CheckVersion()
+		if u.isPromotedKey(err.Pos) {
+			problem.BlameVersion("naming an embedded struct's field in a literal")
+			problem.Hint = "write the embedded struct out, as in Outer{Inner: Inner{Field: 1}}"
+		}
 		list = append(list, problem)
 	}
-	var sources []*cell.Source
+	var sources []*source.Source
 	for _, item := range u.Items {
 		if u.Whole {
 			sources = append(sources, item.Source)
 		}
 	}
-	slices.SortStableFunc(list, func(a, b *cell.Error) int {
+	slices.SortStableFunc(list, func(a, b *source.Error) int {
 		return cmp.Or(cmp.Compare(slices.Index(sources, a.Source), slices.Index(sources, b.Source)), cmp.Compare(a.Offset, b.Offset))
 	})
-	var joined []error
-	for _, problem := range list[:min(len(list), maxErrors)] {
-		joined = append(joined, problem)
+	return source.JoinErrors(list)
+}
+
+// isPromotedKey reports whether the key of a struct literal at pos names a field of an embedded struct.
+func (u *Unit) isPromotedKey(pos token.Pos) (found bool) {
+	for _, file := range u.Files {
+		ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
+			pair, isPair := n.(*ast.KeyValueExpr)
+			if !isPair || pair.Pos() != pos {
+				return true
+			}
+			key, isName := pair.Key.(*ast.Ident)
+			literal, _ := stack[len(stack)-1].(ast.Expr)
+			if t := u.Info.TypeOf(literal); isName && t != nil {
+				field, path, _ := types.LookupFieldOrMethod(t, true, types.NewPackage("main", "main"), key.Name)
+				_, isField := field.(*types.Var)
+				found = isField && len(path) > 1
+			}
+			return true
+		})
 	}
-	if len(list) > maxErrors {
-		joined = append(joined, fmt.Errorf("and %d more errors", len(list)-maxErrors))
-	}
-	return errors.Join(joined...)
+	return found
 }
 
 var mismatch = sync.OnceValue(func() *regexp.Regexp {
@@ -129,7 +145,7 @@ func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 // guessed returns the path of the package that name may be, if an exported name is selected from it.
 func guessed(selector *ast.SelectorExpr, name *ast.Ident) string {
 	if selector != nil && selector.X == name && selector.Sel.IsExported() {
-		if paths := cell.Guess(name.Name, selector.Sel.Name); paths != nil {
+		if paths := source.Guess(name.Name, selector.Sel.Name); paths != nil {
 			return paths[0]
 		}
 	}

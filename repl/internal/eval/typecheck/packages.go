@@ -7,8 +7,8 @@ import (
 	"go/token"
 	"go/types"
 
-	"queenslab/repl/cell"
 	"queenslab/repl/internal/eval/host"
+	"queenslab/repl/source"
 )
 
 // Import implements [types.Importer], for the catalog and the packages of the program that was checked last.
@@ -24,7 +24,7 @@ func (c *Checker) Import(path string) (*types.Package, error) {
 }
 
 // Program checks a complete program by the compiler's rules alone. Each package comes after those that it imports.
-func (c *Checker) Program(packages ...cell.Package) ([]*Unit, error) {
+func (c *Checker) Program(packages ...source.Package) ([]*Unit, error) {
 	units, err := c.packages(packages)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (c *Checker) Program(packages ...cell.Package) ([]*Unit, error) {
 }
 
 // Load is Program, but it declares the last package's names and imports in the session, and needs no main.
-func (c *Checker) Load(packages ...cell.Package) ([]*Unit, error) {
+func (c *Checker) Load(packages ...source.Package) ([]*Unit, error) {
 	c.undo = nil
 	units, err := c.packages(packages)
 	if err != nil {
@@ -60,12 +60,12 @@ func (c *Checker) Load(packages ...cell.Package) ([]*Unit, error) {
 	if _, hasMain := c.Package.Scope().Lookup("main").(*types.Func); !hasMain {
 		return units, nil
 	}
-	items, _ := c.items(&cell.Source{Text: "main()"})
+	items, _ := c.items(&source.Source{Text: "main()"})
 	call, err := c.statements(items)
 	return append(units, call...), err
 }
 
-func (c *Checker) packages(packages []cell.Package) (units []*Unit, err error) {
+func (c *Checker) packages(packages []source.Package) (units []*Unit, err error) {
 	c.own = map[string]*types.Package{}
 	for i, p := range packages {
 		u, err := c.parsePackage(p)
@@ -78,7 +78,7 @@ func (c *Checker) packages(packages []cell.Package) (units []*Unit, err error) {
 			c.own[p.Path], u.Package = pkg, pkg
 		}
 		c.resetScope(types.Universe)
-		if errs := c.checkAs(pkg, cmp.Or(p.GoVersion, language), u, false); len(errs) > 0 {
+		if errs := c.checkAs(pkg, cmp.Or(p.GoVersion, source.GoVersion), u, false); len(errs) > 0 {
 			return nil, c.explain(u, errs)
 		}
 		if err := c.adopt(u); err != nil {
@@ -89,10 +89,10 @@ func (c *Checker) packages(packages []cell.Package) (units []*Unit, err error) {
 	return units, nil
 }
 
-func (c *Checker) parsePackage(p cell.Package) (*Unit, error) {
+func (c *Checker) parsePackage(p source.Package) (*Unit, error) {
 	u := &Unit{Whole: true, Marks: []Mark{0}}
-	for _, source := range p.Files {
-		file, err := c.parse(cell.Chunk{Source: source, End: len(source.Text), Kind: cell.PackageClause})
+	for _, src := range p.Files {
+		file, err := c.parse(source.Chunk{Source: src, End: len(src.Text), Kind: source.PackageClause})
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +102,7 @@ func (c *Checker) parsePackage(p cell.Package) (*Unit, error) {
 		}
 		offset := func(pos token.Pos) int { return int(pos - c.origins[c.Fset.File(pos)].start) }
 		for _, decl := range file.Decls {
-			chunk := cell.Chunk{Source: source, Start: offset(decl.Pos()), End: offset(decl.End()), Kind: cell.Declaration}
+			chunk := source.Chunk{Source: src, Start: offset(decl.Pos()), End: offset(decl.End()), Kind: source.Declaration}
 			u.Items = append(u.Items, &Item{Chunk: chunk, Node: decl})
 		}
 	}

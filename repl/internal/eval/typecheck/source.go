@@ -5,30 +5,30 @@ import (
 	"go/ast"
 	"go/token"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // origin ties a parsed file to the chunk that is its text, which starts at a position of the file.
 type origin struct {
-	cell.Chunk
+	source.Chunk
 	start token.Pos
 }
 
 // Position finds a position of the checker's file set in the user's own text.
-func (c *Checker) Position(pos token.Pos) cell.Position {
+func (c *Checker) Position(pos token.Pos) source.Position {
 	from, ok := c.origins[c.Fset.File(pos)]
 	if !ok {
-		return cell.Position{}
+		return source.Position{}
 	}
 	return from.At(int(pos - from.start))
 }
 
 // Errorf returns an error that points at pos.
-func (c *Checker) Errorf(pos token.Pos, format string, args ...any) *cell.Error {
-	return &cell.Error{Position: c.Position(pos), Message: fmt.Sprintf(format, args...)}
+func (c *Checker) Errorf(pos token.Pos, format string, args ...any) *source.Error {
+	return &source.Error{Position: c.Position(pos), Message: fmt.Sprintf(format, args...)}
 }
 
-func (c *Checker) parse(chunk cell.Chunk) (*ast.File, error) {
+func (c *Checker) parse(chunk source.Chunk) (*ast.File, error) {
 	file, start, err := chunk.Parse(c.Fset)
 	c.origins[c.Fset.File(start)] = origin{chunk, start}
 	return file, err

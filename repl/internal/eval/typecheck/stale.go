@@ -113,10 +113,14 @@ func (c *Checker) noteStale(u *Unit, old types.Object) {
 
 func (c *Checker) noteKeepers(u *Unit, users []types.Object, old string) {
 	const most = 6
-	redeclared := slices.Concat(namesOf(u.Items), c.Followers)
+	redeclared := namesOf(u.Items)
 	var names []string
 	for _, user := range users {
-		if name := qualifiedName(user); c.isCurrent(user) && user != c.result && !slices.Contains(redeclared, name) && !slices.Contains(names, name) {
+		name := qualifiedName(user)
+		if c.Follows != nil && c.Follows(name) {
+			continue
+		}
+		if c.isCurrent(user) && user != c.result && !slices.Contains(redeclared, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

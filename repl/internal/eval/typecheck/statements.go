@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/repl/source"
 )
 
 // statementRun counts the leading items that can share one function body: up to
@@ -17,7 +17,7 @@ func (c *Checker) statementRun(items []*Item) int {
 	declared := map[string]bool{}
 	for i, item := range items {
 		names := declaredNames(item.Node)
-		if item.Kind != cell.Statement || len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !declared[name] }) {
+		if item.Kind != source.Statement || len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !declared[name] }) {
 			return i
 		}
 		for _, name := range names {
@@ -53,7 +53,7 @@ func (c *Checker) reusable(items []*Item, names map[string]types.Object) (reused
 }
 
 // MayReuse reports whether source, coming after the units, has a := that reuses a variable of theirs if its type fits.
-func (c *Checker) MayReuse(source *cell.Source, units []*Unit) bool {
+func (c *Checker) MayReuse(src *source.Source, units []*Unit) bool {
 	names := map[string]types.Object{}
 	for _, u := range units {
 		for _, item := range u.Items {
@@ -62,8 +62,8 @@ func (c *Checker) MayReuse(source *cell.Source, units []*Unit) bool {
 			}
 		}
 	}
-	items, _ := c.items(source)
-	return c.reusable(slices.DeleteFunc(items, func(item *Item) bool { return item.Kind != cell.Statement }), names) != nil
+	items, _ := c.items(src)
+	return c.reusable(slices.DeleteFunc(items, func(item *Item) bool { return item.Kind != source.Statement }), names) != nil
 }
 
 // statements checks items as the body of a function, and then makes that body's own variables global.
@@ -117,7 +117,7 @@ func (c *Checker) statements(items []*Item) ([]*Unit, error) {
 	return []*Unit{u}, nil
 }
 
-func (c *Checker) misplacedReturn(node ast.Node) (problem *cell.Error) {
+func (c *Checker) misplacedReturn(node ast.Node) (problem *source.Error) {
 	ast.Inspect(node, func(n ast.Node) bool {
 		if _, ok := n.(*ast.ReturnStmt); ok && problem == nil {
 			problem = c.Errorf(n.Pos(), "return is not in a function")

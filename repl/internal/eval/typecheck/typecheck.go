@@ -10,8 +10,9 @@ import (
 	"runtime"
 	"strings"
 
-	"queenslab/repl/cell"
+	"queenslab/internal/lexer"
 	"queenslab/repl/internal/eval/host"
+	"queenslab/repl/source"
 )
 
 // surroundings returns a scope with the earlier names that the nodes mention.
@@ -49,8 +50,8 @@ func (c *Checker) Implicit(name string, members ...string) (found *types.Package
 	if _, declared := c.names[name]; declared {
 		return nil
 	}
-	paths := cell.Guess(name, members...)
-	if name == "rand" && c.rand != "" && cell.MayHold(c.rand, members) {
+	paths := source.Guess(name, members...)
+	if name == "rand" && c.rand != "" && source.MayHold(c.rand, members) {
 		paths = []string{c.rand}
 	}
 	if paths != nil {
@@ -87,10 +88,8 @@ func (u *Unit) nodes() (nodes []ast.Node) {
 // typeCheck fills in u.Info. It can be repeated.
 func (c *Checker) typeCheck(u *Unit, around *types.Scope, signaturesOnly bool) []types.Error {
 	c.resetScope(around)
-	return c.checkAs(c.Package, language, u, signaturesOnly)
+	return c.checkAs(c.Package, source.GoVersion, u, signaturesOnly)
 }
-
-const language = "go1.26"
 
 func (c *Checker) checkAs(pkg *types.Package, goVersion string, u *Unit, signaturesOnly bool) (errs []types.Error) {
 	u.Info = host.NewInfo()
@@ -197,10 +196,10 @@ func receiverName(node ast.Node) string {
 // Expression checks an expression or a type without running it. If that is a
 // name, or selects one, it also returns the object named.
 func (c *Checker) Expression(text string) (types.TypeAndValue, types.Object, error) {
-	source := &cell.Source{Name: "expression", Text: text}
+	src := &source.Source{Name: "expression", Text: text}
 	start := token.Pos(c.Fset.Base())
-	expr, err := parser.ParseExprFrom(c.Fset, source.Name, text, parser.SkipObjectResolution)
-	c.origins[c.Fset.File(start)] = origin{cell.Chunk{Source: source, End: len(text)}, start}
+	expr, err := parser.ParseExprFrom(c.Fset, src.Name, text, parser.SkipObjectResolution)
+	c.origins[c.Fset.File(start)] = origin{source.Chunk{Source: src, End: len(text)}, start}
 	if err != nil {
 		return types.TypeAndValue{}, nil, err
 	}
@@ -229,7 +228,7 @@ func (c *Checker) Expression(text string) (types.TypeAndValue, types.Object, err
 // and may use the block's own names. It returns nil if it cannot tell.
 func (c *Checker) TypeWithin(text string, start int) types.Type {
 	closers := ""
-	tokens, _ := cell.Tokens(text)
+	tokens, _ := lexer.Tokens(text)
 	for _, t := range tokens {
 		if n := t.Nesting(); n > 0 {
 			closers = map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}[t.Token] + closers
@@ -239,7 +238,7 @@ func (c *Checker) TypeWithin(text string, start int) types.Type {
 	}
 	// The header of an if, for or switch needs a body as well.
 	for _, ending := range []string{closers, strings.Replace(closers+"}", "}", "{}}", 1)[:len(closers)+2]} {
-		chunks := cell.Split(&cell.Source{Text: text + ending})
+		chunks := source.Split(&source.Source{Text: text + ending})
 		if len(chunks) == 0 {
 			return nil
 		}
