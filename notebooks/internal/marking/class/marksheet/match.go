@@ -38,14 +38,16 @@ const (
 type candidate struct {
 	*Row
 	identity
-	place string
+	place       string
+	student, id string // as its line will have them, normalised
 }
 
 // An origin is where a line's file was.
 type origin struct {
 	*line
-	path   string
-	places []string // the path, as seen from the sheet's folder and from the working folder
+	path        string
+	student, id string   // normalised
+	places      []string // the path, as seen from the sheet's folder and from the working folder
 	// isElsewhere says that the file is still there, but is not part of this marking.
 	isElsewhere, isGone bool
 }
@@ -67,7 +69,7 @@ func (s *Sheet) match(rows []*Row) map[*line]match {
 	m := matcher{linesWith: map[string]int{}, rowsWith: map[string]int{}}
 	for _, r := range rows {
 		place, _ := locate(".", r.Path())
-		c := candidate{r, identityOf(r), place}
+		c := candidate{r, identityOf(r), place, normalName(r.Name()), spreadsheet.NormalID(r.Submission.ID)}
 		m.candidates = append(m.candidates, c)
 		m.rowsWith[c.name]++
 		m.rowsWith[c.work]++
@@ -114,6 +116,7 @@ func (s *Sheet) match(rows []*Row) map[*line]match {
 
 func (m *matcher) originOf(l *line, folder string) origin {
 	o := origin{line: l, path: filepath.FromSlash(strings.ReplaceAll(l.text("file"), `\`, "/")), isGone: true}
+	o.student, o.id = normalName(l.text("student")), spreadsheet.NormalID(l.text("id"))
 	if o.path == "" {
 		return o
 	}
@@ -176,14 +179,13 @@ func (m *matcher) compare(o origin, c candidate) fit {
 
 // compareUnstamped has only the columns file, student and id to go by.
 func compareUnstamped(o origin, c candidate) fit {
-	name, id := o.text("student"), o.text("id")
-	isSameName := name != "" && normalName(name) == normalName(c.Name())
+	isSameName := o.student != "" && o.student == c.student
 	if c.account != "" {
-		isSameID := id != "" && spreadsheet.NormalID(id) == spreadsheet.NormalID(c.Submission.ID)
+		isSameID := o.id != "" && o.id == c.id
 		switch {
 		case o.isAt(c.place):
 			return sameFile
-		case isSameID && (name == "" || isSameName): // Moodle may give a group and a student one number
+		case isSameID && (o.student == "" || isSameName): // Moodle may give a group and a student one number
 			return sameStudent
 		case isSameID:
 			return perhaps
@@ -191,7 +193,7 @@ func compareUnstamped(o origin, c candidate) fit {
 		return noFit
 	}
 	switch {
-	case o.isAt(c.place) && (isSameName || name == "" || c.Name() == ""):
+	case o.isAt(c.place) && (isSameName || o.student == "" || c.student == ""):
 		return sameFile
 	case o.isAt(c.place) || isSameName:
 		return perhaps
