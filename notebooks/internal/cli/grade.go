@@ -30,10 +30,10 @@ func (c *gradeCommand) Run(ctx context.Context) error {
 	job := class.Job{
 		Options: c.Options, Master: c.Assignment, Lessons: c.otherLessons(),
 		Table: os.Stdout, Remarks: os.Stderr, Progress: showProgress,
-		WithMarkers: func(work func(func() *mark.Marker) error) error {
+		WithGraders: func(work func(func() *mark.Grader) error) error {
 			return c.withRunner(ctx, func(r *sandbox.Runner) error {
-				note("%s", r.Account())
-				return work(r.Marker)
+				note("%s", r.Containment())
+				return work(r.Grader)
 			})
 		},
 	}

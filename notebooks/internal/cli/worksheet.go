@@ -78,7 +78,7 @@ func (c *worksheetCommand) worksheet(ctx context.Context, folder string) (*ipynb
 		return nil, err
 	}
 	if m.Assignment.Checks != nil {
-		if err := c.withRunner(ctx, func(r *sandbox.Runner) error { return m.Prove(ctx, r.Marker()) }); err != nil {
+		if err := c.withRunner(ctx, func(r *sandbox.Runner) error { return m.Prove(ctx, r.Grader()) }); err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Assignment, err)
 		}
 		note("Your solutions earn all %v automatic marks, and the stubs none.", m.Assignment.Blank("").OutOf())

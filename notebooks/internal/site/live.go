@@ -61,7 +61,7 @@ func (p *page) Exercises() []mark.Question {
 	if p.plan == nil || p.plan.HandIns == nil {
 		return nil
 	}
-	sheet, err := mark.ReadSheet(string(p.shared.Metadata(mark.MetadataKey)))
+	sheet, err := mark.ReadMetadata(string(p.shared.Metadata(mark.MetadataKey)))
 	if err != nil {
 		return nil // the page itself says so
 	}

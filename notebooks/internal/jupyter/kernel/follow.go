@@ -116,7 +116,7 @@ func (f *follower) worksheet() (likeliest savedNotebook) {
 	}
 	for _, name := range f.candidates() {
 		saved := readSaved(name)
-		if saved.Sheet != "" && cmp.Or(f.countIn(saved)-f.countIn(likeliest), saved.at.Compare(likeliest.at)) > 0 {
+		if saved.Metadata != "" && cmp.Or(f.countIn(saved)-f.countIn(likeliest), saved.at.Compare(likeliest.at)) > 0 {
 			likeliest = saved
 		}
 	}

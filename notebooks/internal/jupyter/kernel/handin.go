@@ -32,13 +32,13 @@ func (k *kernel) handIn(ctx context.Context) error {
 	if saved.file != nil {
 		r.Data, _ = saved.file.DataFiles(filepath.Dir(saved.path)) // a check that misses one says so
 	}
-	marker := r.Marker()
-	result, summary, err := master.HandIn(ctx, marker, saved.Work)
+	grader := r.Grader()
+	result, summary, err := master.HandIn(ctx, grader, saved.Work)
 	if err != nil {
 		return err
 	}
 	// Of two declarations, the one run last counts, so even the same code may come to another mark.
-	unsaved, _, err := master.HandIn(ctx, marker, onScreen)
+	unsaved, _, err := master.HandIn(ctx, grader, onScreen)
 	if err == nil && unsaved.Total() != result.Total() {
 		summary = saveFirst
 	} else {

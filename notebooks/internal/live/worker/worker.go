@@ -59,7 +59,7 @@ type Worker struct {
 	page   Page
 	post   func(message)
 	runner *runner.Runner
-	marker mark.Marker
+	grader mark.Grader
 	read   map[cellVersion]*notebook.Cell // the cells of the last request
 
 	busy sync.Mutex // held by the request that uses the runner or the marker
@@ -77,7 +77,7 @@ type Page interface {
 // New returns the worker for a page.
 func New(page Page) *Worker {
 	w := &Worker{stop: map[int]context.CancelFunc{}, page: page}
-	w.marker.Engine = w.runCheck
+	w.grader.Engine = w.runCheck
 	w.post = func(m message) {
 		text, _ := json.Marshal(m) // a display holds only strings
 		page.Post(string(text))
@@ -165,7 +165,7 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 }
 
 func (w *Worker) mark(ctx context.Context, r request) (result mark.Result, summary string, err error) {
-	return master.HandIn(ctx, &w.marker, mark.Work{Sheet: r.Sheet, Cells: r.Cells})
+	return master.HandIn(ctx, &w.grader, mark.Work{Metadata: r.Sheet, Cells: r.Cells})
 }
 
 // runCheck gives each program just the teacher's files, as grade does.

@@ -12,7 +12,7 @@ import (
 // When a whole class fails, the fault may be the master's. These are the checks for that.
 
 // tryUnpassed runs the checks that nobody has passed on the master's solutions, since a master may be edited after it went out.
-func (j *Job) tryUnpassed(ctx context.Context, marker *mark.Marker, rows []*marksheet.Row) error {
+func (j *Job) tryUnpassed(ctx context.Context, grader *mark.Grader, rows []*marksheet.Row) error {
 	if j.Solutions == nil {
 		return nil
 	}
@@ -26,7 +26,7 @@ func (j *Job) tryUnpassed(ctx context.Context, marker *mark.Marker, rows []*mark
 	}
 	unpassed := *j.Assignment
 	unpassed.Checks = slices.DeleteFunc(slices.Clone(unpassed.Checks), func(c mark.Check) bool { return slices.Contains(passed, c.Name) })
-	result, err := marker.Mark(ctx, &unpassed, *j.Solutions)
+	result, err := grader.Mark(ctx, &unpassed, *j.Solutions)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func gradescope(r *marksheet.Row) []byte {
 	tests := []test{}
 	for _, q := range r.Questions {
 		shown := "visible"
-		if q.Secret {
+		if q.HasHiddenTests {
 			shown = "after_published"
 		}
 		tests = append(tests, test{q.Title, q.Marks, mark.Round(q.OutOf - q.Bonus), text.Printable(q.Feedback), "text", shown})

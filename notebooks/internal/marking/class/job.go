@@ -23,8 +23,8 @@ type Job struct {
 	Master     string     // its file, which is no submission
 	Solutions  *mark.Work // the master's, if it is at hand
 	Lessons    []string   // the names of notebooks that are not work
-	// WithMarkers sets up an engine, calls work with a function that makes markers for it, and cleans up.
-	WithMarkers func(work func(newMarker func() *mark.Marker) error) error
+	// WithGraders sets up an engine, calls work with a function that makes graders for it, and cleans up.
+	WithGraders func(work func(newGrader func() *mark.Grader) error) error
 	// Table gets the marks, and Remarks all else that the teacher should know.
 	Table, Remarks io.Writer
 	Progress       func(done, all int) // from any goroutine
@@ -52,12 +52,12 @@ func (j *Job) Run(ctx context.Context) error {
 		return j.Failed(err)
 	}
 	var rows []*marksheet.Row
-	err = j.WithMarkers(func(newMarker func() *mark.Marker) (err error) {
-		rows, err = j.markAll(ctx, class, newMarker)
+	err = j.WithGraders(func(newGrader func() *mark.Grader) (err error) {
+		rows, err = j.markAll(ctx, class, newGrader)
 		if err != nil {
 			return err
 		}
-		return j.tryUnpassed(ctx, newMarker(), rows)
+		return j.tryUnpassed(ctx, newGrader(), rows)
 	})
 	if err != nil {
 		return j.Failed(err)

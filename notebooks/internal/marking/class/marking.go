@@ -20,14 +20,14 @@ import (
 const maxWorkers = 8
 
 // markAll returns a row for each submission, in order. A bad submission is a row: an error means that this machine could not mark.
-func (j *Job) markAll(ctx context.Context, class []*platform.Submission, newMarker func() *mark.Marker) ([]*marksheet.Row, error) {
+func (j *Job) markAll(ctx context.Context, class []*platform.Submission, newGrader func() *mark.Grader) ([]*marksheet.Row, error) {
 	rows := make([]*marksheet.Row, len(class))
 	var done atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
 	for i, s := range class {
 		group.Go(func() (err error) {
-			rows[i], err = j.markOne(ctx, newMarker(), s)
+			rows[i], err = j.markOne(ctx, newGrader(), s)
 			if err == nil {
 				j.Progress(int(done.Add(1)), len(class))
 			}
@@ -40,13 +40,13 @@ func (j *Job) markAll(ctx context.Context, class []*platform.Submission, newMark
 	return rows, nil
 }
 
-func (j *Job) markOne(ctx context.Context, marker *mark.Marker, s *platform.Submission) (r *marksheet.Row, err error) {
+func (j *Job) markOne(ctx context.Context, grader *mark.Grader, s *platform.Submission) (r *marksheet.Row, err error) {
 	works, why := readWorks(s, j.Lessons)
 	r = &marksheet.Row{Submission: s, Digest: digest(works, why)}
 	if works == nil {
 		r.Result = j.Assignment.Blank(why)
 	} else {
-		r.Result, err = marker.Mark(ctx, j.Assignment, works...)
+		r.Result, err = grader.Mark(ctx, j.Assignment, works...)
 	}
 	if r.FilesDisagree {
 		s.FilesDisagree()
@@ -91,12 +91,12 @@ func shrink(r *mark.Result, forReport bool) {
 			shrinkAnswer(&answers[i], forReport)
 		}
 	}
-	for i := range r.Likenesses {
-		r.Likenesses[i].Code = clip(r.Likenesses[i].Code, maxQuoted)
+	for i := range r.Samples {
+		r.Samples[i].Code = clip(r.Samples[i].Code, maxQuoted)
 	}
 	r.Code = clip(r.Code, maxWriting)
 	if !forReport {
-		r.Likenesses, r.Code = nil, ""
+		r.Samples, r.Code = nil, ""
 	}
 }
 

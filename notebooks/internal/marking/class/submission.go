@@ -46,7 +46,7 @@ func readWorks(s *platform.Submission, lessons []string) (works []mark.Work, why
 		s.Notes.Note(marksheet.MarkedTogether, strings.Join(names, ", "))
 	}
 	// The worksheet counts for more than a notebook of rough work.
-	slices.SortStableFunc(works, func(a, b mark.Work) int { return min(len(a.Sheet), 1) - min(len(b.Sheet), 1) })
+	slices.SortStableFunc(works, func(a, b mark.Work) int { return min(len(a.Metadata), 1) - min(len(b.Metadata), 1) })
 	return works, ""
 }
 

@@ -1,17 +1,20 @@
 // Package mark marks one submission. The hand-in step, a live page and the grade command
-// all mark through it, so they agree. It builds for js/wasm.
+// all use it, so they agree. It builds for js/wasm.
 //
-// A submission passes through once, in one direction:
+// A [Grader] takes these steps:
 //
-//	[Work]         a student's files
-//	submission     their cells, as a kernel would hold them
-//	harness        for each [Check], one program: the check, and what it needs of those cells
-//	[Engine]       which runs it, and is the caller's
-//	verdict        what its sealed tally, or its failure, comes to
-//	[Result]
+//	[Work]       a student's files
+//	submission   their code cells, in the order in which a kernel would hold them
+//	harness      for each [Check], one program: the check, and the declarations that it needs
+//	[Engine]     supplied by the caller, compiles and runs that program
+//	verdict      the share of the marks, from the tally that the program reports or from its failure
+//	[Result]     the verdicts, with the student's essays and the fingerprints of their code
 //
-// The student's notebook is never run, so outputs and their copies of the checks have no say.
-// Package cell alone says what code declares and needs.
+// The student's notebook is never run as a whole, so its outputs and its copies of the checks do not matter.
+// Only package notebook decides what a cell declares and needs.
+//
+// Throughout marking, a mark is a score, a marker is a line such as // BEGIN SOLUTION, a part is a
+// declaration that the student completes, and a question is the checks or the essay with one name.
 package mark
 
 import (
@@ -36,11 +39,11 @@ const (
 	MetadataKey = "queenslab"
 	// StudentName is the constant in which students put their names.
 	StudentName = "Student"
-	// newestFormat has rules, bonuses and essays alone. A sheet with none of those is in format 1.
+	// newestFormat has rules, bonuses and essays alone. An assignment with none of those is in format 1.
 	newestFormat = 2
 )
 
-// An Assignment is all that marking needs. A worksheet carries one as its sheet, without the hidden tests.
+// An Assignment is all that marking needs. A worksheet has one in its metadata, without the hidden tests.
 type Assignment struct {
 	Format int     `json:"format"`
 	Title  string  `json:"title"`
@@ -52,7 +55,7 @@ type Assignment struct {
 
 	// Handout is the cells of the blank worksheet, if it is at hand. All else in a notebook is the student's writing.
 	Handout []Cell `json:"-"`
-	// RunStubs has an untouched stub run, where otherwise it is known by sight.
+	// RunStubs makes the checks run on an untouched stub. Normally that gets 0 without being run.
 	RunStubs bool `json:"-"`
 }
 
@@ -66,9 +69,9 @@ type Check struct {
 	Given string `json:"given"`
 	Body  string `json:"body"`
 	rules.Rules
-	// Hidden says that it has tests which are left out here, and Secret that it has some which are here.
-	Hidden bool `json:"hidden,omitempty"`
-	Secret bool `json:"-"`
+	// HiddenTestsCut is set in a worksheet's copy of a check that has hidden tests, and HasHiddenTests in the master's.
+	HiddenTestsCut bool `json:"hidden,omitempty"`
+	HasHiddenTests bool `json:"-"`
 }
 
 // An Essay is a text cell that the teacher marks.
@@ -77,14 +80,14 @@ type Essay struct {
 	Marks float64 `json:"marks"`
 	ID    string  `json:"id"`
 	Stub  string  `json:"stub"`
-	// Next is the first line of the cell after it, before which the answer ends.
+	// Next is the first line of the following cell. Where there is no Handout, it shows where the answer ends.
 	Next string `json:"next,omitempty"`
 }
 
-// ReadSheet decodes what a worksheet, or a master, keeps in its metadata.
-func ReadSheet(sheet string) (*Assignment, error) {
+// ReadMetadata decodes the entry [MetadataKey] of a worksheet or a master.
+func ReadMetadata(metadata string) (*Assignment, error) {
 	a := new(Assignment)
-	err := json.Unmarshal([]byte(cmp.Or(sheet, "{}")), a)
+	err := json.Unmarshal([]byte(cmp.Or(metadata, "{}")), a)
 	if a.Format > newestFormat {
 		return nil, fmt.Errorf("it is in format %d, which needs a newer queenslab", a.Format)
 	}
@@ -103,7 +106,7 @@ func (a *Assignment) SetFormat() {
 	}
 }
 
-// HasQuestions is false for the sheet of a master, or of a notebook that is no worksheet.
+// HasQuestions is false for the metadata of a master, and of a notebook that is not a worksheet.
 func (a *Assignment) HasQuestions() bool { return len(a.Checks)+len(a.Essays) > 0 }
 
 // OutOf is full marks, with essays and without bonuses.
@@ -146,7 +149,7 @@ func (a *Assignment) emptyResult() (r Result) {
 	return r
 }
 
-// title is the name of the check's one function, or else its own.
+// title returns the name of the check's function, if it tests just one, or else the check's heading.
 func (a *Assignment) title(c Check) string {
 	if len(c.Parts) == 1 && strings.HasPrefix(a.Part(c.Parts[0]).Stub, "func") {
 		return c.Parts[0]
@@ -154,7 +157,7 @@ func (a *Assignment) title(c Check) string {
 	return c.heading()
 }
 
-// heading is the check's name in the style of its parts', so that a list of titles has one style.
+// heading returns the check's name, capitalised if its parts' names are, so that a list of titles has one style.
 func (c Check) heading() string {
 	if slices.ContainsFunc(c.Parts, func(name string) bool { return !token.IsExported(name) }) {
 		return c.Name
@@ -189,5 +192,5 @@ func FirstLine(text string) string {
 	return strings.TrimSpace(line)
 }
 
-// Indent sets text in by four spaces.
+// Indent indents every line by four spaces.
 func Indent(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }

@@ -11,28 +11,31 @@ import (
 	"queenslab/repl/notebook"
 )
 
-// An Engine compiles a program and, unless it is a trial, runs it with that input and output until ctx is done.
-// Unless its error holds a [*source.Error] or is a [Fault], it is put down to the program.
+// An Engine compiles a program and, unless its mode is CompileOnly, runs it until it ends or ctx is done.
+// An error that holds a [*source.Error] means that it did not compile, and a [SystemError] that the machine
+// failed. Any other error is the running program's.
 type Engine func(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error
 
-// A Fault is a failure of the machine, for which no student loses marks.
-type Fault struct{ Err error }
+// A SystemError is a failure of the machine. It stops the marking, and costs no student any marks.
+type SystemError struct{ Err error }
 
-func (f Fault) Error() string { return f.Err.Error() }
-func (f Fault) Unwrap() error { return f.Err }
+func (f SystemError) Error() string { return f.Err.Error() }
+func (f SystemError) Unwrap() error { return f.Err }
 
-// Overtime is the error of a program that was stopped after so long.
-type Overtime time.Duration
+// A TimeoutError says that a program was stopped after this long.
+type TimeoutError time.Duration
 
-func (o Overtime) Error() string { return fmt.Sprint("it did not finish within ", time.Duration(o)) }
+func (o TimeoutError) Error() string {
+	return fmt.Sprint("it did not finish within ", time.Duration(o))
+}
 
-// A Tail keeps the end of what is written to it: enough for a tally, or a crash's report.
-type Tail struct {
+// A TailBuffer keeps the end of what is written to it: enough for a tally, or for the report of a crash.
+type TailBuffer struct {
 	mu   sync.Mutex
 	text []byte
 }
 
-func (t *Tail) Write(p []byte) (int, error) {
+func (t *TailBuffer) Write(p []byte) (int, error) {
 	const kept = 256 << 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -43,7 +46,7 @@ func (t *Tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *Tail) String() string {
+func (t *TailBuffer) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return string(t.text)

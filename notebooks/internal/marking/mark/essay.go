@@ -65,7 +65,7 @@ func (s *submission) readWriting(r *Result) {
 func (w Work) readWriting(a *Assignment, r *Result) {
 	r.addCode(w.Go)
 	// The master may have been reworded since this copy went out. The copy's own metadata has the wording that the student saw.
-	carried, _ := ReadSheet(w.Sheet) // a damaged one was refused before
+	carried, _ := ReadMetadata(w.Metadata) // a damaged one was refused before
 	essays := w.essayCells(a)
 	var essay *Answer // the one that the cells so far continue
 	for i, c := range w.Cells {

@@ -15,8 +15,11 @@ import (
 // checkName names the check's own code in messages.
 const checkName = "the check"
 
-// harnessText runs a check's body in a sitting. Its names all start with [notebook.PrivatePrefix].
-// What stands on the first line is initialised before any of the student's code.
+// harnessText is the cell that runs a check. Its three gaps take the master's declarations, the adapters
+// and the check's body. Its own names start with [notebook.PrivatePrefix], which a student's code may not use.
+//
+// The first line reads the key that signs the tally, and is initialised before any of the student's code.
+// The other variables stand in for the sources of randomness, so that the same work always gets the same mark.
 const harnessText = `var ʺsitting = ʺcheck.NewSitting(ʺos.Stdin, ʺos.Stdout)
 import (ʺio "io"; ʺos "os"; ʺcheck "queenslab/queens/check"; ʺrand "math/rand/v2"; ʺoldRand "math/rand")
 var ʺdice = ʺsitting.Dice()
@@ -48,7 +51,7 @@ func (s *submission) harness(c Check, n *notebook.Notebook) *notebook.Cell {
 		triesAnswer := initialiser.IsFromMain() && slices.ContainsFunc(alone.Definitions(), func(def notebook.Definition) bool {
 			return def.Keyword() == token.FUNC && slices.ContainsFunc(def.Names(), s.IsPart)
 		})
-		return triesAnswer || trespass(alone) != "" || breaksRule(initialiser, alone)
+		return triesAnswer || unsafeUse(alone) != "" || breaksRule(initialiser, alone)
 	}
 	seedsByClock := slices.ContainsFunc(n.Needs(harness), func(def notebook.Definition) bool {
 		return def.Cell() != harness && slices.ContainsFunc(clockReadings, def.Selects)
@@ -60,7 +63,7 @@ func (s *submission) harness(c Check, n *notebook.Notebook) *notebook.Cell {
 			if r.Path == "time" && (!seedsByClock || r.In.Cell() == harness) {
 				return "" // code that only times itself keeps the real clock
 			}
-			return repeatable(r)
+			return deterministic(r)
 		},
 	})
 	return harness
@@ -69,8 +72,8 @@ func (s *submission) harness(c Check, n *notebook.Notebook) *notebook.Cell {
 // clockReadings turn a time into a number, as for a seed.
 var clockReadings = []string{"Unix", "UnixMilli", "UnixMicro", "UnixNano", "Nanosecond"}
 
-// repeatable returns what stands in for a source of chance, or "" for anything else.
-func repeatable(r notebook.Reference) string {
+// deterministic returns the harness's substitute for a source of randomness or for the clock, and "" for any other reference.
+func deterministic(r notebook.Reference) string {
 	makesOwnSource := strings.HasPrefix(r.Name, "New") ||
 		slices.Contains([]string{"Rand", "Source", "Source64", "PCG", "ChaCha8", "Zipf", "Seed"}, r.Name)
 	switch {
@@ -89,20 +92,20 @@ func repeatable(r notebook.Reference) string {
 	return ""
 }
 
-// closedNames could read or write the check's memory, or add to its tally. A path alone closes the whole package.
-var closedNames = []string{
+// unsafeNames could read or write the check's memory, or add to its tally. A path alone stands for its whole package.
+var unsafeNames = []string{
 	"unsafe", "syscall", "plugin", "runtime/pprof", "runtime/trace", "net/http/pprof", "queenslab/queens/check",
 	"runtime/debug.WriteHeapDump", "reflect.NewAt", "reflect.SliceAt", "sync/atomic.LoadPointer", "sync/atomic.SwapPointer",
 }
 
-// lessonProblems are the names in package lesson that are no checks.
+// lessonProblems are the names in package lesson that describe problems. Its other names are checks, which answers may not call.
 var lessonProblems = []string{"Cities", "Road", "TourLength", "Item", "Knapsack", "NewKnapsack"}
 
-// trespass returns the first use in the student's part of a program of what would reach the check's own state.
-func trespass(p *notebook.Program) (name string) {
+// unsafeUse returns the first name in the student's part of a program that could reach the check's state, or "".
+func unsafeUse(p *notebook.Program) (name string) {
 	for _, r := range p.References() {
 		isLessonCheck := r.Path == "queenslab/queens/check/lesson" && !slices.Contains(lessonProblems, r.Name)
-		if isLessonCheck || slices.Contains(closedNames, r.Path) || slices.Contains(closedNames, r.Path+"."+r.Name) {
+		if isLessonCheck || slices.Contains(unsafeNames, r.Path) || slices.Contains(unsafeNames, r.Path+"."+r.Name) {
 			return r.String()
 		}
 	}

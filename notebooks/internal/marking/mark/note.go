@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// A Problem is a few words on something that a mark alone would hide. They are stored in marks.csv.
+// A Problem is something about a submission that its mark alone would hide. Its text is stored in marks.csv, so it must not change.
 type Problem string
 
-// The problems. Package check words the first three, and SlowOnInterpreter.
+// The problems. Package check reports the first three, and SlowOnInterpreter, in these same words.
 const (
 	Hangs             Problem = "hangs"
 	UsesLibrary       Problem = "uses the library"
@@ -33,16 +33,16 @@ const (
 	OverflowsStack    Problem = "overflows the stack"
 	SlowOnInterpreter Problem = "out of time on the interpreter"
 	TakesTooLong      Problem = "takes too long"
-	Trespasses        Problem = "could reach the check"
+	UnsafeAccess      Problem = "could reach the check"
 )
 
 // Problems lists them all.
 var Problems = []Problem{
 	Hangs, UsesLibrary, OtherBoards, BreaksRule, Crashes, DeclaredTwice, DoesNotCompile, EarlierVersion, EndsProgram, FaultyCheck,
-	InTextCell, Missing, NeedsCompiler, NeedsNewerGo, SlowInitialiser, NoAnswer, NotMarked, OtherAssignment, OutOfMemory, OverflowsStack, SlowOnInterpreter, TakesTooLong, Trespasses,
+	InTextCell, Missing, NeedsCompiler, NeedsNewerGo, SlowInitialiser, NoAnswer, NotMarked, OtherAssignment, OutOfMemory, OverflowsStack, SlowOnInterpreter, TakesTooLong, UnsafeAccess,
 }
 
-// A Note is a problem with what it concerns.
+// A Note is a problem, and the names of what it concerns.
 type Note struct {
 	Problem Problem
 	Subject string
@@ -50,7 +50,7 @@ type Note struct {
 
 func (n Note) String() string { return strings.TrimSuffix(string(n.Problem)+": "+n.Subject, ": ") }
 
-// Notes has at most one for each problem.
+// Notes has at most one note for each problem.
 type Notes []Note
 
 // Note lists a subject under its problem, as in "missing: Solve, Diagram".

@@ -25,7 +25,7 @@ func (p Part) definition() (notebook.Definition, bool) {
 	return notebook.Definition{}, false
 }
 
-// function returns nil if the part is no function.
+// function returns the stub's syntax, and a way to get the text of its nodes. It returns nil if the part is not a function.
 func (p Part) function() (*ast.FuncDecl, func(ast.Node) string) {
 	def, found := p.definition()
 	if !found {
@@ -73,7 +73,7 @@ func parameters(fields *ast.FieldList, stem string, textOf func(ast.Node) string
 	return list
 }
 
-// passed is the parameter as an argument, with a board converted to the given type.
+// passed returns the parameter as an argument, with a board converted to the given type.
 func (p parameter) passed(boardAs string) string {
 	switch {
 	case p.kind == boardType:
@@ -92,8 +92,12 @@ func joined(list []parameter, spell func(parameter) string) string {
 	return strings.Join(texts, ", ")
 }
 
-// adapter shadows a function of boards with one of the master's type, so that a
-// student's board may be any slice of ints. It is empty for other parts.
+// adapter returns a statement that shadows the student's function with one of the master's type, so that a
+// student's board may be any slice of ints. For func Mutate(g queens.Board) queens.Board it is, in effect,
+//
+//	Mutate := func(in queens.Board) queens.Board { return queens.Board(Mutate([]int(in))) }
+//
+// It is empty for a part whose signature has no board.
 func (p Part) adapter() string {
 	function, textOf := p.function()
 	if function == nil || function.Recv != nil || function.Type.TypeParams != nil || !strings.Contains(p.Signature(), boardType) {

@@ -21,7 +21,7 @@ type Result struct {
 	Fingerprint string
 	// FingerprintsWithout has, for each part, the fingerprint of all the other answers.
 	FingerprintsWithout map[string]string
-	Likenesses          []Likeness
+	Samples             []Sample
 	// Unread says that there was nothing that could be marked, so the 0 is not earned.
 	Unread bool
 	// FilesDisagree says that two of its files give different answers to one part.
@@ -32,15 +32,15 @@ type Result struct {
 
 // A Question is the outcome of the checks with one name.
 type Question struct {
-	Name, Title  string
-	Marks, OutOf float64
-	Bonus        float64   // how much of OutOf is above the assignment's maximum
-	Unseen       float64   // the marks that only hidden tests, which were not at hand, can give
-	Shares       []float64 // of each check that was run, from 0 to 1
-	Feedback     string
-	Mistakes     []string // by name
-	Problems     []Problem
-	Secret       bool // hidden tests had a say in it
+	Name, Title    string
+	Marks, OutOf   float64
+	Bonus          float64   // how much of OutOf is above the assignment's maximum
+	HiddenMarks    float64   // the marks that only hidden tests, which were not at hand, can give
+	Shares         []float64 // of each check that was run, from 0 to 1
+	Feedback       string
+	Mistakes       []string // by name
+	Problems       []Problem
+	HasHiddenTests bool // hidden tests had a say in it
 }
 
 // Passed reports whether all its checks passed, whatever they are worth.
@@ -90,8 +90,8 @@ func (r Result) Summary() string {
 	if r.Questions != nil {
 		fmt.Fprintf(&text, "\nTotal: %v/%v\n", r.Total(), r.OutOf())
 	}
-	if r.Has(SlowOnInterpreter) {
-		text.WriteString("This total is not certain: a check ran out of time on the interpreter, and compiled code may earn more.\n")
+	if !r.Certain() {
+		text.WriteString("This total is not certain, for the reason below, so your teacher will have to look.\n")
 	}
 	for _, e := range r.Essays {
 		fmt.Fprintf(&text, "Your teacher adds up to %v for your %s.\n", e.OutOf, e.Name)
@@ -127,8 +127,8 @@ func (q Question) score() string {
 	case q.Bonus > 0:
 		score += fmt.Sprintf(", of which %v are a bonus", q.Bonus)
 	}
-	if q.Unseen > 0 {
-		score += fmt.Sprintf(", with %v for hidden tests to give", q.Unseen)
+	if q.HiddenMarks > 0 {
+		score += fmt.Sprintf(", with %v for hidden tests to give", q.HiddenMarks)
 	}
 	return score
 }

@@ -10,18 +10,18 @@ import (
 	"queenslab/repl/source"
 )
 
-// A submission is the code of all of one student's files, in the order in which it counts.
+// A submission is the code of all of one student's files. Of two units that declare a name, the later counts.
 type submission struct {
 	*Assignment
 	works []Work
 	units []*unit
 }
 
-// A unit is what declares all or nothing: a cell, or one declaration of a Go file.
+// A unit is code that compiles or fails as a whole: a cell, or one declaration of a Go file.
 type unit struct {
 	*notebook.Cell
 	file  string
-	stubs []string // the parts that it holds just as the worksheet gave them
+	stubs []string // the parts that it declares exactly as the worksheet did
 }
 
 func (s *submission) add(w Work, cells []*notebook.Cell) {
@@ -50,8 +50,8 @@ func (s *submission) definitions() (all []notebook.Definition) {
 	return all
 }
 
-// homes returns the units that declare any of the names, other than by an untouched stub. The last one counts.
-func (s *submission) homes(names ...string) (found []*unit) {
+// unitsAnswering returns the units that declare any of the names, other than as an untouched stub.
+func (s *submission) unitsAnswering(names ...string) (found []*unit) {
 	for _, u := range s.units {
 		answers := func(name string) bool { return u.declares(name) && !slices.Contains(u.stubs, name) }
 		if slices.ContainsFunc(names, answers) {
@@ -61,18 +61,23 @@ func (s *submission) homes(names ...string) (found []*unit) {
 	return found
 }
 
-// home returns the one of a name's homes that counts, or nil.
-func (s *submission) home(name string) *unit {
-	homes := s.homes(name)
-	if homes == nil {
+// unitAnswering returns the unit whose declaration of a name counts, or nil.
+func (s *submission) unitAnswering(name string) *unit {
+	units := s.unitsAnswering(name)
+	if units == nil {
 		return nil
 	}
-	return homes[len(homes)-1]
+	return units[len(units)-1]
 }
 
-// notebook holds the student's cells as their kernel did, for the check of some parts, with two
-// kindnesses. A stub or a check replaces nothing of the student's. And if the answers to two questions
-// each have a helper of one name, each keeps its own, as when its cell is run just before its check.
+// notebook returns the student's cells as their kernel held them, for a check of the given parts.
+//
+// Since a later cell replaces an earlier one, the order decides which declarations count. It is the
+// order of running, with two kinds of cell moved to the front, so that they replace nothing:
+//
+//   - Untouched stubs and copies of the checks, which a Run All may have run after the answers.
+//   - Answers to other questions that have a helper with the same name as one in this answer. If Mutate's
+//     cell and Solve's each declare swap, each passed its check when it was run just before it.
 func (s *submission) notebook(parts []string) *notebook.Notebook {
 	var otherParts []string
 	for _, p := range s.Parts {
@@ -80,15 +85,15 @@ func (s *submission) notebook(parts []string) *notebook.Notebook {
 			otherParts = append(otherParts, p.Name)
 		}
 	}
-	own, foreign := s.homes(parts...), s.homes(otherParts...)
-	var untouched, rivals, rest []*unit
+	own, foreign := s.unitsAnswering(parts...), s.unitsAnswering(otherParts...)
+	var untouched, withSameHelper, rest []*unit
 	for _, u := range s.units {
 		isOwn, isForeign := slices.Contains(own, u), slices.Contains(foreign, u)
 		switch {
 		case !isOwn && !isForeign && (u.stubs != nil || u.isCheck()):
 			untouched = append(untouched, u)
 		case !isOwn && isForeign && s.sharesHelper(u, own):
-			rivals = append(rivals, u)
+			withSameHelper = append(withSameHelper, u)
 		default:
 			rest = append(rest, u)
 		}
@@ -96,14 +101,14 @@ func (s *submission) notebook(parts []string) *notebook.Notebook {
 	n := notebook.New()
 	// A check may ask for the student's name, and a Go file need not have one.
 	n.Add("name", notebook.Read(&source.Source{Text: "const " + StudentName + ` = ""`}), notebook.Compiled)
-	enter(n, untouched)
+	addUnits(n, untouched)
 	for _, name := range parts {
-		if s.home(name) != nil {
+		if s.unitAnswering(name) != nil {
 			n.Remove(name) // so that an answer that does not compile says so
 		}
 	}
-	enter(n, rivals)
-	enter(n, rest)
+	addUnits(n, withSameHelper)
+	addUnits(n, rest)
 	return n
 }
 
@@ -113,7 +118,7 @@ func (s *submission) sharesHelper(u *unit, others []*unit) bool {
 	})
 }
 
-func enter(n *notebook.Notebook, units []*unit) {
+func addUnits(n *notebook.Notebook, units []*unit) {
 	for _, u := range units {
 		for _, command := range u.Commands {
 			if command.Name != "%rm" && command.Name != "%remove" {
@@ -127,8 +132,8 @@ func enter(n *notebook.Notebook, units []*unit) {
 	}
 }
 
-// overruled returns the names that a check shares with the answer, and which the student has declared otherwise.
-func (s *submission) overruled(c Check) (names []string) {
+// redeclaredGivens returns the names for which the check uses the master's declaration, where the student has a different one.
+func (s *submission) redeclaredGivens(c Check) (names []string) {
 	latest := map[string]string{}
 	for _, def := range s.definitions() {
 		for _, name := range def.Names() {
@@ -146,25 +151,25 @@ func (s *submission) overruled(c Check) (names []string) {
 	return names
 }
 
-// noteRivals tells of the names that have two different declarations, in two cells or two files.
-func (s *submission) noteRivals(r *Result) {
-	type sighting struct {
+// noteDuplicates notes each name that has two different declarations, in two cells or two files.
+func (s *submission) noteDuplicates(r *Result) {
+	type declaration struct {
 		*unit
 		text string
 	}
-	seen := map[string]sighting{}
+	seen := map[string]declaration{}
 	for _, u := range s.units {
 		for _, def := range u.Definitions() {
 			for _, name := range def.Names() {
 				if u.Err != nil || def.IsInit() || slices.Contains(u.stubs, name) {
 					continue
 				}
-				old, isRival := seen[name]
-				if isRival && old.Source.Name != u.Source.Name && !lexer.SameCode(old.text, def.Text()) {
+				old, isDuplicate := seen[name]
+				if isDuplicate && old.Source.Name != u.Source.Name && !lexer.SameCode(old.text, def.Text()) {
 					r.Note(DeclaredTwice, fmt.Sprintf("%s (%s and %s, where %[3]s counts)", name, old.Source.Name, u.Source.Name))
 					r.FilesDisagree = r.FilesDisagree || old.file != u.file && (s.IsPart(name) || name == StudentName)
 				}
-				seen[name] = sighting{u, def.Text()}
+				seen[name] = declaration{u, def.Text()}
 			}
 		}
 	}

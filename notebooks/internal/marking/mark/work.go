@@ -19,10 +19,10 @@ const MaxCode = 1 << 20
 
 // A Work is one file of a student's: a notebook's cells, or Go.
 type Work struct {
-	Name  string // of the file, if there is one
-	Sheet string // the assignment in a worksheet's metadata
-	Cells []Cell
-	Go    string
+	Name     string // of the file, if there is one
+	Metadata string // the entry MetadataKey of a notebook, as JSON
+	Cells    []Cell
+	Go       string
 }
 
 // A Cell is one of a notebook's.
@@ -44,7 +44,7 @@ func (c Cell) HandsIn() bool {
 
 // WorkOf returns the work in a notebook.
 func WorkOf(nb *ipynb.Notebook) Work {
-	w := Work{Sheet: string(nb.Metadata(MetadataKey))}
+	w := Work{Metadata: string(nb.Metadata(MetadataKey))}
 	for _, c := range nb.Cells {
 		w.Cells = append(w.Cells, Cell{ID: c.ID, Type: c.Type, Source: c.Source, Tags: c.Tags, Count: c.Count, stored: c})
 	}
@@ -104,7 +104,7 @@ func (w Work) withinLimits() error {
 	return nil
 }
 
-// safeName cannot confuse a line directive, or the reading of the compiler's messages.
+// safeName returns the file's name without the characters that could confuse a line directive or the compiler's messages.
 func (w Work) safeName() string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune(" ._()-", r) {
@@ -114,9 +114,9 @@ func (w Work) safeName() string {
 	}, filepath.Base(w.Name))
 }
 
-// textCellWith returns the number of a text cell that declares the part, or 0.
-// Fenced code does not count, since a question or a revealed solution has that.
-func (w Work) textCellWith(p Part) int {
+// textCellDeclaring returns the number of a text cell that declares the part, or 0.
+// A fenced listing does not count, since a question or a revealed solution has those.
+func (w Work) textCellDeclaring(p Part) int {
 	keyword, _, _ := strings.Cut(p.Stub, " ")
 	declares := func(line string) bool {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(line), keyword+" "+p.Name)

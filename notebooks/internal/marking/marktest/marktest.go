@@ -1,4 +1,4 @@
-// Package marktest tells marking's stories as txtar scripts, which run in this process on yaegi.
+// Package marktest runs marking's tests as txtar scripts, in this process and on yaegi.
 //
 // A file x.nb in a script becomes the notebook x.ipynb. Each of its cells starts with a line
 // "--- code" or "--- text", which may go on to give an id. Besides testscript's own, the commands are:
@@ -48,7 +48,7 @@ var commands = map[string]command{
 // A process has one working folder, and marks one program at a time.
 var inFolder, evaluating sync.Mutex
 
-// Scripts runs those in the folder testdata.
+// Scripts runs the scripts in the folder testdata.
 func Scripts(t *testing.T) {
 	params := testscript.Params{Dir: "testdata", Setup: makeNotebooks, Cmds: map[string]func(*testscript.TestScript, bool, []string){}}
 	for name, run := range commands {
@@ -87,7 +87,7 @@ func makeNotebooks(env *testscript.Env) error {
 	})
 }
 
-// Notebook reads one as a script gives it.
+// Notebook parses a notebook in the form of a script's .nb file.
 func Notebook(text string) *ipynb.Notebook {
 	var cells []*ipynb.Cell
 	for i, part := range strings.Split("\n"+text, "\n--- ")[1:] {
@@ -98,21 +98,21 @@ func Notebook(text string) *ipynb.Notebook {
 	return new(ipynb.Notebook).Copy(cells)
 }
 
-// NewMarker returns one whose programs each have a folder with just these files.
-func NewMarker(data map[string][]byte) *mark.Marker {
-	return &mark.Marker{Engine: func(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error {
+// NewGrader returns a grader whose programs each have a folder with just these files.
+func NewGrader(data map[string][]byte) *mark.Grader {
+	return &mark.Grader{Engine: func(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error {
 		evaluating.Lock()
 		defer evaluating.Unlock()
 		folder, err := os.MkdirTemp("", "marktest")
 		for name, content := range data {
 			err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), content, 0o600))
 		}
-		seal, openErr := os.OpenRoot(folder)
+		root, openErr := os.OpenRoot(folder)
 		if err := errors.Join(err, openErr); err != nil {
-			return mark.Fault{Err: err}
+			return mark.SystemError{Err: err}
 		}
-		defer func() { _ = errors.Join(seal.Close(), os.RemoveAll(folder)) }()
-		return mark.OnYaegi(seal)(ctx, p, stdin, stdout)
+		defer func() { _ = errors.Join(root.Close(), os.RemoveAll(folder)) }()
+		return mark.OnYaegi(root)(ctx, p, stdin, stdout)
 	}}
 }
 
@@ -132,8 +132,8 @@ func Grade(args []string, stdout, stderr io.Writer) error {
 	job := class.Job{
 		Options: flags.Options, Assignment: m.Assignment, Master: flags.Assignment, Lessons: []string{"1-scope.ipynb"},
 		Solutions: m.Solutions(), Table: stdout, Remarks: stderr, Progress: func(int, int) {},
-		WithMarkers: func(work func(func() *mark.Marker) error) error {
-			return work(func() *mark.Marker { return NewMarker(m.Data) })
+		WithGraders: func(work func(func() *mark.Grader) error) error {
+			return work(func() *mark.Grader { return NewGrader(m.Data) })
 		},
 	}
 	return job.Run(context.Background())
@@ -144,7 +144,7 @@ func worksheet(args []string, stdout, _ io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := m.Prove(context.Background(), NewMarker(m.Data)); err != nil {
+	if err := m.Prove(context.Background(), NewGrader(m.Data)); err != nil {
 		return err
 	}
 	content := m.Worksheet().Marshal()
@@ -186,7 +186,7 @@ func handIn(args []string, stdout, _ io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, summary, err := master.HandIn(context.Background(), NewMarker(nil), mark.WorkOf(nb))
+	_, summary, err := master.HandIn(context.Background(), NewGrader(nil), mark.WorkOf(nb))
 	fmt.Fprint(stdout, summary)
 	return err
 }

@@ -11,14 +11,14 @@ import (
 const codePlaceholder = "// Your code here."
 
 // cut removes a cell's markers, and the regions of the given kinds. A solution
-// gives way to its STUB lines, or else to a placeholder.
+// is replaced by its STUB lines, or else to a placeholder.
 func cut(c mark.Cell, kinds ...region) (string, error) {
 	var kept []string
 	var open region
 	since, stubbed := 0, false
 	for i, text := range strings.Split(c.Source, "\n") {
 		l := readLine(text, c.IsCode())
-		f, isFence := l.fence()
+		f, isMarker := l.marker()
 		stub, isStub := readStub(text)
 		cutting := slices.Contains(kinds, open)
 		switch {
@@ -27,9 +27,9 @@ func cut(c mark.Cell, kinds ...region) (string, error) {
 			if cutting {
 				kept = append(kept, stub)
 			}
-		case !isFence:
-			// Inside a region, a doubtful line leaks nothing. If it was meant for the END, that is missed below.
-			if err := l.doubt(c.IsCode()); err != nil && open == "" {
+		case !isMarker:
+			// Inside a region, a near miss leaks nothing. If it was meant as the END, the missing END is reported below.
+			if err := l.nearMiss(c.IsCode()); err != nil && open == "" {
 				return "", fmt.Errorf("line %d: %w", i+1, err)
 			}
 			if !cutting {
@@ -53,7 +53,7 @@ func cut(c mark.Cell, kinds ...region) (string, error) {
 	}
 	text := strings.TrimRight(strings.Join(kept, "\n"), "\n")
 	if c.IsCode() && len(kinds) > 0 && text != strings.TrimRight(c.Source, "\n") {
-		text = mended(text)
+		text = completeStubs(text)
 	}
 	return text, nil
 }

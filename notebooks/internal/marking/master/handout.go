@@ -32,9 +32,9 @@ func (m *Master) Worksheet() *ipynb.Notebook { return m.handout(false) }
 // those still run, and package site leaves them out afterwards.
 func (m *Master) handout(forPage bool) *ipynb.Notebook {
 	var cells []*ipynb.Cell
-	checks := m.sheet.Checks
+	checks := m.public.Checks
 	for i, c := range m.worksheet {
-		if h, _ := readHeading(c); h.name != "" && c.IsCode() {
+		if h, _ := readHeader(c); h.name != "" && c.IsCode() {
 			c.Source = withRules(c.Source, checks[0])
 			checks = checks[1:]
 		}
@@ -49,7 +49,7 @@ func (m *Master) handout(forPage bool) *ipynb.Notebook {
 			}
 			continue
 		}
-		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.whole[i].Source) != ""
+		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.full[i].Source) != ""
 		if !isAllHidden {
 			cells = append(cells, m.notebook.Cells[i].Copy(c.ID, c.Source))
 		}
@@ -58,7 +58,7 @@ func (m *Master) handout(forPage bool) *ipynb.Notebook {
 		cells = append(cells, ipynb.NewCell("markdown", "hand-in-text", handInText, nil), ipynb.NewCell("code", "hand-in", mark.HandInCommand, nil))
 	}
 	nb := m.notebook.Copy(cells)
-	nb.SetMetadata(mark.MetadataKey, m.sheet)
+	nb.SetMetadata(mark.MetadataKey, m.public)
 	return nb
 }
 
@@ -66,7 +66,7 @@ func (m *Master) handout(forPage bool) *ipynb.Notebook {
 const revealMarker = "<!-- REVEAL -->"
 
 func (m *Master) solutionAbove(index int) string {
-	for i, c := range slices.Backward(m.answers[:index]) {
+	for i, c := range slices.Backward(m.solved[:index]) {
 		if !c.IsCode() || c.Source == m.worksheet[i].Source || isRemoved(c) {
 			continue
 		}
@@ -76,7 +76,7 @@ func (m *Master) solutionAbove(index int) string {
 	return ""
 }
 
-// withRules has a check cell say all that its rules need, so that they hold wherever a student runs it.
+// withRules writes a check's rules out in full in its cell, so that they also hold when a student runs that cell.
 func withRules(source string, c mark.Check) string {
 	if !c.Any() {
 		return source

@@ -20,10 +20,10 @@ func isRemoved(c mark.Cell) bool {
 
 // forStudents returns what students get of a cell, given its text with the marked regions cut out.
 // A removed cell is like hidden tests: marking runs it, and the worksheet has only a check's first line.
-func forStudents(c mark.Cell, h heading, text string) (string, error) {
+func forStudents(c mark.Cell, h header, text string) (string, error) {
 	switch {
 	case !isRemoved(c):
-		return text, misplacedHeading(c, text)
+		return text, misplacedHeader(c, text)
 	case h.name == "":
 		return "", nil
 	case c.IsCode():
@@ -32,14 +32,14 @@ func forStudents(c mark.Cell, h heading, text string) (string, error) {
 	return "", fmt.Errorf("the essay %s has a tag that removes its cell, so students could not answer it", h.name)
 }
 
-// misplacedHeading refuses a check in a text cell, and an essay in a code cell. Neither would be marked, and both would be handed out.
-func misplacedHeading(c mark.Cell, text string) error {
+// misplacedHeader refuses a check in a text cell, and an essay in a code cell. Neither would be marked, and both would be handed out.
+func misplacedHeader(c mark.Cell, text string) error {
 	keyword, advice := "CHECK", "but is in a text cell. Make that a code cell"
 	if c.IsCode() {
 		keyword, advice = "ESSAY", "but is in a code cell. Make that a Markdown cell"
 	}
 	for i, line := range strings.Split(strings.TrimSpace(withoutListings(text)), "\n") {
-		if l := readLine(line, true); nearlyHeads(l, keyword, i == 0) && (strings.HasPrefix(l.text, "//") || c.IsCode()) {
+		if l := readLine(line, true); resemblesHeader(l, keyword, i == 0) && (strings.HasPrefix(l.text, "//") || c.IsCode()) {
 			return fmt.Errorf("%q starts a question, %s, or reword the line", l.text, advice)
 		}
 	}
@@ -52,16 +52,16 @@ var markdownSpan = text.Pattern(strings.ReplaceAll(
 	`(?m)^[ \t>]*‘‘‘[^‘\n]*\n(?s:.*?)‘‘‘|^[ \t>]*~~~(?s:.*?)~~~|‘‘[^\n]+?‘‘|‘[^‘\n]+‘|`+
 		`^<!--(?s:.*?)(?:-->\n?|\z)|<!--(?s:.*?)(?:-->|\z)|^\[[^\]\n]*\]: *(?:#|<>) +[("'].*\n?`, "‘", "`"))
 
-func isComment(span string) bool {
+func isCommentSpan(span string) bool {
 	return strings.HasPrefix(span, "<!--") || strings.HasPrefix(span, "[")
 }
 
 // withoutComments removes the comments from Markdown, except for an ESSAY line and a REVEAL marker.
 func withoutComments(markdown string) string {
 	kept := markdownSpan().ReplaceAllStringFunc(markdown, func(span string) string {
-		h, _ := readHeading(mark.Cell{Source: span})
+		h, _ := readHeader(mark.Cell{Source: span})
 		isOurs := h.name != "" && !strings.Contains(strings.TrimSpace(span), "\n") || strings.TrimSpace(span) == revealMarker
-		if isComment(span) && !isOurs {
+		if isCommentSpan(span) && !isOurs {
 			return ""
 		}
 		return span
@@ -72,7 +72,7 @@ func withoutComments(markdown string) string {
 // withoutListings removes the code from Markdown, where a teacher may show a marker on purpose.
 func withoutListings(markdown string) string {
 	return markdownSpan().ReplaceAllStringFunc(markdown, func(span string) string {
-		if isComment(span) {
+		if isCommentSpan(span) {
 			return span
 		}
 		return ""

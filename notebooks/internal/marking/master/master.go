@@ -1,9 +1,15 @@
-// Package master reads a teacher's notebook, cuts the students' copy from it, and proves it.
+// Package master reads a teacher's notebook, cuts the students' copy from it, and proves that both work.
 //
-// A master is read four ways, by what is cut out. Without hidden tests and with solutions it
-// is the model answer; without solutions it gives the checks that grade runs; without either
-// it is the worksheet. What differs between the model answer and the worksheet is a part for
-// students to write. Nothing here guesses: a line that is nearly a marker is an error.
+// Markers enclose two kinds of region, solutions and hidden tests. Cutting them gives four versions of each cell:
+//
+//	            solutions  hidden tests
+//	full        kept       kept          the master itself
+//	solved      kept       cut           the model answer
+//	withTests   cut        kept          the checks that grade runs
+//	worksheet   cut        cut           the students' copy
+//
+// A declaration that differs between solved and worksheet is a part for students to write.
+// Nothing here guesses: a line that only resembles a marker is an error.
 package master
 
 import (
@@ -30,9 +36,9 @@ type Master struct {
 
 	notebook *ipynb.Notebook
 	folder   string
-	sheet    *mark.Assignment // without them
+	public   *mark.Assignment // without the hidden tests
 
-	whole, answers, checks, worksheet []mark.Cell
+	full, solved, withTests, worksheet []mark.Cell
 }
 
 var errNoMaster = errors.New("it is not a master notebook: no cell has a line // BEGIN SOLUTION or <!-- ESSAY name marks -->")
@@ -40,20 +46,20 @@ var errNoMaster = errors.New("it is not a master notebook: no cell has a line //
 // IsMaster reports whether a notebook holds solutions or hidden tests, or seems meant to.
 func IsMaster(nb *ipynb.Notebook) bool {
 	work := mark.WorkOf(nb)
-	sheet, err := mark.ReadSheet(work.Sheet)
+	sheet, err := mark.ReadMetadata(work.Metadata)
 	isWorksheet := err == nil && sheet.HasQuestions()
 	counts := func(l line) bool {
-		_, isFence := l.fence()
+		_, isMarker := l.marker()
 		isOurs := nb.Language == "go" || nb.Language == "" || strings.Contains(l.text, "//") // and not nbgrader's, in Python
-		return isOurs && (isFence || l.loud || !isWorksheet)                                 // a student may write "my solution starts here"
+		return isOurs && (isMarker || l.isUpper || !isWorksheet)                             // a student may write "my solution starts here"
 	}
-	return !isWorksheet && hasOnlyEssays(work.Cells) || slices.ContainsFunc(work.Cells, func(c mark.Cell) bool { return holdsSecrets(c, counts) })
+	return !isWorksheet && hasOnlyEssays(work.Cells) || slices.ContainsFunc(work.Cells, func(c mark.Cell) bool { return hasMarker(c, counts) })
 }
 
 // hasOnlyEssays recognises a master that needs no solutions.
 func hasOnlyEssays(cells []mark.Cell) (found bool) {
 	for _, c := range cells {
-		h, _ := readHeading(c)
+		h, _ := readHeader(c)
 		if h.name != "" && c.IsCode() {
 			return false
 		}
@@ -74,7 +80,7 @@ func ForStudents(nb *ipynb.Notebook) (*ipynb.Notebook, error) {
 // OfWorksheet returns the assignment that a students' copy carries.
 func OfWorksheet(nb *ipynb.Notebook) (*mark.Assignment, error) {
 	work := mark.WorkOf(nb)
-	a, err := mark.ReadSheet(work.Sheet)
+	a, err := mark.ReadMetadata(work.Metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +94,7 @@ func OfWorksheet(nb *ipynb.Notebook) (*mark.Assignment, error) {
 // Read reads a master. It runs nothing: [Master.Prove] does.
 func Read(nb *ipynb.Notebook) (*Master, error) {
 	work := mark.WorkOf(nb)
-	carried, err := mark.ReadSheet(work.Sheet)
+	carried, err := mark.ReadMetadata(work.Metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -98,34 +104,34 @@ func Read(nb *ipynb.Notebook) (*Master, error) {
 			return nil, fmt.Errorf("cell %d: %w", i+1, err)
 		}
 	}
-	isCut := !slices.EqualFunc(m.whole, m.worksheet, func(a, b mark.Cell) bool { return a.Source == b.Source })
+	isCut := !slices.EqualFunc(m.full, m.worksheet, func(a, b mark.Cell) bool { return a.Source == b.Source })
 	if !isCut || carried.HasQuestions() && !IsMaster(nb) {
 		return nil, errNoMaster
 	}
 	parts := m.parts()
-	m.sheet, err = gather(m.worksheet, m, parts)
+	m.public, err = buildAssignment(m.worksheet, m, parts)
 	if err != nil {
 		return nil, err
 	}
-	m.Assignment, err = gather(m.checks, m, parts)
+	m.Assignment, err = buildAssignment(m.withTests, m, parts)
 	if err != nil {
 		return nil, err
 	}
 	for i, c := range m.Assignment.Checks {
-		public := &m.sheet.Checks[i]
-		public.Hidden = !lexer.SameCode(c.Given+c.Body, public.Given+public.Body) || !slices.Equal(c.Forbidden, public.Forbidden)
-		m.Assignment.Checks[i].Secret = public.Hidden
+		public := &m.public.Checks[i]
+		public.HiddenTestsCut = !lexer.SameCode(c.Given+c.Body, public.Given+public.Body) || !slices.Equal(c.Forbidden, public.Forbidden)
+		m.Assignment.Checks[i].HasHiddenTests = public.HiddenTestsCut
 		if c.Parts == nil {
 			return nil, fmt.Errorf("the check %s uses nothing that students write: fence the body of a function that it calls with // BEGIN SOLUTION and // END SOLUTION", c.Name)
 		}
 	}
-	m.Assignment.Model = m.Assignment.Fingerprint(m.answers)
-	m.sheet.Model = m.Assignment.Model
+	m.Assignment.Model = m.Assignment.Fingerprint(m.solved)
+	m.public.Model = m.Assignment.Model
 	m.Assignment.Handout = mark.WorkOf(m.Worksheet()).Cells
 	return m, nil
 }
 
-// withIDs gives every cell an id of its own, and takes it as never run.
+// withIDs gives every cell a unique id, and clears its execution count.
 func withIDs(cells []mark.Cell) []mark.Cell {
 	taken := map[string]bool{"": true}
 	for i := range cells {
@@ -139,44 +145,44 @@ func withIDs(cells []mark.Cell) []mark.Cell {
 	return cells
 }
 
-// add reads one cell in each of the four ways.
+// add appends a cell to each of the four versions.
 func (m *Master) add(c mark.Cell) error {
-	h, err := readHeading(c)
+	h, err := readHeader(c)
 	if err != nil {
 		return err
 	}
 	if c.IsCode() {
-		if _, err := ruleLines(c, h.name != ""); err != nil {
+		if _, err := checkRuleLines(c, h.name != ""); err != nil {
 			return err
 		}
 	}
-	for _, reading := range []struct {
+	for _, version := range []struct {
 		cells   *[]mark.Cell
 		without []region
-	}{{&m.whole, nil}, {&m.answers, []region{hiddenTests}}, {&m.checks, []region{solution}}, {&m.worksheet, []region{solution, hiddenTests}}} {
-		text, err := cut(c, reading.without...)
+	}{{&m.full, nil}, {&m.solved, []region{hiddenTests}}, {&m.withTests, []region{solution}}, {&m.worksheet, []region{solution, hiddenTests}}} {
+		text, err := cut(c, version.without...)
 		if err != nil {
 			return err
 		}
-		if reading.cells == &m.worksheet {
+		if version.cells == &m.worksheet {
 			if text, err = forStudents(c, h, text); err != nil {
 				return err
 			}
 		}
-		if !c.IsCode() && slices.Contains(reading.without, solution) {
+		if !c.IsCode() && slices.Contains(version.without, solution) {
 			text = withoutComments(text)
 			if h.name != "" && !strings.Contains(text, mark.EssayPlaceholder) {
 				text += "\n\n" + mark.EssayPlaceholder
 			}
 		}
-		*reading.cells = append(*reading.cells, mark.Cell{ID: c.ID, Type: c.Type, Source: text, Tags: c.Tags})
+		*version.cells = append(*version.cells, mark.Cell{ID: c.ID, Type: c.Type, Source: text, Tags: c.Tags})
 	}
 	return nil
 }
 
-// parts returns the declarations that the worksheet has otherwise than the model answer.
+// parts returns the declarations that differ between the worksheet and the model answer.
 func (m *Master) parts() (parts []mark.Part) {
-	answers := definitionsOf(m.answers)
+	answers := definitionsOf(m.solved)
 	for _, stub := range definitionsOf(m.worksheet) {
 		if slices.ContainsFunc(answers, func(answer notebook.Definition) bool { return lexer.SameCode(answer.Text(), stub.Text()) }) {
 			continue

@@ -13,11 +13,11 @@ import (
 )
 
 // Solutions returns the master's own answers, as work to be marked.
-func (m *Master) Solutions() *mark.Work { return &mark.Work{Cells: m.answers} }
+func (m *Master) Solutions() *mark.Work { return &mark.Work{Cells: m.solved} }
 
 // Prove makes sure that the students' copy compiles, that the solutions pass every check, and that the stubs earn nothing.
-func (m *Master) Prove(ctx context.Context, marker *mark.Marker) error {
-	if err := m.proveCompiles(ctx, marker); err != nil {
+func (m *Master) Prove(ctx context.Context, grader *mark.Grader) error {
+	if err := m.proveCompiles(ctx, grader); err != nil {
 		return err
 	}
 	strict := *m.Assignment
@@ -25,14 +25,14 @@ func (m *Master) Prove(ctx context.Context, marker *mark.Marker) error {
 	for _, proof := range []struct {
 		assignment *mark.Assignment
 		cells      []mark.Cell
-		fault      func(mark.Question) error
-	}{{&strict, m.answers, faultOfSolution}, {&strict, m.worksheet, faultOfStub}, {m.sheet, m.answers, faultOfSolution}} {
-		r, err := marker.Mark(ctx, proof.assignment, mark.Work{Cells: proof.cells})
+		check      func(mark.Question) error
+	}{{&strict, m.solved, solutionError}, {&strict, m.worksheet, stubError}, {m.public, m.solved, solutionError}} {
+		r, err := grader.Mark(ctx, proof.assignment, mark.Work{Cells: proof.cells})
 		if err != nil {
 			return err
 		}
 		for _, q := range r.Questions {
-			if err := proof.fault(q); err != nil {
+			if err := proof.check(q); err != nil {
 				return err
 			}
 		}
@@ -40,14 +40,14 @@ func (m *Master) Prove(ctx context.Context, marker *mark.Marker) error {
 	return nil
 }
 
-func faultOfSolution(q mark.Question) error {
+func solutionError(q mark.Question) error {
 	if !q.Passed() {
 		return fmt.Errorf("your solution earns %v of the %v marks for %s:\n\n%s", q.Marks, q.OutOf, q.Name, mark.Indent(q.Feedback))
 	}
 	return nil
 }
 
-func faultOfStub(q mark.Question) error {
+func stubError(q mark.Question) error {
 	switch {
 	case slices.Max(q.Shares) > 0:
 		return fmt.Errorf("the untouched stub earns %v of the %v marks for %s: add a test that it fails", q.Marks, q.OutOf, q.Name)
@@ -57,10 +57,10 @@ func faultOfStub(q mark.Question) error {
 	return nil
 }
 
-func (m *Master) proveCompiles(ctx context.Context, marker *mark.Marker) error {
+func (m *Master) proveCompiles(ctx context.Context, grader *mark.Grader) error {
 	nb := notebook.New()
 	compile := func(id string, c *notebook.Cell) error {
-		return nb.Run(ctx, id, c, func(ctx context.Context, p *notebook.Program) error { return marker.Compile(ctx, p) }, func(string) {})
+		return nb.Run(ctx, id, c, func(ctx context.Context, p *notebook.Program) error { return grader.Compile(ctx, p) }, func(string) {})
 	}
 	for i, c := range m.worksheet {
 		code := notebook.Read(&source.Source{Name: fmt.Sprint("cell ", i+1), Text: c.Source})

@@ -11,9 +11,9 @@ import (
 	"queenslab/repl/source"
 )
 
-// mended makes the functions with placeholders compile again: they return zero
-// values, and use the variables that only the solution did.
-func mended(code string) string {
+// completeStubs makes the functions compile again once their solutions have been cut. It adds a return of
+// zero values where one is missing, and "_ = x" for each variable that only the solution used.
+func completeStubs(code string) string {
 	var insertions []source.Edit
 	for _, chunk := range source.Split(readCode(code).Source) {
 		file, start, err := chunk.Parse(token.NewFileSet())
@@ -42,7 +42,7 @@ func mended(code string) string {
 			}
 			if body != nil && kind.Results != nil && strings.Contains(text(body), codePlaceholder) && !returns(body) {
 				end := offset(body.Rbrace)
-				insertions = append(insertions, source.Insert(end, "\treturn "+zeros(kind.Results, text)+"\n"+margin(code, end)))
+				insertions = append(insertions, source.Insert(end, "\treturn "+zeroValues(kind.Results, text)+"\n"+margin(code, end)))
 			}
 		}
 	}
@@ -85,8 +85,8 @@ func returns(body *ast.BlockStmt) (ok bool) {
 	return ok
 }
 
-// zeros spells the zero value of each result.
-func zeros(results *ast.FieldList, text func(ast.Node) string) string {
+// zeroValues returns the zero value of each result, as Go source.
+func zeroValues(results *ast.FieldList, text func(ast.Node) string) string {
 	number := regexp.MustCompile(`^(u?int|float|complex)\d*$|^(byte|rune)$`)
 	nilable := regexp.MustCompile(`^(\[\]|\*|map\[|func\(|chan |<-|iter\.Seq)|^(error|any|queens\.Board)$`)
 	var values []string

@@ -40,7 +40,7 @@ func Template(worksheet *ipynb.Notebook) ([]byte, error) {
 	t := template{notebook: notebook.New()}
 	cells := mark.WorkOf(worksheet).Cells
 	for i, c := range cells {
-		h, _ := readHeading(c)
+		h, _ := readHeader(c)
 		introducesDemonstration := h.name == "" && i+1 < len(cells) && isDemonstration(cells[i+1])
 		switch {
 		case c.HandsIn() || c.Source == handInText:
@@ -54,7 +54,7 @@ func Template(worksheet *ipynb.Notebook) ([]byte, error) {
 	return format.Source([]byte(fmt.Sprintf(templateHead, a.Title, t.imports(code)) + code))
 }
 
-func (t *template) addProse(c mark.Cell, essay heading) {
+func (t *template) addProse(c mark.Cell, essay header) {
 	prose := strings.TrimSpace(strings.ReplaceAll(c.Source, mark.EssayPlaceholder, ""))
 	if essay.name != "" {
 		_, prose, _ = strings.Cut(prose, "\n")
@@ -65,7 +65,7 @@ func (t *template) addProse(c mark.Cell, essay heading) {
 	}
 }
 
-func (t *template) addCode(c mark.Cell, check heading) {
+func (t *template) addCode(c mark.Cell, check header) {
 	code := readCode(c.Source)
 	t.notebook.Add(c.ID, readCode("import (\n"+strings.Join(code.Imports(), "\n")+"\n)"), notebook.Compiled)
 	above, below := code.Source.Text, ""
@@ -102,7 +102,7 @@ func (t *template) imports(code string) string {
 
 // isDemonstration reports whether a cell is only a program, which a template leaves out with its text.
 func isDemonstration(c mark.Cell) bool {
-	h, _ := readHeading(c)
+	h, _ := readHeader(c)
 	code := readCode(c.Source)
 	return c.IsCode() && h.name == "" && code.HasMain() && code.Names() == nil
 }

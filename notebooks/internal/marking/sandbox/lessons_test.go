@@ -54,15 +54,15 @@ func TestStartersFailSolutionsPassAndMistakesAreNamed(t *testing.T) {
 				t.Parallel()
 				m, err := master.Open(path)
 				Check(t, err)
-				marker := runner.Marker()
-				Check(t, m.Prove(t.Context(), marker))
+				grader := runner.Grader()
+				Check(t, m.Prove(t.Context(), grader))
 				for _, attempt := range attemptsAt(t, path) {
 					a := *m.Assignment
 					question, mistake, isMistake := strings.Cut(attempt.Name, ": ")
 					if isMistake {
 						a.Checks = slices.DeleteFunc(slices.Clone(a.Checks), func(c mark.Check) bool { return c.Name != question })
 					}
-					r, err := marker.Mark(t.Context(), &a, attempted(t, path, string(attempt.Data)))
+					r, err := grader.Mark(t.Context(), &a, attempted(t, path, string(attempt.Data)))
 					Check(t, err)
 					for _, q := range r.Questions {
 						if isMistake == (q.Marks > 0) || !strings.Contains(strings.ToLower(q.Feedback), strings.ToLower(mistake)) {

@@ -12,7 +12,7 @@ import (
 
 const largestFile = 16 << 20
 
-// restrict leaves this process its working folder, and the program that it is to become.
+// restrict limits this process to its working folder and to the program that it will execute.
 func restrict(program string) error {
 	// EPERM means that the limit is lower already.
 	if err := unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: largestFile, Max: largestFile}); err != nil && !errors.Is(err, unix.EPERM) {

@@ -1,8 +1,8 @@
-// Package sandbox runs the programs of marking, each in a process and a folder of its own.
+// Package sandbox runs each program of a marking in a process and a folder of its own.
 //
-// There are two walls. On yaegi a program is given nothing that leads out of its folder, on
-// any system. A compiled one can be held only by the system, which here means Linux with
-// Landlock and seccomp. Where both are to be had, yaegi gets both.
+// A program is contained in one of two ways. The yaegi engine offers it nothing that leads out of its
+// folder, on any system. A compiled program can be contained only by the operating system, which here
+// means Linux with Landlock and seccomp. Where those are available, yaegi runs under them too.
 package sandbox
 
 import (
@@ -24,7 +24,6 @@ import (
 	"queenslab/repl/diagnostic"
 	"queenslab/repl/notebook"
 	"queenslab/repl/session"
-	"queenslab/repl/source"
 )
 
 const (
@@ -35,14 +34,7 @@ const (
 	compileLimit   = 2 * time.Minute
 )
 
-// What a process writes to standard error, to say how far it got.
-const (
-	startedLine = "[started]\n"
-	refusedLine = "[refused]\n"
-	crashedLine = "[crashed]\n"
-)
-
-// A Runner may be used by several goroutines at once.
+// A Runner starts the child processes. Several goroutines may use it at once.
 type Runner struct {
 	// Dir holds each program's folder. With Go, it is in a module that can import what cells can.
 	Dir string
@@ -56,19 +48,13 @@ type Runner struct {
 	archives map[string]string // the compiled form of each package so far
 }
 
-// An order is what a process gets that is to evaluate a program.
-type order struct {
-	Text, Stdin string
-	Mode        notebook.Mode
+// Grader returns a grader that runs its programs through r.
+func (r *Runner) Grader() *mark.Grader {
+	return &mark.Grader{Engine: r.run, Compiles: r.Go != nil, Timeout: compileLimit + r.Timeout}
 }
 
-// Marker returns a marker that runs its programs here.
-func (r *Runner) Marker() *mark.Marker {
-	return &mark.Marker{Engine: r.run, Compiles: r.Go != nil, Timeout: compileLimit + r.Timeout}
-}
-
-// Account says, for a teacher, how far marked code is contained.
-func (r *Runner) Account() string {
+// Containment tells a teacher how the students' code is contained.
+func (r *Runner) Containment() string {
 	switch {
 	case r.Go == nil:
 		return "Marked code is contained by the yaegi engine: it has no network, and opens no file outside its own folder."
@@ -81,7 +67,7 @@ func (r *Runner) Account() string {
 func (r *Runner) run(ctx context.Context, p *notebook.Program, stdin string, stdout io.Writer) error {
 	dir, err := os.MkdirTemp(r.Dir, "check")
 	if err != nil {
-		return mark.Fault{Err: err}
+		return mark.SystemError{Err: err}
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // Dir goes at the end in any case
 	args := []string{Command}
@@ -92,31 +78,31 @@ func (r *Runner) run(ctx context.Context, p *notebook.Program, stdin string, std
 		}
 		args = append(args, filepath.Join(dir, "program"))
 	} else {
-		encoded, _ := json.Marshal(order{p.Source.Text, stdin, p.Mode}) // strings always encode
+		encoded, _ := json.Marshal(request{p.Source.Text, stdin, p.Mode}) // strings always encode
 		stdin = string(encoded)
 	}
 	cmd, err := r.command(filepath.Join(dir, "home"), args)
 	if err != nil {
-		return mark.Fault{Err: err}
+		return mark.SystemError{Err: err}
 	}
-	var stderr mark.Tail
+	var stderr mark.TailBuffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, &stderr
 	running, err := process.Start(cmd)
 	if err != nil {
-		return mark.Fault{Err: err}
+		return mark.SystemError{Err: err}
 	}
 	defer running.Stop(0)
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(r.Timeout):
-		return mark.Overtime(r.Timeout)
+		return mark.TimeoutError(r.Timeout)
 	case <-running.Done():
 	}
 	if running.Failure() == nil {
 		return nil
 	}
-	return failure(p, stderr.String(), running.Status(), r.Go == nil)
+	return readFailure(p, stderr.String(), running.Status(), r.Go == nil)
 }
 
 // command makes a program's folder, and returns this binary, to be run in it with no environment.
@@ -135,23 +121,18 @@ func (r *Runner) command(home string, args []string) (*exec.Cmd, error) {
 	return cmd, err
 }
 
-// failure reads what a process that failed wrote to standard error.
-func failure(p *notebook.Program, said, status string, onYaegi bool) error {
-	if len(said) < 1<<16 && !strings.Contains(said, startedLine) { // a flood pushes that line out
-		return mark.Fault{Err: fmt.Errorf("cannot run a check on this machine (%s):\n%s", status, strings.TrimSpace(said))}
+// readFailure explains why a child ended badly, from its standard error.
+func readFailure(p *notebook.Program, stderr, status string, isInterpreted bool) error {
+	_, rest, started := strings.Cut(stderr, startedLine)
+	if !started && len(stderr) < 1<<16 { // a flood of output pushes that line out of the buffer
+		return mark.SystemError{Err: fmt.Errorf("cannot run a check on this machine (%s):\n%s", status, strings.TrimSpace(stderr))}
 	}
-	if problems, ok := strings.CutPrefix(said, startedLine+refusedLine); ok && onYaegi { // a compiled program could print that itself
-		return compileFailure(p, problems)
+	var f failure
+	if isInterpreted && json.Unmarshal([]byte(rest), &f) == nil {
+		return cmp.Or(f.asError(p.Source), errors.New(status))
 	}
-	if _, crash, ok := strings.Cut(said, crashedLine); ok {
-		return &diagnostic.Crash{Message: crash}
-	}
-	if crash, _ := diagnostic.ReadCrash(p.Source, said); crash != nil {
+	if crash, _ := diagnostic.ReadCrash(p.Source, stderr); crash != nil { // the Go runtime's own report
 		return crash
 	}
 	return errors.New(status)
-}
-
-func compileFailure(p *notebook.Program, said string) error {
-	return cmp.Or[error](diagnostic.CompilerErrors(p.Source, said), &source.Error{Message: strings.TrimSpace(said)})
 }

@@ -49,7 +49,7 @@ func onEachEngine(t *testing.T, test func(t *testing.T, r *sandbox.Runner, try f
 		t.Run(name, func(t *testing.T) {
 			r.Data = map[string][]byte{"data/rows.txt": []byte("2 4 1 3")}
 			test(t, r, func(body string) mark.Result {
-				result, err := r.Marker().Mark(t.Context(), m.Assignment, mark.Work{Name: "a.go", Go: "func Try() (err error) {\n" + body + "\nreturn }"})
+				result, err := r.Grader().Mark(t.Context(), m.Assignment, mark.Work{Name: "a.go", Go: "func Try() (err error) {\n" + body + "\nreturn }"})
 				Check(t, err)
 				return result
 			})
@@ -60,9 +60,12 @@ func onEachEngine(t *testing.T, test func(t *testing.T, r *sandbox.Runner, try f
 func TestEachFailureIsNamed(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *sandbox.Runner, try func(string) mark.Result) {
 		for body, want := range map[string]string{
-			`_, err = os.ReadFile("data/rows.txt")`: "Try: 1/1",
-			"x := 1":                                "a.go:2:1: declared and not used: x",
-			"os.Exit(3)":                            "ended before the check did",
+			`_, err = os.ReadFile("data/rows.txt")`:    "Try: 1/1",
+			"x := 1":                                   "a.go:2:1: declared and not used: x",
+			`go func() { panic("deep") }(); select {}`: "a.go:2",
+			"_ = strings.CutLast":                      "needs a newer Go",
+			`os.Stderr.WriteString("{\"Errors\":[{\"NewerGo\":true}]}"); os.Exit(3)`: "ended before the check did",
+			"os.Exit(3)": "ended before the check did",
 			`go func() { panic("aside") }(); time.Sleep(time.Minute)`: "It crashes:\n    panic: aside",
 		} {
 			Contains(t, try(body).Questions[0].Feedback, want)
@@ -93,8 +96,8 @@ func TestMarkedCodeIsContained(t *testing.T) {
 		"_, err = os.StartProcess(`../program`, nil, new(os.ProcAttr))",
 	}
 	onEachEngine(t, func(t *testing.T, r *sandbox.Runner, try func(string) mark.Result) {
-		if !strings.HasPrefix(r.Account(), "Marked code is contained") {
-			t.Skip(r.Account())
+		if !strings.HasPrefix(r.Containment(), "Marked code is contained") {
+			t.Skip(r.Containment())
 		}
 		all := attempts
 		if r.Go != nil {

@@ -3,21 +3,18 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"syscall"
 
 	"queenslab/notebooks/internal/marking/mark"
-	"queenslab/repl/diagnostic"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
 
-// Serve is the other end of a [Runner]. It shuts this process into its folder, and then
-// becomes a compiled program or, given none, evaluates the one on standard input. It returns the exit status.
+// Serve is the main function of a [Runner]'s child. It confines this process to its folder, and then executes
+// the compiled program or, given none, interprets the one on standard input. It returns the exit status.
 func Serve(program string) int {
 	err := restrict(program)
 	switch {
@@ -28,47 +25,30 @@ func Serve(program string) int {
 	default:
 		err = evaluate(os.Stdin, os.Stdout, os.Stderr)
 	}
-	if err != nil {
-		report(os.Stderr, err)
-		return 1
+	if err == nil {
+		return 0
 	}
-	return 0
+	if f := failureOf(err); f != nil {
+		_ = json.NewEncoder(os.Stderr).Encode(f) // if this fails, the exit status still tells
+	} else {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	return 1
 }
 
 func evaluate(stdin io.Reader, stdout, stderr io.Writer) error {
-	var o order
-	if err := json.NewDecoder(stdin).Decode(&o); err != nil {
+	var r request
+	if err := json.NewDecoder(stdin).Decode(&r); err != nil {
 		return err
 	}
 	home, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	seal, err := os.OpenRoot(home)
+	folder, err := os.OpenRoot(home)
 	if err != nil {
 		return err
 	}
 	fmt.Fprint(stderr, startedLine)
-	return mark.OnYaegi(seal)(context.Background(), &notebook.Program{Source: source.ReadBuilt(o.Text), Mode: o.Mode}, o.Stdin, stdout)
-}
-
-// report words a failure for [failure] to read, and errors as the compiler does.
-func report(stderr io.Writer, err error) {
-	problems := source.Errors(err)
-	if crash, isCrash := errors.AsType[*diagnostic.Crash](err); isCrash {
-		fmt.Fprint(stderr, crashedLine, crash)
-		return
-	}
-	if problems == nil {
-		fmt.Fprintln(stderr, err)
-		return
-	}
-	fmt.Fprint(stderr, refusedLine)
-	for _, problem := range problems {
-		if problem.Source != nil {
-			_, column := problem.Place()
-			fmt.Fprintf(stderr, "%s:%d: ", problem.Line(), column)
-		}
-		fmt.Fprintln(stderr, strings.TrimSpace(problem.Message))
-	}
+	return mark.OnYaegi(folder)(context.Background(), &notebook.Program{Source: source.ReadBuilt(r.Text), Mode: r.Mode}, r.Stdin, stdout)
 }

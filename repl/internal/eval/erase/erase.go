@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval/host"
 )
 
@@ -52,13 +53,13 @@ type Field struct {
 // Unsupported is the panic with which the front end refuses a construct.
 type Unsupported string
 
-func (u Unsupported) Error() string { return string(u) + " is not supported by the interpreter" }
+func (u Unsupported) Error() string { return string(u) + " " + diagnostic.NotSupported }
 
 // Forbidden is the panic with which a sealed session refuses a name.
 type Forbidden string
 
 func (f Forbidden) Error() string {
-	return string(f) + " is not allowed here: this program may use nothing of the computer but the files in its own folder"
+	return string(f) + " " + diagnostic.NotAllowed + ": this program may use nothing of the computer but the files in its own folder"
 }
 
 // Reps of the kinds that erasure makes uniform.

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval/erase"
 )
 
@@ -75,7 +76,7 @@ func (f *Function) runNative(c Call) {
 type InternalError struct{ Cause any }
 
 func (e InternalError) Error() string {
-	return fmt.Sprintf("the interpreter could not run this (%v); the fault is in Queens Lab, not in your code", e.Cause)
+	return fmt.Sprintf("%s (%v); the fault is in Queens Lab, not in your code", diagnostic.NotInterpreted, e.Cause)
 }
 
 // run calls the closure. If G.Halt is then set, the results mean nothing.

@@ -62,7 +62,7 @@ func FindCopies(rows []*marksheet.Row, model string) (copies []*Copy) {
 				add(key{oneEssay, e.Name, strings.Join(words, " ")}, r)
 			}
 		}
-		for _, l := range r.Likenesses {
+		for _, l := range r.Samples {
 			add(key{oneAnswer, l.Part, l.Fingerprint}, r)
 		}
 	}
@@ -132,7 +132,7 @@ func (c *Copy) evidence(r *marksheet.Row) string {
 			return e.Text
 		}
 	}
-	for _, l := range r.Likenesses {
+	for _, l := range r.Samples {
 		if c.kind != oneAnswer || l.Part == c.about {
 			pieces = append(pieces, l.Code)
 		}

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"queenslab/repl/diagnostic"
 )
 
 // An Entry describes one package.
@@ -110,5 +112,5 @@ func Refusal(importPath string) error {
 	if same := ByName(path.Base(importPath)); len(same) > 0 {
 		advice = fmt.Sprintf("did you mean %q?", same[0].Path)
 	}
-	return fmt.Errorf("package %s is not supported by the interpreter; %s", importPath, advice)
+	return fmt.Errorf("package %s %s; %s", importPath, diagnostic.NotSupported, advice)
 }

@@ -9,15 +9,15 @@ import (
 	"queenslab/repl/notebook"
 )
 
-// A Likeness is the answer to one part, with the helpers that it needs, if it is long enough to tell.
-type Likeness struct {
+// A Sample is the answer to one part, with the helpers that it needs, for comparing with other students'.
+type Sample struct {
 	Part string
-	// Fingerprint is the same for answers that differ only in names, comments, layout and order.
+	// Fingerprint is the same for answers that differ only in names, comments, layout and order. It is empty for a short one.
 	Fingerprint string
 	Code        string
 }
 
-// Fingerprint returns that of the answers in some cells, as [Result] has it.
+// Fingerprint returns what [Result.Fingerprint] would be for a notebook with these cells.
 func (a *Assignment) Fingerprint(cells []Cell) string {
 	s := &submission{Assignment: a}
 	w := Work{Cells: cells}
@@ -36,7 +36,7 @@ func (s *submission) fingerprint(r *Result) {
 	}
 	shapes := make([][]string, len(s.Parts))
 	for i, p := range s.Parts {
-		if s.home(p.Name) == nil {
+		if s.unitAnswering(p.Name) == nil {
 			continue
 		}
 		var texts []string
@@ -47,7 +47,7 @@ func (s *submission) fingerprint(r *Result) {
 		}
 		code := strings.Join(texts, "\n\n")
 		shapes[i] = shapeOf(code)
-		r.Likenesses = append(r.Likenesses, Likeness{p.Name, fingerprint(shapes[i]), code})
+		r.Samples = append(r.Samples, Sample{p.Name, fingerprint(shapes[i]), code})
 	}
 	r.Fingerprint = fingerprint(slices.Concat(shapes...))
 	r.FingerprintsWithout = map[string]string{}

@@ -10,24 +10,25 @@ import (
 	"time"
 
 	"queenslab/queens/check"
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
 
-// A Marker marks work. It remembers how each program fared, so marking again
-// runs only the checks whose code has changed. One goroutine at a time may use it.
-type Marker struct {
+// A Grader marks work. It caches each program's result, so marking again runs only
+// the checks whose code has changed. Only one goroutine at a time may use it.
+type Grader struct {
 	Engine Engine
 	// Compiles says that the engine runs compiled code. Only then is it the student's fault if time runs out.
 	Compiles bool
 	Timeout  time.Duration // for compiling and running one program; two minutes if it is 0
 
-	outcomes map[string]*check.Tally
+	cache map[string]*check.Tally
 }
 
 // Mark marks a student's files together. Of two answers to one part, the later counts.
 // Bad work is a result: an error means that this machine could not mark.
-func (m *Marker) Mark(ctx context.Context, a *Assignment, works ...Work) (Result, error) {
+func (g *Grader) Mark(ctx context.Context, a *Assignment, works ...Work) (Result, error) {
 	r := a.emptyResult()
 	s := &submission{Assignment: a}
 	for _, w := range works {
@@ -42,45 +43,52 @@ func (m *Marker) Mark(ctx context.Context, a *Assignment, works ...Work) (Result
 		}
 	}
 	for _, c := range a.Checks {
-		if c.Hidden && c.Parts == nil { // all its tests are hidden, and not at hand
-			r.question(c.Name).Unseen += c.Marks
+		if c.HiddenTestsCut && c.Parts == nil { // all its tests are hidden, and not at hand
+			r.question(c.Name).HiddenMarks += c.Marks
 			r.hasHidden = true
 			continue
 		}
-		v, err := m.judge(ctx, s, c)
+		v, err := g.runCheck(ctx, s, c)
 		if err != nil {
 			return Result{}, err
 		}
-		if names := s.overruled(c); names != nil && v.share < 1 {
+		if !g.Compiles && v.share < 1 && diagnostic.BlamesInterpreter(v.feedback) { // it may find that out only as the code runs
+			v.problems = append(v.problems, NeedsCompiler)
+		}
+		if names := s.redeclaredGivens(c); names != nil && v.share < 1 {
 			v.feedback += fmt.Sprintf("\n\nMarking uses %s as it was handed out, and not as you have it. Give your own another name.", strings.Join(names, ", "))
 		}
 		r.record(c, a.title(c), v)
 	}
 	r.addHeadings()
-	s.noteRivals(&r)
+	s.noteDuplicates(&r)
 	s.readWriting(&r)
 	r.Student = s.stringValue(StudentName)
-	r.nameless = r.Student == "" && s.home(StudentName) != nil
+	r.nameless = r.Student == "" && s.unitAnswering(StudentName) != nil
 	s.fingerprint(&r)
 	return r, nil
 }
 
-// read returns a file's code, and notes if it is of another assignment.
+// read returns a file's code cells, and notes in r if the file belongs to another assignment.
 func (w Work) read(a *Assignment, r *Result, oneOfSeveral bool) ([]*notebook.Cell, error) {
-	sheet, err := ReadSheet(w.Sheet)
+	metadata, err := ReadMetadata(w.Metadata)
 	if err != nil {
 		return nil, err
 	}
-	if sheet.Title != "" && sheet.Title != a.Title {
-		r.Note(OtherAssignment, sheet.Title)
+	if metadata.Title != "" && metadata.Title != a.Title {
+		r.Note(OtherAssignment, metadata.Title)
 	}
 	return w.code(oneOfSeveral)
 }
 
-// judge runs one check on the student's code.
-func (m *Marker) judge(ctx context.Context, s *submission, c Check) (verdict, error) {
-	if s.homes(c.Parts...) == nil {
-		return s.unwritten(c), nil
+// runCheck runs one check on the student's code.
+//
+// The check is run as one more cell of the student's notebook. The notebook may call the engine several
+// times: to find which cells compile, to try each initialiser alone, and last to run the check. The
+// function that stands in for the engine records what each call showed, since the verdict needs it all.
+func (g *Grader) runCheck(ctx context.Context, s *submission, c Check) (verdict, error) {
+	if s.unitsAnswering(c.Parts...) == nil {
+		return s.unanswered(c), nil
 	}
 	failures := map[*notebook.Cell]error{}
 	for _, u := range s.units {
@@ -91,88 +99,89 @@ func (m *Marker) judge(ctx context.Context, s *submission, c Check) (verdict, er
 	hasSlowInitialiser := false
 	engine := func(ctx context.Context, p *notebook.Program) (err error) {
 		if p.Mode == notebook.InitOnly {
-			if trespass(p) == "" { // or else the check's own program is refused
-				_, err = m.run(ctx, p)
+			if unsafeUse(p) == "" { // or else the check's own program is refused
+				_, err = g.run(ctx, p)
 				hasSlowInitialiser = hasSlowInitialiser || ctx.Err() != nil
 			}
 			return err
 		}
 		if p.Mode == notebook.CompileOnly {
-			failures[p.Cell] = m.Compile(ctx, p)
+			failures[p.Cell] = g.Compile(ctx, p)
 			return failures[p.Cell]
 		}
-		refusal = refuse(p, c.Rules)
+		refusal = refusalOf(p, c.Rules)
 		if refusal == nil {
-			tally, err = m.run(ctx, p)
+			tally, err = g.run(ctx, p)
 		}
 		return err
 	}
 	n := s.notebook(c.Parts)
 	err := n.Run(ctx, "check", s.harness(c, n), engine, func(string) {})
-	if fault, ok := errors.AsType[Fault](err); ok {
+	if fault, ok := errors.AsType[SystemError](err); ok {
 		return verdict{}, fault.Err
 	}
 	switch {
 	case refusal != nil:
 		return *refusal, nil
 	case source.Errors(err) != nil:
-		return s.uncompiled(c, err, failures), nil
+		return s.compileFailure(c, err, failures), nil
 	case tally == nil:
-		return crashed(err, m.Compiles), nil
+		return runFailure(err, g.Compiles), nil
 	}
-	v := tallied(*tally)
+	v := verdictOf(*tally)
 	if v.share < 1 && hasSlowInitialiser { // with more time, it might have prepared what the answer lacked
 		v.problems = append(v.problems, SlowInitialiser)
 	}
 	for _, name := range c.Parts {
-		if home := s.home(name); home != nil && failures[home.Cell] != nil {
-			v.markedEarlier(name, failures[home.Cell])
+		if declarer := s.unitAnswering(name); declarer != nil && failures[declarer.Cell] != nil {
+			v.noteEarlierVersion(name, failures[declarer.Cell])
 		}
 	}
 	return v, nil
 }
 
 // Compile has the engine compile a program, and run none of it.
-func (m *Marker) Compile(ctx context.Context, p *notebook.Program) error {
-	trial := *p
-	trial.Mode = notebook.CompileOnly
-	_, err := m.run(ctx, &trial)
+func (g *Grader) Compile(ctx context.Context, p *notebook.Program) error {
+	compileOnly := *p
+	compileOnly.Mode = notebook.CompileOnly
+	_, err := g.run(ctx, &compileOnly)
 	return err
 }
 
-// run returns the program's tally, if it gave one.
-func (m *Marker) run(ctx context.Context, p *notebook.Program) (*check.Tally, error) {
+// run returns the tally that the program reported, or nil. The student's code shares the program's output,
+// so the tally counts only if it is signed with a fresh key, which the check reads before that code starts.
+func (g *Grader) run(ctx context.Context, p *notebook.Program) (*check.Tally, error) {
 	program := fmt.Sprint(p.Mode, p.Source.Text)
-	if tally, known := m.outcomes[program]; known {
+	if tally, known := g.cache[program]; known {
 		return tally, nil
 	}
-	limit := cmp.Or(m.Timeout, 2*time.Minute)
+	limit := cmp.Or(g.Timeout, 2*time.Minute)
 	running, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	key := check.NewKey()
-	var out Tail
-	err := m.Engine(running, p, key.String(), &out)
-	tally, sealed := key.Open(out.String())
+	var out TailBuffer
+	err := g.Engine(running, p, key.String(), &out)
+	tally, isSigned := key.Open(out.String())
 	switch {
 	case ctx.Err() != nil:
-		return nil, Fault{ctx.Err()}
+		return nil, SystemError{ctx.Err()}
 	case running.Err() != nil:
-		return nil, Overtime(limit)
-	case sealed:
-		m.remember(program, &tally)
+		return nil, TimeoutError(limit)
+	case isSigned:
+		g.store(program, &tally)
 		return &tally, nil
 	case err == nil: // an error is not kept, since it points into cells that may be replaced
-		m.remember(program, nil)
+		g.store(program, nil)
 	}
 	return nil, err
 }
 
-func (m *Marker) remember(program string, tally *check.Tally) {
+func (g *Grader) store(program string, tally *check.Tally) {
 	const most = 1000
-	if m.outcomes == nil || len(m.outcomes) > most {
-		m.outcomes = map[string]*check.Tally{}
+	if g.cache == nil || len(g.cache) > most {
+		g.cache = map[string]*check.Tally{}
 	}
-	m.outcomes[program] = tally
+	g.cache[program] = tally
 }
 
 // record adds a check's verdict to its question.
@@ -188,9 +197,9 @@ func (r *Result) record(c Check, title string, v verdict) {
 	q.Feedback = strings.TrimSpace(q.Feedback + "\n\n" + feedback)
 	q.Mistakes = append(q.Mistakes, v.mistakes...)
 	q.Problems = append(q.Problems, v.problems...)
-	q.Secret = q.Secret || c.Secret
+	q.HasHiddenTests = q.HasHiddenTests || c.HasHiddenTests
 	q.Shares = append(q.Shares, v.share)
-	r.hasHidden = r.hasHidden || c.Hidden
+	r.hasHidden = r.hasHidden || c.HiddenTestsCut
 	for _, problem := range v.problems {
 		for _, name := range c.Parts {
 			r.Note(problem, name)
@@ -198,7 +207,7 @@ func (r *Result) record(c Check, title string, v verdict) {
 	}
 }
 
-// addHeadings puts its sum above the feedback of a question that has several checks.
+// addHeadings puts the total above the feedback of a question that has several checks.
 func (r *Result) addHeadings() {
 	for i := range r.Questions {
 		q := &r.Questions[i]

@@ -14,17 +14,17 @@ import (
 	"queenslab/repl/rules"
 )
 
-// A heading is the first line of a check cell or an essay cell.
-type heading struct {
+// A header is the first line of a check cell or an essay cell, such as // CHECK mutate 5.
+type header struct {
 	name  string // empty for any other cell
 	marks float64
 	bonus bool
 }
 
-// ownColumns are in the table of marks already.
+// ownColumns are columns of marks.csv, so no question may have their names.
 var ownColumns = []string{"file", "student", "total", "adjustment", "final", "id", "late", "notes"}
 
-func readHeading(c mark.Cell) (h heading, err error) {
+func readHeader(c mark.Cell) (h header, err error) {
 	opening, keyword, model := "//", "CHECK", "// CHECK name marks"
 	if !c.IsCode() {
 		opening, keyword, model = "<!--", "ESSAY", "<!-- ESSAY name marks -->"
@@ -36,24 +36,24 @@ func readHeading(c mark.Cell) (h heading, err error) {
 		isExact := isComment && len(words) > 0 && words[0] == keyword
 		switch {
 		case isExact && i == 0:
-			h, err = parseHeading(words[1:], c.IsCode())
+			h, err = parseHeader(words[1:], c.IsCode())
 			if err != nil {
-				return heading{}, fmt.Errorf("%q %w, as in %q", text, err, model)
+				return header{}, fmt.Errorf("%q %w, as in %q", text, err, model)
 			}
-		case !nearlyHeads(readLine(text, c.IsCode()), keyword, i == 0):
+		case !resemblesHeader(readLine(text, c.IsCode()), keyword, i == 0):
 		case isExact:
-			return heading{}, fmt.Errorf("%q must be the first line of a cell of its own", text)
+			return header{}, fmt.Errorf("%q must be the first line of a cell of its own", text)
 		default:
-			return heading{}, fmt.Errorf("%q looks like a question's first line, but is none. Write it as %q, or reword it", text, model)
+			return header{}, fmt.Errorf("%q looks like a question's first line, but is none. Write it as %q, or reword it", text, model)
 		}
 	}
 	if slices.Contains(ownColumns, strings.ToLower(h.name)) {
-		return heading{}, fmt.Errorf("%q is a column of the marks already, so the question needs another name", h.name)
+		return header{}, fmt.Errorf("%q is a column of the marks already, so the question needs another name", h.name)
 	}
 	return h, nil
 }
 
-func parseHeading(words []string, mayBeBonus bool) (h heading, err error) {
+func parseHeader(words []string, mayBeBonus bool) (h header, err error) {
 	if mayBeBonus && len(words) == 3 && strings.EqualFold(words[2], "bonus") {
 		h.bonus = true
 		words = words[:2]
@@ -69,13 +69,13 @@ func parseHeading(words []string, mayBeBonus bool) (h heading, err error) {
 	return h, nil
 }
 
-// nearlyHeads reports whether a comment seems meant as a heading: the keyword, a name and a number.
-func nearlyHeads(l line, keyword string, isFirst bool) bool {
-	if !l.aside || l.words == nil {
+// resemblesHeader reports whether a comment seems meant as a header: the keyword, a name and a number.
+func resemblesHeader(l line, keyword string, isFirst bool) bool {
+	if !l.isComment || l.words == nil {
 		return false
 	}
 	isKeyword := resembles(l.words[0], keyword)
-	if isFirst && l.loud && (isKeyword || strings.HasPrefix(l.words[0], keyword)) {
+	if isFirst && l.isUpper && (isKeyword || strings.HasPrefix(l.words[0], keyword)) {
 		return true
 	}
 	// A name is one word, whatever is in it; the marks may be followed by a word such as "points".
@@ -83,31 +83,31 @@ func nearlyHeads(l line, keyword string, isFirst bool) bool {
 	isNumber := func(field string) bool { return strings.Trim(field, "0123456789.,()[]") == "" }
 	at := slices.IndexFunc(fields, isNumber)
 	if !isFirst {
-		return isKeyword && at == 2 && (len(fields) == 3 || l.loud)
+		return isKeyword && at == 2 && (len(fields) == 3 || l.isUpper)
 	}
 	return isKeyword && at >= 1 && at <= 3 && len(fields) <= at+2
 }
 
-// isNoName holds for what could forbid nothing, such as slices.Max() or "sort".
-func isNoName(text string) bool {
+// isNotName is true of text that could forbid nothing, such as slices.Max() or "sort".
+func isNotName(text string) bool {
 	return slices.ContainsFunc(strings.Split(text, "."), func(word string) bool { return !token.IsIdentifier(word) })
 }
 
-// ruleLines checks a code cell's FORBID and BY HAND lines, and reports whether it is to be answered by hand.
-func ruleLines(c mark.Cell, isCheck bool) (byHand bool, err error) {
+// checkRuleLines checks a code cell's FORBID and BY HAND lines, and reports whether it is to be answered by hand.
+func checkRuleLines(c mark.Cell, isCheck bool) (byHand bool, err error) {
 	for i, text := range strings.Split(strings.TrimSpace(c.Source), "\n") {
 		l := readLine(text, true)
-		if !l.aside || l.words == nil {
+		if !l.isComment || l.words == nil {
 			continue
 		}
 		limits := rules.Read(l.text)
-		nearlyForbids := resembles(l.words[0], "FORBID", "FORBIDDEN") && (l.loud || isCheck || strings.HasPrefix(l.text, rules.ForbidLine))
-		nearlyByHand := resembles(strings.Join(l.words[:min(len(l.words), 2)], ""), "BYHAND") && (l.loud || len(l.words) <= 2)
+		nearlyForbids := resembles(l.words[0], "FORBID", "FORBIDDEN") && (l.isUpper || isCheck || strings.HasPrefix(l.text, rules.ForbidLine))
+		nearlyByHand := resembles(strings.Join(l.words[:min(len(l.words), 2)], ""), "BYHAND") && (l.isUpper || len(l.words) <= 2)
 		switch {
 		case l.text == rules.ByHandLine && i == 0 && !isCheck:
 			byHand = true
 		case isCheck && limits.Any():
-			if i := slices.IndexFunc(limits.Forbidden, isNoName); i >= 0 {
+			if i := slices.IndexFunc(limits.Forbidden, isNotName); i >= 0 {
 				return false, fmt.Errorf("%q has %s, which is no name. Write it as in slices.Max, sort or max", l.text, limits.Forbidden[i])
 			}
 		case nearlyForbids && isCheck:
