@@ -33,7 +33,7 @@ type Tally struct {
 	Feedback     []string
 	Mistakes     []string // by name
 	Notes        []string // for the teacher
-	Panic        string
+	Panic        *Panic   // nil if the cell ran to its end
 }
 
 // underway is the sitting that is being marked. A process has one at a time.
@@ -59,7 +59,7 @@ func (s *Sitting) Mark(body func()) {
 	defer underway.Store(nil)
 	defer dice.Release()
 	var sum Tally
-	sum.Panic, _ = caught(body)
+	sum.Panic = catch(body)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, r := range s.reports {

@@ -1,11 +1,9 @@
 package check
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 	"runtime"
-	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -109,7 +107,10 @@ func try(size int, closed []string, body func(*trial)) []finding {
 
 // isInterpreted reports whether the check was called by code that yaegi is running.
 func isInterpreted() bool {
-	return bytes.Contains(debug.Stack(), []byte("\ngithub.com/traefik/yaegi/"))
+	var stack [64]uintptr
+	return slices.ContainsFunc(stack[:runtime.Callers(0, stack[:])], func(pc uintptr) bool {
+		return strings.HasPrefix(runtime.FuncForPC(pc).Name(), "github.com/traefik/yaegi/")
+	})
 }
 
 // onInterpreter rewords a hang that rests only on the clock. The limits are set for compiled
@@ -176,8 +177,37 @@ type evaluated interface {
 
 // caught runs f, and describes its panic, if it has one, with the line.
 func caught(f func()) (crash string, fatal bool) {
+	p := catch(f)
+	if p == nil {
+		return "", false
+	}
+	return p.String(), p.Fatal
+}
+
+// A Panic is how a call ended that did not return.
+type Panic struct {
+	Value string
+	Where string // such as "cell 3:2", or empty
+	Fatal bool   // it is a fatal error, such as a stack overflow
+}
+
+// String gives the value and, on a second line, the place.
+func (p Panic) String() string {
+	text := p.Value
+	if !p.Fatal {
+		text = "panic: " + text
+	}
+	if p.Where != "" {
+		text += "\nat   " + p.Where
+	}
+	return text
+}
+
+// catch runs f, and returns nil unless it panics.
+func catch(f func()) (p *Panic) {
 	defer func() {
 		var where string
+		var fatal bool
 		value := recover()
 		if failure, ok := value.(evaluated); ok {
 			where, fatal = failure.Where(), failure.Fatal()
@@ -186,16 +216,10 @@ func caught(f func()) (crash string, fatal bool) {
 		} else {
 			return
 		}
-		crash = clip(fmt.Sprint(value))
-		if !fatal {
-			crash = "panic: " + crash
-		}
-		if where != "" {
-			crash += "\nat   " + where
-		}
+		p = &Panic{clip(fmt.Sprint(value)), where, fatal}
 	}()
 	f()
-	return "", false
+	return nil
 }
 
 // panickingLine finds the innermost line on the stack that is neither Go's nor the library's.

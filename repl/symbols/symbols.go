@@ -115,6 +115,7 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Mutate":         reflect.ValueOf(check.Mutate),
 		"NewKey":         reflect.ValueOf(check.NewKey),
 		"NewSitting":     reflect.ValueOf(check.NewSitting),
+		"Panic":          reflect.ValueOf((*check.Panic)(nil)),
 		"RandomGenotype": reflect.ValueOf(check.RandomGenotype),
 		"Report":         reflect.ValueOf((*check.Report)(nil)),
 		"Scope":          reflect.ValueOf(check.Scope),

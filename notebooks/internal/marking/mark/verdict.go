@@ -34,11 +34,14 @@ func verdictOf(t check.Tally) verdict {
 	for _, note := range t.Notes {
 		v.problems = append(v.problems, Problem(note))
 	}
-	if t.Panic != "" {
-		crash, _, _ := strings.Cut(t.Panic, "\nat   "+checkName)
+	if t.Panic != nil {
+		crash := *t.Panic
+		if strings.HasPrefix(crash.Where, checkName) { // a line that the student cannot see
+			crash.Where = ""
+		}
 		v.share = 0
-		v.feedback = strings.TrimSpace("The check stopped:\n" + Indent(crash) + "\n\n" + v.feedback)
-		v.mistakes = append(v.mistakes, strings.TrimPrefix(FirstLine(crash), "panic: "))
+		v.feedback = strings.TrimSpace("The check stopped:\n" + Indent(crash.String()) + "\n\n" + v.feedback)
+		v.mistakes = append(v.mistakes, FirstLine(crash.Value))
 	} else if t.OutOf > 0 {
 		v.share = float64(t.Marks) / float64(t.OutOf)
 	}
