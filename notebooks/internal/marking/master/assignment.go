@@ -44,7 +44,8 @@ func buildAssignment(cells []mark.Cell, m *Master, parts []mark.Part) (*mark.Ass
 	}
 	earlier := map[string]mark.Cell{}
 	for i, c := range cells {
-		if title, ok := strings.CutPrefix(mark.FirstLine(c.Source), "# "); ok && b.Title == "" && c.Type == "markdown" {
+		// The title comes from the worksheet, since any other version may start with a heading that is hidden.
+		if title, ok := strings.CutPrefix(mark.FirstLine(m.worksheet[i].Source), "# "); ok && b.Title == "" && c.Type == "markdown" {
 			b.Title = title
 		}
 		h, err := readHeader(c)
