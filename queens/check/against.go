@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/gocall"
 )
 
 // Against marks any function out of 1, by comparing it with a reference.
@@ -27,7 +27,7 @@ func Against(name string, largest int, compare func(in *Input) (want, got any)) 
 		panic(fmt.Sprintf("check.Against: the largest size must be at least 1, not %d", largest))
 	}
 	return tallied(deduct(name, 1, try(largest, nil, func(t *trial) {
-		c := comparison{trial: t, name: name, compare: compare, ruledOut: map[string]bool{}, onlyZeros: true}
+		c := comparison{trial: t, name: name, compare: compare, ruledOut: map[suspect]bool{}, onlyZeros: true}
 		c.run(largest)
 	})))
 }
@@ -38,9 +38,9 @@ type comparison struct {
 	name    string
 	compare func(in *Input) (want, got any)
 
-	suspects  []mistake       // in the order in which they were first given
-	ruledOut  map[string]bool // those with which the function has disagreed
-	onlyZeros bool            // it has returned nothing but the zero value, as a stub does
+	suspects  []suspect        // in the order in which they were first given
+	ruledOut  map[suspect]bool // those with which the function has disagreed
+	onlyZeros bool             // it has returned nothing but the zero value, as a stub does
 }
 
 func (c *comparison) run(largest int) {
@@ -73,21 +73,26 @@ func (c *comparison) likeliest() (mistake, bool) {
 	if c.onlyZeros {
 		return unwritten, true
 	}
-	i := slices.IndexFunc(c.suspects, func(m mistake) bool { return !c.ruledOut[m.name] })
+	i := slices.IndexFunc(c.suspects, func(s suspect) bool { return !c.ruledOut[s] })
 	if i < 0 {
 		return mistake{}, false
 	}
-	return c.suspects[i], true
+	return c.suspects[i].mistake, true
 }
 
 // test returns nil if the function is right on one input.
 func (c *comparison) test(in *Input) *finding {
 	var want, got any
-	call := func() string { return cmp.Or(in.call, c.name+"("+strings.Join(in.drawn, ", ")+")") }
+	call := func() string { return cmp.Or(in.call, gocall.Format(c.name, in.drawn...)) }
 	fault := c.call(call, func() { want, got = c.compare(in) })
 	if fault == nil {
 		c.onlyZeros = c.onlyZeros && (got == nil || reflect.ValueOf(got).IsZero())
 		c.weigh(in.mistaken, got)
+	}
+	for _, w := range in.watched {
+		if fault == nil && !slices.Equal(w.list, w.before) {
+			fault = argumentChanged.shownBy("%s\nleaves its argument as %v", call(), w.list)
+		}
 	}
 	if fault == nil && !alike(want, got) {
 		fault = differs.gotWant(call(), shown(got), clip(shown(want)))
@@ -100,10 +105,10 @@ func (c *comparison) test(in *Input) *finding {
 
 func (c *comparison) weigh(results []mistakenResult, got any) {
 	for _, r := range results {
-		if !slices.Contains(c.suspects, r.mistake) {
-			c.suspects = append(c.suspects, r.mistake)
+		if !slices.Contains(c.suspects, r.suspect) {
+			c.suspects = append(c.suspects, r.suspect)
 		}
-		c.ruledOut[r.name] = c.ruledOut[r.name] || !alike(r.result, got)
+		c.ruledOut[r.suspect] = c.ruledOut[r.suspect] || !alike(r.result, got)
 	}
 }
 
@@ -113,8 +118,9 @@ func alike(a, b any) bool { return fmt.Sprintf("%v %[1]q", a) == fmt.Sprintf("%v
 const casesInAll = 600
 
 var (
-	differs   = mistake{"The result is wrong", 1, "Work this example by hand, and find the first step at which your code differs."}
-	unwritten = mistake{"It is not written yet, or always returns the same", 1, "Write your code, run its cell, and then run this check again. If you have, look for a condition that is never true."}
+	differs         = mistake{"The result is wrong", 1, "Work this example by hand, and find the first step at which your code differs."}
+	argumentChanged = mistake{"It changes the list that it is given", 1, "The caller still needs that. Work on a copy, made with slices.Clone."}
+	unwritten       = mistake{"It is not written yet, or always returns the same", 1, "Write your code, run its cell, and then run this check again. If you have, look for a condition that is never true."}
 )
 
 func shown(value any) string {

@@ -3,6 +3,8 @@ package check_test
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -60,15 +62,15 @@ func TestMistakesLoseMarksAndAreNamed(t *testing.T) {
 
 func TestTheSmallestFailureIsShown(t *testing.T) {
 	for want, run := range map[string]checked{
-		"RandomGenotype(1)\n    got  [0]\n":                 genotype(func(n int) board { return queens.NewRand(1).Perm(n) }),
-		"Mutate([1 2], 0.8)\n    got  [2 2]\n":              withChance(func(g board) board { g[0] = g[1]; return g }),
-		"Crossover([1 2], [2 1])\n    got  [1 1] [2 2]\n":   children(func(a, b board) board { return append(a[:len(a)/2:len(a)/2], b[len(a)/2:]...) }),
-		"MeasureFitness([2 1])\n    got  1\n    want 0":     losing(func(x, y int) bool { return x == y }),
-		"MeasureFitness([1 2 3 4 5 6 7])\n    got  -1\n":    fitness(func(g board) int { return ownFitness(g) - len(g)/7 }),
-		"Solve(2)\n    got  [1 2] true\n":                   solve(backtrack(func(_, y int) bool { return y == 0 })),
-		"Solve(3)\n    got  panic: three":                   solve(func(n int) (board, bool) { return upTo(n), n < 3 || func() bool { panic("three") }() }),
-		"Note (no marks lost): It is right only while no r": losing(diagonal),
-		"got  runtime.Goexit":                               fitness(func(board) int { runtime.Goexit(); return 0 }),
+		"RandomGenotype(1)\n    got  [0]\n":                                         genotype(func(n int) board { return queens.NewRand(1).Perm(n) }),
+		"Mutate(queens.Board{1, 2}, 0.8)\n    got  [2 2]\n":                         withChance(func(g board) board { g[0] = g[1]; return g }),
+		"Crossover(queens.Board{1, 2}, queens.Board{2, 1})\n    got  [1 1] [2 2]\n": children(func(a, b board) board { return append(a[:len(a)/2:len(a)/2], b[len(a)/2:]...) }),
+		"MeasureFitness(queens.Board{2, 1})\n    got  1\n    want 0":                losing(func(x, y int) bool { return x == y }),
+		"MeasureFitness(queens.Board{1, 2, 3, 4, 5, 6, 7})\n    got  -1\n":          fitness(func(g board) int { return ownFitness(g) - len(g)/7 }),
+		"Solve(2)\n    got  [1 2] true\n":                                           solve(backtrack(func(_, y int) bool { return y == 0 })),
+		"Solve(3)\n    got  panic: three":                                           solve(func(n int) (board, bool) { return upTo(n), n < 3 || func() bool { panic("three") }() }),
+		"Note (no marks lost): It is right only while no r":                         losing(diagonal),
+		"got  runtime.Goexit":                                                       fitness(func(board) int { runtime.Goexit(); return 0 }),
 	} {
 		if r := run(); !strings.Contains(r.String(), want) {
 			t.Errorf("want %q in:\n%v", want, r)
@@ -181,5 +183,56 @@ func BenchmarkCheck(b *testing.B) {
 				correct[name]()
 			}
 		})
+	}
+}
+
+func TestTwoMistakesAtOnceAreBothNamed(t *testing.T) {
+	for _, c := range []struct {
+		report check.Report
+		marks  int
+		names  []string
+	}{
+		{check.Crossover(func(a, b board) (board, board) {
+			cut := 1 + rand.IntN(len(a)-1)
+			return fill(slices.Clone(a[:cut]), b), fill(slices.Clone(b[:cut]), a)
+		}), 1, []string{"The cut is not at the middle", "The fill reads the other parent from its start"}},
+		{check.MeasureFitness(func(g board) int { return 2*count(g, attacking) + len(g) }),
+			1, []string{"Each pair is counted twice", "A queen attacks herself", "It returns the attacks, not the fitness"}},
+		{check.RandomGenotype(func(n int) board { return append(board{0}, upTo(n-1)...) }),
+			1, []string{"The genes are 0..n-1, not 1..n", "It is always the same board"}},
+		// Written for eight queens, so it must not be told that it works for ten.
+		{check.Mutate(func(g board, p float64) board {
+			if rand.Float64() < p {
+				swapTwo(g, 8)
+			}
+			return g
+		}), 2, []string{"Some positions are never swapped", "It goes wrong in another way at another size"}},
+	} {
+		var named []string
+		for _, match := range regexp.MustCompile(`Mistake: (.*)\.`).FindAllStringSubmatch(c.report.String(), -1) {
+			named = append(named, match[1])
+		}
+		if c.report.Marks != c.marks || !slices.Equal(named, c.names) {
+			t.Errorf("want %d marks and %q:\n%v", c.marks, c.names, c.report)
+		}
+	}
+}
+
+// A check cell has the real clock, and marking has one of its own. Both must give the same mark.
+func TestASeedFromACoarseClockGetsOneMarkAtAnySpeed(t *testing.T) {
+	for _, callsPerTick := range []uint64{2, 10, 200} {
+		var calls uint64
+		seeded := func() *queens.Rand {
+			calls++
+			return queens.NewRand(calls / callsPerTick)
+		}
+		wantReport(t, check.RandomGenotype(func(n int) board { return ownGenotype(seeded(), n) }), 1, "It is always the same board")
+		wantReport(t, check.Mutate(func(g board, p float64) board {
+			if dice := seeded(); dice.Float64() < p {
+				at := dice.Perm(len(g))
+				swap(g, at[0], at[1])
+			}
+			return g
+		}), 3, "Call after call makes the same move")
 	}
 }

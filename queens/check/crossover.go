@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/gocall"
 	"queenslab/queens/draw"
 )
 
@@ -49,11 +50,11 @@ type mating struct {
 }
 
 func (m mating) call() string {
-	call := fmt.Sprintf("%s(%v, %v", m.name, m.a, m.b)
+	args := []any{m.a, m.b}
 	for _, cut := range m.cuts {
-		call += fmt.Sprint(", ", cut)
+		args = append(args, cut)
 	}
-	return call + ")"
+	return gocall.Format(m.name, args...)
 }
 
 // needsFirstGene reports whether a child may have to take the other parent's first gene.
@@ -96,9 +97,28 @@ func crossfills(child, head, donor queens.Board, cut int) bool {
 	return slices.Equal(child, want)
 }
 
-// misreading names the mistake that explains every one of the matings.
-func misreading(matings []mating) (mistake, bool) {
-	for _, known := range []struct {
+// atAnyCut is a recipe with its cut anywhere.
+func atAnyCut(r recipe) recipe {
+	return func(child, head, donor queens.Board, _ int) bool {
+		for cut := range head {
+			if r(child, head, donor, cut+1) {
+				return true
+			}
+		}
+		return r(child, head, donor, 0)
+	}
+}
+
+// misreadings names the mistakes that explain every one of the matings, or returns nil.
+func misreadings(matings []mating) []mistake {
+	// Parents returned as they came fit a cut before the last gene.
+	if !slices.ContainsFunc(matings, func(m mating) bool { return !slices.Equal(m.first, m.a) && !slices.Equal(m.first, m.b) }) {
+		return nil
+	}
+	explains := func(r recipe) bool {
+		return !slices.ContainsFunc(matings, func(m mating) bool { return !m.follows(r) })
+	}
+	fills := []struct {
 		mistake
 		recipe
 	}{
@@ -108,22 +128,21 @@ func misreading(matings []mating) (mistake, bool) {
 		{fromStart, filling(func(d queens.Board, _ int) queens.Board { return d })},
 		{skipsFirst, filling(func(d queens.Board, cut int) queens.Board { return slices.Concat(d[cut:], d[1:]) })},
 		{noWrap, filling(func(d queens.Board, cut int) queens.Board { return d[cut:] })},
-		{wrongCut, func(child, head, donor queens.Board, _ int) bool {
-			for cut := 1; cut < len(head); cut++ {
-				if crossfills(child, head, donor, cut) {
-					return true
-				}
-			}
-			return len(head) < 4 && slices.Equal(child, head)
-		}},
-	} {
-		// Parents returned as they came fit a cut before the last gene.
-		if !slices.ContainsFunc(matings, func(m mating) bool { return !m.follows(known.recipe) }) &&
-			slices.ContainsFunc(matings, func(m mating) bool { return !slices.Equal(m.first, m.a) && !slices.Equal(m.first, m.b) }) {
-			return known.mistake, true
+	}
+	for _, fill := range fills {
+		if explains(fill.recipe) {
+			return []mistake{fill.mistake}
 		}
 	}
-	return mistake{}, false
+	if explains(atAnyCut(filling(func(d queens.Board, cut int) queens.Board { return slices.Concat(d[cut:], d) }))) {
+		return []mistake{wrongCut}
+	}
+	for _, fill := range fills {
+		if explains(atAnyCut(fill.recipe)) {
+			return []mistake{wrongCut, fill.mistake}
+		}
+	}
+	return nil
 }
 
 // parents lists the inputs: the sheet's, and then others from small to large.
@@ -195,28 +214,33 @@ func (t crossoverTrial) judge(matings []mating) {
 	if len(wrong) == 0 {
 		return
 	}
-	m, known := misreading(large)
+	causes := misreadings(large)
 	switch {
 	case rightAtSize:
-		m = t.onlyOneSize()
-	case known:
+		causes = []mistake{onlyOneSize(t.size)}
+	case causes != nil:
 	case !slices.ContainsFunc(wrong, func(m mating) bool { return !m.needsFirstGene() }):
-		m = skipsFirst
+		causes = []mistake{skipsFirst}
 	case wrong[0].panicked != nil:
-		m = panics.costing(unknownCosting(rightAndLarge, len(large)).cost)
+		causes = []mistake{panics.costing(unknownCosting(rightAndLarge, len(large)).cost)}
 	case !slices.ContainsFunc(matings, func(m mating) bool { return len(m.first)+len(m.second) > 0 }):
-		m = unwritten.costing(unknown.cost)
+		causes = []mistake{unwritten.costing(unknown.cost)}
 	default:
-		m = unknownCosting(rightAndLarge, len(large))
+		causes = []mistake{unknownCosting(rightAndLarge, len(large))}
 	}
-	if smallest := wrong[0]; smallest.panicked != nil {
-		t.add(&finding{mistake: m, evidence: smallest.panicked.evidence})
-	} else {
-		first, second := queens.Crossover(smallest.a, smallest.b)
-		f := m.gotWant(smallest.call(), fmt.Sprint([]int(smallest.first), []int(smallest.second)), fmt.Sprint(first, second))
-		f.picture = new(draw.Crossfill(smallest.a, smallest.b, len(smallest.a)/2))
-		t.add(f)
+	for _, cause := range causes {
+		t.add(wrong[0].shows(cause))
 	}
+}
+
+func (m mating) shows(cause mistake) *finding {
+	if m.panicked != nil {
+		return &finding{mistake: cause, evidence: m.panicked.evidence}
+	}
+	first, second := queens.Crossover(m.a, m.b)
+	f := cause.gotWant(m.call(), fmt.Sprint([]int(m.first), []int(m.second)), fmt.Sprint(first, second))
+	f.picture = new(draw.Crossfill(m.a, m.b, len(m.a)/2))
+	return f
 }
 
 // memoryFault returns the first harm to memory. Sharing is the cause of a changed parent, so it is the better name.

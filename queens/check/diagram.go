@@ -1,11 +1,11 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/gocall"
 )
 
 var (
@@ -42,7 +42,7 @@ func markDiagram(f func(queens.Board) string) Report {
 }
 
 func diagramFault(t *trial, f func(queens.Board) string, b queens.Board) *finding {
-	call := fmt.Sprintf("Diagram(%v)", b)
+	call := gocall.Format("Diagram", b)
 	var got string
 	fault := t.call(func() string { return call }, func() { got = f(slices.Clone(b)) })
 	if digits(got) != digits(b.Diagram()) && drawsFromZero(t, f, b) {
@@ -71,7 +71,7 @@ func diagramFault(t *trial, f func(queens.Board) string, b queens.Board) *findin
 
 func drawsFromZero(t *trial, f func(queens.Board) string, b queens.Board) bool {
 	lowered, got := shifted(b, -1), ""
-	t.call(func() string { return fmt.Sprintf("Diagram(%d)", []int(lowered)) }, func() { got = f(slices.Clone(lowered)) })
+	t.call(func() string { return gocall.Format("Diagram", lowered) }, func() { got = f(slices.Clone(lowered)) })
 	return digits(got) == digits(b.Diagram())
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/gocall"
 	"queenslab/queens/draw"
 )
 
@@ -14,6 +15,7 @@ var (
 	perLine      = mistake{"k queens on a line are counted as k-1 attacks", 2, "A queen in between shields nobody. How many pairs do three queens on one diagonal make?"}
 	neighbours   = mistake{"Only neighbouring columns are compared", 3, "A queen attacks along the whole of a diagonal."}
 	lastColumn   = mistake{"The last column is left out", 2, "Check the last value that each of your loops reaches."}
+	lastRow      = mistake{"The last row is left out", 2, "Indexes run from 0 to n-1, but rows run from 1 to n. Check the bounds that you put on a row."}
 	attacksAsIs  = mistake{"It returns the attacks, not the fitness", 2, "A better board should score higher. What does a board with no attacks score?"}
 	selfAttack   = mistake{"A queen attacks herself", 2, "Every queen shares a row and two diagonals with herself. Where does your inner loop start?"}
 	boardChanged = mistake{"The board is changed", 2, "A slice parameter refers to the caller's array. Measuring a board should only read it."}
@@ -44,7 +46,7 @@ type measurement struct {
 	left     queens.Board // the argument, afterwards
 }
 
-func (m measurement) call() string { return fmt.Sprintf("MeasureFitness(%v)", m.board) }
+func (m measurement) call() string { return gocall.Format("MeasureFitness", m.board) }
 
 func (m measurement) right() bool {
 	return m.panicked == nil && m.got == queens.MeasureFitness(m.board)
@@ -136,7 +138,7 @@ func (t fitnessTrial) judge(all []measurement) {
 	cause := unknownCosting(len(all)-len(wrong), len(all))
 	switch {
 	case !slices.ContainsFunc(wrong, func(m measurement) bool { return len(m.board) == t.size }):
-		cause = t.onlyOneSize()
+		cause = onlyOneSize(t.size)
 	case wrong[0].panicked != nil:
 		cause = panics.costing(cause.cost)
 	case !slices.ContainsFunc(all, func(m measurement) bool { return m.got != all[0].got }):
@@ -157,50 +159,57 @@ func (model fitnessModel) predicts(m measurement) bool {
 	return m.panicked == nil && (m.got == want || m.got == max(want, 0))
 }
 
-// fitnessModels crosses the ways to miscount attacks with the ways to misuse the count.
+// fitnessModels combines the ways to overlook attacks, to miscount them and to misuse the count.
+// Those with fewer mistakes come first.
 func fitnessModels(size int) (models []fitnessModel) {
 	best := queens.MaxFitness(size)
 	alwaysBest := mistake{fmt.Sprintf("%d is the best score for every n", best), 1, fmt.Sprintf("%d is the number of pairs among %d queens. How many pairs are there among n?", best, size)}
-	type weigh func(g queens.Board, a queens.Attack) int
-	only := func(counts func(g queens.Board, a queens.Attack) bool) weigh {
-		return func(g queens.Board, a queens.Attack) int {
-			if counts(g, a) {
-				return 1
-			}
-			return 0
-		}
-	}
-	for _, count := range []struct {
+	sights := []struct {
 		mistakes []mistake
-		weigh
+		sees     func(g queens.Board, a queens.Attack) bool
 	}{
-		{nil, func(queens.Board, queens.Attack) int { return 1 }},
-		{[]mistake{countedTwice}, func(queens.Board, queens.Attack) int { return 2 }},
-		{[]mistake{oneDiagonal}, only(func(_ queens.Board, a queens.Attack) bool { return a.A.Row < a.B.Row })},
-		{[]mistake{oneDiagonal}, only(func(_ queens.Board, a queens.Attack) bool { return a.A.Row > a.B.Row })},
-		{[]mistake{perLine}, only(unshielded)},
-		{[]mistake{neighbours}, only(func(_ queens.Board, a queens.Attack) bool { return a.B.Column == a.A.Column+1 })},
-		{[]mistake{lastColumn}, only(func(g queens.Board, a queens.Attack) bool { return a.B.Column < len(g) })},
-	} {
-		add := func(fitness func(n, attacks int) int, also ...mistake) {
-			models = append(models, fitnessModel{slices.Concat(count.mistakes, also), func(g queens.Board) int {
-				attacks := 0
-				for _, a := range g.Attacks() {
-					attacks += count.weigh(g, a)
-				}
-				return fitness(len(g), attacks)
-			}})
-		}
-		add(func(n, attacks int) int { return queens.MaxFitness(n) - attacks })
-		// She may be met once on each of her lines, or be halved along with the pairs.
-		for _, halves := range []int{2, 4, 6, 1} {
-			add(func(n, attacks int) int { return queens.MaxFitness(n) - attacks - n*halves/2 }, selfAttack)
-		}
-		add(func(_, attacks int) int { return attacks }, attacksAsIs)
-		add(func(_, attacks int) int { return best - attacks }, alwaysBest)
+		{nil, func(queens.Board, queens.Attack) bool { return true }},
+		{[]mistake{oneDiagonal}, func(_ queens.Board, a queens.Attack) bool { return a.A.Row < a.B.Row }},
+		{[]mistake{oneDiagonal}, func(_ queens.Board, a queens.Attack) bool { return a.A.Row > a.B.Row }},
+		{[]mistake{perLine}, unshielded},
+		{[]mistake{neighbours}, func(_ queens.Board, a queens.Attack) bool { return a.B.Column == a.A.Column+1 }},
+		{[]mistake{lastColumn}, func(g queens.Board, a queens.Attack) bool { return a.B.Column < len(g) }},
+		{[]mistake{lastRow}, func(g queens.Board, a queens.Attack) bool { return a.B.Row < len(g) }},
+		{[]mistake{lastRow}, func(g queens.Board, a queens.Attack) bool { return a.A.Row < len(g) }},
+		{[]mistake{lastRow}, func(g queens.Board, a queens.Attack) bool { return max(a.A.Row, a.B.Row) < len(g) }},
 	}
-	// Counting the peaceful pairs twice doubles the whole result.
-	return append(models, fitnessModel{[]mistake{countedTwice}, func(g queens.Board) int { return 2 * queens.MeasureFitness(g) }})
+	type step struct {
+		mistakes []mistake
+		apply    func(n, attacks int) int
+	}
+	same := func(_, attacks int) int { return attacks }
+	weights := []step{{nil, same}, {[]mistake{countedTwice}, func(_, attacks int) int { return 2 * attacks }}}
+	selves := []step{{nil, same}}
+	for _, halves := range []int{2, 4, 6, 1} { // she may be met once on each of her lines, or be halved along with the pairs
+		selves = append(selves, step{[]mistake{selfAttack}, func(n, attacks int) int { return attacks + n*halves/2 }})
+	}
+	results := []step{
+		{nil, func(n, attacks int) int { return queens.MaxFitness(n) - attacks }},
+		{[]mistake{attacksAsIs}, same},
+		{[]mistake{alwaysBest}, func(_, attacks int) int { return best - attacks }},
+		{[]mistake{countedTwice}, func(n, attacks int) int { return 2 * (queens.MaxFitness(n) - attacks) }}, // the peaceful pairs
+	}
+	for _, sight := range sights {
+		for _, weight := range weights {
+			for _, self := range selves {
+				for _, result := range results {
+					mistakes := slices.Concat(sight.mistakes, weight.mistakes, self.mistakes, result.mistakes)
+					models = append(models, fitnessModel{mistakes, func(g queens.Board) int {
+						n := len(g)
+						seen := slices.DeleteFunc(g.Attacks(), func(a queens.Attack) bool { return !sight.sees(g, a) })
+						return result.apply(n, self.apply(n, weight.apply(n, len(seen))))
+					}})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(models, func(a, b fitnessModel) int { return len(a.mistakes) - len(b.mistakes) })
+	return models
 }
 
 // unshielded reports whether no queen stands between the two of an attack.

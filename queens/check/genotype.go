@@ -1,11 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/chance"
+	"queenslab/queens/check/internal/gocall"
 )
 
 var (
@@ -14,7 +17,7 @@ var (
 	repeatedGenes = mistake{"Genes repeat", 4, "If each gene is drawn on its own, what stops a row from being drawn twice?"}
 	offBoard      = mistake{"A gene is off the board", 4, "Every gene is a row from 1 to n. Is every position filled?"}
 	reusedBoard   = mistake{"Every call returns the same slice", 2, "A slice refers to an array. A population needs an array for each member."}
-	sameBoard     = mistake{"It is always the same board", 4, "Is anything shuffled? A random source that is seeded afresh in each call can start from the same place each time."}
+	sameBoard     = mistake{"It is always the same board", 4, "Is anything shuffled? A random source that is seeded afresh in each call, even from the clock, can start from the same place call after call."}
 	oneParity     = mistake{"Half the permutations never appear", 2, "Each swap of two different genes turns an even permutation odd, or an odd one even. Where does a fixed number of swaps always end?"}
 	neverStays    = mistake{"No gene ever stays in its place", 2, "In a fair shuffle a gene sometimes stays where it began. Look at the range from which you draw its partner."}
 	biased        = mistake{"The shuffle is biased", 1, "Count the equally likely ways that your code can run. Swapping each position with any position gives 27 ways for n = 3: can 6 boards share them equally?"}
@@ -47,6 +50,13 @@ func (t genotypeTrial) run() {
 	boards, fault := t.sample(t.size, max(4000, 100*t.size))
 	if fault != nil {
 		t.addSmallest(fault, 1, probe(func([]queens.Board) *finding { return nil }))
+		if fault.name == fromZero.name { // the shuffle can still be judged
+			countsFromZero := t.f
+			t.f = func(n int) queens.Board { return shifted(countsFromZero(n), 1) }
+			if boards, fault := t.sample(t.size, 4000); fault == nil {
+				t.add(cmp.Or(missingBoards(boards), unevenGenes(boards)))
+			}
+		}
 		return
 	}
 	t.onHang(laterHang)
@@ -63,7 +73,7 @@ func (t genotypeTrial) run() {
 		}
 		small, fault := t.sample(n, calls)
 		if fault != nil {
-			t.add(&finding{mistake: t.onlyOneSize(), evidence: fault.evidence})
+			t.add(&finding{mistake: onlyOneSize(t.size), evidence: fault.evidence})
 			break
 		}
 		if calls > 20 {
@@ -77,13 +87,13 @@ func (t genotypeTrial) run() {
 	// One queen is a corner that little depends on, so it goes last and costs least.
 	t.onHang(hangs.costing(1))
 	if _, fault := t.sample(1, 20); fault != nil {
-		t.add(&finding{mistake: t.onlyOneSize().costing(1), evidence: fault.evidence})
+		t.add(&finding{mistake: onlyOneSize(t.size).costing(1), evidence: fault.evidence})
 	}
 }
 
 // sample returns the results of many calls, or the first that is not a genotype.
 func (t genotypeTrial) sample(n, calls int) ([]queens.Board, *finding) {
-	call := fmt.Sprintf("RandomGenotype(%d)", n)
+	call := gocall.Format("RandomGenotype", n)
 	boards := make([]queens.Board, calls)
 	var got queens.Board
 	for i := range boards {
@@ -141,7 +151,7 @@ func missingBoards(boards []queens.Board) *finding {
 	}
 	call := describeSample(boards)
 	switch {
-	case 4*repeats > 3*len(boards):
+	case 4*repeats > 3*len(boards) || len(boards[0]) >= 5 && 10*repeats > len(boards): // as with a seed from a coarse clock, on a machine of any speed
 		return sameBoard.gotWant(call, fmt.Sprintf("%v, and %d calls repeated the board before", boards[0], repeats), "a fresh order each time")
 	case !stays:
 		return neverStays.gotWant(call, "never a board that starts with 1, or has any gene at its own position", "every order")
@@ -175,7 +185,7 @@ func unevenBoards(boards []queens.Board) *finding {
 		counts[i]++
 	}
 	p, most, least := 1/float64(len(all)), slices.Max(counts), slices.Min(counts)
-	if !implausible(most, len(boards), p) && !implausible(least, len(boards), p) {
+	if !chance.Implausible(most, len(boards), p) && !chance.Implausible(least, len(boards), p) {
 		return nil
 	}
 	return biased.gotWant(describeSample(boards),
@@ -196,19 +206,19 @@ func unevenGenes(boards []queens.Board) *finding {
 	}
 	for c := range counts {
 		for r, count := range counts[c][:n] {
-			if implausible(count, len(boards), 1/float64(n)) {
+			if chance.Implausible(count, len(boards), 1/float64(n)) {
 				return biased.gotWant(describeSample(boards), fmt.Sprintf("gene %d at index %d, %d times", r+1, c, count), fmt.Sprintf("about %d times", len(boards)/n))
 			}
 		}
 	}
-	if implausible(odd, len(boards), 0.5) {
+	if chance.Implausible(odd, len(boards), 0.5) {
 		return biased.gotWant(describeSample(boards), fmt.Sprintf("%d boards that take an odd number of swaps to sort", odd), fmt.Sprintf("about %d", len(boards)/2))
 	}
 	return nil
 }
 
 func describeSample(boards []queens.Board) string {
-	return fmt.Sprintf("RandomGenotype(%d), called %d times", len(boards[0]), len(boards))
+	return fmt.Sprintf("%s // called %d times", gocall.Format("RandomGenotype", len(boards[0])), len(boards))
 }
 
 // permutations lists every order of 1..n, sorted.

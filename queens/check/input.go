@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"queenslab/queens"
 	"queenslab/queens/draw"
@@ -13,22 +14,44 @@ type Input struct {
 	source  *queens.Rand
 	replay  []int // takes the place of the source, while an input is made smaller
 	choices []int // so far; 0 is the simplest
-	drawn   []string
+	drawn   []any // the arguments, as they were before the call
 
 	call     string
 	picture  *draw.Picture
 	mistaken []mistakenResult
+	watched  []watchedList
+}
+
+// A suspect is one form of a mistake. The forms are numbered in the order in which an input gives them.
+type suspect struct {
+	mistake
+	form int
 }
 
 type mistakenResult struct {
-	mistake
+	suspect
 	result any
 }
 
+// A watchedList is an argument, with a copy from before the call.
+type watchedList struct{ list, before []int }
+
 // Mistake gives what a function with some mistake would return for this input.
 // If the function agrees with that on every input, the report names the mistake.
+// A mistake that can be made in several ways is given once for each, always in the same order.
 func (in *Input) Mistake(name, hint string, result any) {
-	in.mistaken = append(in.mistaken, mistakenResult{mistake{name, 1, hint}, result})
+	s := suspect{mistake: mistake{name, 1, hint}}
+	for _, earlier := range in.mistaken {
+		if earlier.name == name {
+			s.form++
+		}
+	}
+	in.mistaken = append(in.mistaken, mistakenResult{s, result})
+}
+
+// Unchanged says, before the call, that the function must leave this list as it is.
+func (in *Input) Unchanged(list []int) {
+	in.watched = append(in.watched, watchedList{list, slices.Clone(list)})
 }
 
 // Describe words the call, as by [fmt.Sprintf], where its arguments are not just what was drawn.
@@ -67,7 +90,7 @@ func (in *Input) Size() int { return in.size }
 // Int draws a number from low to high, both included.
 func (in *Input) Int(low, high int) int {
 	value := in.between(low, high)
-	in.drawn = append(in.drawn, fmt.Sprint(value))
+	in.drawn = append(in.drawn, value)
 	return value
 }
 
@@ -77,7 +100,7 @@ func (in *Input) Ints(low, high int) []int {
 	for i := range values {
 		values[i] = in.between(low, high)
 	}
-	in.drawn = append(in.drawn, fmt.Sprint(values))
+	in.drawn = append(in.drawn, slices.Clone(values))
 	return values
 }
 
@@ -88,7 +111,7 @@ func (in *Input) Genotype() queens.Board {
 		j := i + in.choose(len(g)-i)
 		g[i], g[j] = g[j], g[i]
 	}
-	in.drawn = append(in.drawn, fmt.Sprint(g))
+	in.drawn = append(in.drawn, slices.Clone(g))
 	return g
 }
 
@@ -101,6 +124,6 @@ func (in *Input) Text(letters string) string {
 	for i := range text {
 		text[i] = from[in.choose(len(from))]
 	}
-	in.drawn = append(in.drawn, shown(string(text)))
+	in.drawn = append(in.drawn, string(text))
 	return string(text)
 }

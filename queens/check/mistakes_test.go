@@ -222,6 +222,19 @@ var wrongs = []wrong{
 	mistake("45 is the best score for every n", 4,
 		fitness(func(g board) int { return 45 - count(g, attacking) }),
 		fitness(func(g board) int { return max(0, 10*9/2-count(g, attacking)) })),
+	mistake("The last row is left out", 3, fitness(func(g board) int {
+		left := pairs(g)
+		for start := range g {
+			for _, step := range []int{-1, 1} {
+				for col, row := start+1, g[start]+step; col < len(g) && row >= 0 && row < len(g); col, row = col+1, row+step {
+					if g[col] == row {
+						left--
+					}
+				}
+			}
+		}
+		return left
+	})),
 	mistake("Only neighbouring columns are compared", 2, losing(func(x, y int) bool { return x == 1 && diagonal(x, y) })),
 	mistake("The last column is left out", 3, fitness(func(g board) int { return pairs(g) - count(g[:len(g)-1], attacking) })),
 	mistake("A queen attacks herself", 3, fitness(func(g board) int { return ownFitness(g) - len(g) }),

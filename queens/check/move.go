@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/gocall"
 )
 
 // A move is one kind of mutation.
@@ -90,7 +91,7 @@ func (m *move) samePosition(n int) mistake {
 // notScrambled looks for a scramble that is always a narrower move, or always takes the whole board.
 func (t mutateTrial) notScrambled() *finding {
 	g, got := ascending(t.size), queens.Board(nil)
-	call := fmt.Sprintf("Mutate(%v, 1)", g)
+	call := gocall.Format("Mutate", g, 1)
 	const calls = 1000
 	narrower, whole := []*move{swapping, inserting, inverting}, 0
 	for range calls {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/chance"
+	"queenslab/queens/check/internal/gocall"
 )
 
 var (
@@ -18,6 +20,7 @@ var (
 	wrongRate    = mistake{"It does not mutate with probability p", 2, "Count the outcomes of your random draw that lead to a change. Are they a share p of all its outcomes?"}
 	nearRate     = mistake{wrongRate.name, 1, "Is the chance drawn just once, and compared with p exactly? Does every call that passes it change the board, even if one position comes up twice?"}
 	lastUnchosen = mistake{"The last position is never chosen", 1, "Read what your random function promises: is its upper limit included or left out?"}
+	sameMove     = mistake{"Call after call makes the same move", 2, "A random source that is seeded afresh in each call, even from the clock, can start from the same place. Make it once, outside the function."}
 	oneWay       = mistake{"Genes only ever move one way", 1, "A gene may be put back before its old place, or after it."}
 )
 
@@ -40,6 +43,7 @@ type mutateTrial struct {
 // A tally sums up many calls with one n and one p.
 type tally struct {
 	n, calls, changed int
+	repeats           int // the changes that were the same move as the one before
 	p                 float64
 	kind              *move
 	chosen            map[[2]int]bool // the ends of each move, as indexes
@@ -55,7 +59,12 @@ func (s tally) offRate() bool {
 	if s.rate() == 0 || s.rate() == 1 {
 		return math.Abs(float64(s.changed)-s.rate()*float64(s.calls)) > 1
 	}
-	return implausible(s.changed, s.calls, s.rate())
+	return chance.Implausible(s.changed, s.calls, s.rate())
+}
+
+// losesRepeats reports whether changes are lost just as often as one position would be drawn twice.
+func (s tally) losesRepeats() bool {
+	return s.offRate() && !chance.Implausible(s.changed, s.calls, s.rate()*(1-1/float64(s.n)))
 }
 
 func (s tally) shows(m mistake) *finding {
@@ -63,7 +72,7 @@ func (s tally) shows(m mistake) *finding {
 	if 0 < s.rate() && s.rate() < 1 {
 		want = "about " + want
 	}
-	return m.gotWant(fmt.Sprintf("Mutate(g, %v) with %d genes, such as %v, called %d times", s.p, s.n, ascending(s.n), s.calls),
+	return m.gotWant(fmt.Sprintf("%s // and other boards of %d genes, %d calls in all", gocall.Format("Mutate", ascending(s.n), s.p), s.n, s.calls),
 		fmt.Sprintf("%d changed", s.changed), want+" changed")
 }
 
@@ -91,7 +100,13 @@ func (t mutateTrial) run() {
 	all := tally{n: t.size, kind: t.kind, chosen: map[[2]int]bool{}}
 	for _, s := range tallies {
 		all.changed += s.changed
+		all.repeats += s.repeats
 		maps.Copy(all.chosen, s.chosen)
+	}
+	// Calls that share a seed would skew each count below by luck, and by the speed of the machine.
+	if len(all.chosen) > 1 && all.repeats*min(t.size, 10) > 3*all.changed {
+		t.add(sameMove.gotWant(gocall.Format("Mutate", ascending(t.size), 1), "the same move many times in a row", "a fresh choice each time"))
+		return
 	}
 	gap := all.neverChosen()
 	least := 2
@@ -140,7 +155,7 @@ func (t mutateTrial) otherSizes(least int) {
 			}
 		}
 		if fault != nil {
-			t.add(&finding{mistake: t.onlyOneSize(), evidence: fault.evidence})
+			t.add(&finding{mistake: onlyOneSize(t.size), evidence: fault.evidence})
 			return
 		}
 	}
@@ -158,7 +173,7 @@ func judgeRates(tallies []tally) iter.Seq2[mistake, tally] {
 			yield(invertsP, never)
 		case never.offRate() && math.Abs(never.share()-always.share()) < 0.15:
 			yield(ignoresP, never)
-		case always.offRate() && !implausible(always.changed, always.calls, always.rate()*(1-1/float64(always.n))):
+		case always.losesRepeats():
 			if yield(always.kind.samePosition(always.n), always) && never.offRate() {
 				yield(wrongRate.costing(1), never)
 			}
@@ -189,7 +204,7 @@ func (s tally) neverChosen() *finding {
 	if s.changed < enoughMoves(s.n) {
 		return nil
 	}
-	call := fmt.Sprintf("Mutate with %d genes, such as %v, over %d changes", s.n, ascending(s.n), s.changed)
+	call := fmt.Sprintf("%s // and other boards of %d genes, %d changes in all", gocall.Format("Mutate", ascending(s.n), 1), s.n, s.changed)
 	unchosen := mistake{"Some positions are never " + s.kind.done, 1, "Any two different positions should be possible. List the values that each of yours can take."}
 	chosen, forth, back := make([]bool, s.n), false, false
 	for ends := range s.chosen {
@@ -218,12 +233,13 @@ func (s tally) neverChosen() *finding {
 // sample tallies many calls, or returns the first whose result is neither g nor one move from it.
 func (t mutateTrial) sample(n int, p float64, calls int) (tally, *finding) {
 	s := tally{n: n, p: p, calls: calls, kind: t.kind, chosen: map[[2]int]bool{}}
+	var previous [2]int
 	for i := range calls {
 		g := ascending(n) // the easiest to read, if it fails
 		if i >= 20 {
 			g = t.inputs.RandomGenotype(n)
 		}
-		call := func() string { return fmt.Sprintf("Mutate(%v, %v)", g, p) }
+		call := func() string { return gocall.Format("Mutate", g, p) }
 		var got queens.Board
 		if fault := t.call(call, func() { got = t.f(slices.Clip(slices.Clone(g)), p) }); fault != nil {
 			return tally{}, fault
@@ -241,6 +257,10 @@ func (t mutateTrial) sample(n int, p float64, calls int) (tally, *finding) {
 			return tally{}, t.otherMove(g, got).gotWant(call(), got, t.kind.want)
 		}
 		s.changed++
+		if ends == previous {
+			s.repeats++
+		}
+		previous = ends
 		s.chosen[ends] = true
 	}
 	return s, nil
@@ -250,7 +270,7 @@ func (t mutateTrial) sample(n int, p float64, calls int) (tally, *finding) {
 func (t mutateTrial) otherMove(g, got queens.Board) mistake {
 	candidates := slices.DeleteFunc([]*move{swapping, inserting, inverting}, func(m *move) bool { _, ok := m.explains(g, got); return !ok })
 	for range 200 { // on a small board, one result fits several moves
-		if t.call(func() string { return fmt.Sprintf("Mutate(%v, 1)", g) }, func() { got = t.f(slices.Clone(g), 1) }) == nil && !slices.Equal(g, got) {
+		if t.call(func() string { return gocall.Format("Mutate", g, 1) }, func() { got = t.f(slices.Clone(g), 1) }) == nil && !slices.Equal(g, got) {
 			candidates = slices.DeleteFunc(candidates, func(m *move) bool { _, ok := m.explains(g, got); return !ok })
 		}
 	}

@@ -50,7 +50,7 @@ func (n Size) recombination(name string, own, f any, call crossing, cuts int, ri
 		})
 		switch returned := slices.ContainsFunc(wrong, func(m mating) bool { return m.panicked == nil }); {
 		case !slices.ContainsFunc(wrong, func(m mating) bool { return len(m.a) == t.size }):
-			cause = t.onlyOneSize()
+			cause = onlyOneSize(t.size)
 		case known >= 0 && returned:
 			cause = misses[known].mistake
 		case !slices.ContainsFunc(all, func(m mating) bool { return !slices.Equal(m.first, m.a) && !slices.Equal(m.first, m.b) }):

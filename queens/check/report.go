@@ -112,7 +112,7 @@ func clip(text string) string {
 // Mistakes that any part can show.
 var (
 	notWritten = mistake{"There is no function to check", 15, "Pass your function by name, with no brackets after it."}
-	panics     = mistake{"It panics", 15, "Follow this call by hand. A slice of length n has the indexes 0 to n-1, and one that was only declared has none. A board's rows are 1 to n."}
+	panics     = mistake{"It panics", 15, "Follow this call by hand. A slice of length n has the indexes 0 to n-1, and one that was only declared has none."}
 	hangs      = mistake{"It does not return", 15, "Look for a loop, or a recursion, that this input never ends, or for work that need not be done. The check stopped here."}
 	slowHere   = mistake{"It ran out of time on the interpreter", 15, "Go is interpreted here, which is many times slower than compiled. So your code may be right but slow, or may never end, and this mark is not certain. The check stopped here."}
 	borrows    = mistake{"It has the library do its work", 15, "This part is for you to write. Reading the library's source is fine, and calling it is not."}

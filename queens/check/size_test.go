@@ -126,15 +126,15 @@ func TestOtherCrossovers(t *testing.T) {
 	wantReport(t, n.PMX(byMapping(20)), 5, "Every check passed")
 	wantReport(t, n.PMX(byMapping(1)), 3, "followed only once")
 	wantReport(t, n.PMX(byMapping(0)), 1, "spliced")
-	wantReport(t, n.PMX(func(a, b board, _, _ int) (board, board) { return nil, nil }), 0, "PMX([1 2], [1 2], ")
+	wantReport(t, n.PMX(func(a, b board, _, _ int) (board, board) { return nil, nil }), 0, "PMX(queens.Board{1, 2}, queens.Board{1, 2}, ")
 	wantReport(t, n.CycleCrossover(func(a, b board) (board, board) { return a, b }), 0, "The result is wrong")
 	wantReport(t, n.CrossfillFromStart(func(a, b board, cut int) (board, board) { return crossfill(a, b, cut), crossfill(b, a, cut) }), 3, "from the cut")
 }
 
 func TestAgainstFindsTheSmallestInput(t *testing.T) {
 	for want, compare := range map[string]func(*check.Input) (any, any){
-		"F([0 0 37])\n": func(in *check.Input) (any, any) { v := in.Ints(-99, 99); return false, len(v) > 2 && v[2] >= 37 },
-		"F([1 2 4 3])\n": func(in *check.Input) (any, any) {
+		"F([]int{0, 0, 37})\n": func(in *check.Input) (any, any) { v := in.Ints(-99, 99); return false, len(v) > 2 && v[2] >= 37 },
+		"F(queens.Board{1, 2, 4, 3})\n": func(in *check.Input) (any, any) {
 			g := in.Genotype()
 			return false, slices.Contains(g[min(2, len(g)-1):len(g)-1], 4)
 		},
@@ -165,7 +165,7 @@ func ExampleAgainst() {
 	// largest: 0/1
 	//
 	// Mistake: The result is wrong.
-	//     largest([-1])
+	//     largest([]int{-1})
 	//     got  0
 	//     want -1
 	// Hint: Work this example by hand, and find the first step at which your code

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"queenslab/queens"
+	"queenslab/queens/check/internal/gocall"
 	"queenslab/queens/draw"
 )
 
@@ -55,7 +56,7 @@ type attempt struct {
 	panicked *finding
 }
 
-func (a attempt) call() string { return fmt.Sprintf("Solve(%d)", a.n) }
+func (a attempt) call() string { return gocall.Format("Solve", a.n) }
 
 func (a attempt) solvable() bool { return a.n != 2 && a.n != 3 }
 

@@ -275,10 +275,12 @@ func (t *trial) addSmallest(f *finding, least int, probe func(n int) *finding) {
 }
 
 // onlyOneSize is the mistake of a function that is right for the sheet's n alone.
-func (t *trial) onlyOneSize() mistake {
-	return mistake{fmt.Sprintf("It works for %d queens, but not for every size", t.size), 2,
-		fmt.Sprintf("Look for a number that is right only when n is %d, and try this size by hand.", t.size)}
+func onlyOneSize(n int) mistake {
+	return mistake{fmt.Sprintf("It works for %d queens, but not for every size", n), 2,
+		fmt.Sprintf("Look for a number that is right only when n is %d, and try this size by hand.", n)}
 }
+
+var otherSize = mistake{"It goes wrong in another way at another size", 2, "Look for a number that does not follow the size of the board, and try this size by hand."}
 
 // laterHang is a hang in a function that has passed the sheet's case. It costs what a wrong answer there would.
 var laterHang = hangs.costing(2)
@@ -306,5 +308,13 @@ func (n Size) operator(p part, f any, body func(*trial)) Report {
 	if reflect.ValueOf(f).IsNil() {
 		return tallied(deduct(p.name, 5, []finding{{mistake: notWritten}}))
 	}
-	return tallied(deduct(p.name, 5, try(int(n), p.closedTo(f), body)))
+	findings := try(int(n), p.closedTo(f), body)
+	// A function with another mistake must not be told that it works for the sheet's size.
+	for i, f := range findings {
+		isOther := func(g finding) bool { return g.cost > 0 && g.name != f.name }
+		if f.name == onlyOneSize(int(n)).name && slices.ContainsFunc(findings, isOther) {
+			findings[i].mistake = otherSize.costing(f.cost)
+		}
+	}
+	return tallied(deduct(p.name, 5, findings))
 }

@@ -132,6 +132,7 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Cities":       reflect.ValueOf(lesson.Cities),
 		"Collect":      reflect.ValueOf(lesson.Collect),
 		"CountAttacks": reflect.ValueOf(lesson.CountAttacks),
+		"Evolution":    reflect.ValueOf(lesson.Evolution),
 		"Evolve":       reflect.ValueOf(lesson.Evolve),
 		"Family":       reflect.ValueOf((*lesson.Family)(nil)),
 		"Fitness":      reflect.ValueOf(lesson.Fitness),

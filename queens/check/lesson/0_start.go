@@ -39,8 +39,10 @@ func FourQueens(b queens.Board) check.Report {
 
 // CountAttacks checks a function that counts the attacking pairs.
 func CountAttacks(countAttacks func(b queens.Board) int) check.Report {
-	return check.Against("countAttacks", 6, func(in *check.Input) (want, got any) {
+	return check.Against("countAttacks", 12, func(in *check.Input) (want, got any) {
 		b := queens.Board(in.Ints(1, in.Size()))
+		describe(in, "countAttacks", b)
+		in.Unchanged(b)
 		in.Show(draw.Board(b))
 		pairs := b.Attacks()
 		countedTwice.gives(in, 2*len(pairs))

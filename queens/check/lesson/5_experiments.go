@@ -2,10 +2,12 @@ package lesson
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"queenslab/queens"
 	"queenslab/queens/check"
+	"queenslab/queens/check/internal/gocall"
 	"queenslab/queens/draw"
 )
 
@@ -31,8 +33,8 @@ var (
 func BestMove(bestMove func(b queens.Board) queens.Board) check.Report {
 	return check.That("bestMove", func(t *check.Trial) {
 		dice := queens.NewRand(1)
-		for trial := range 60 {
-			b := make(queens.Board, 3+trial/20)
+		for trial := range 64 {
+			b := make(queens.Board, []int{3, 4, 5, 1, 2, 6, 8, 9}[trial/8])
 			for c := range b {
 				b[c] = 1 + dice.IntN(len(b))
 			}
@@ -56,7 +58,7 @@ func afterBestMove(b queens.Board) queens.Board {
 }
 
 func judgeMove(t *check.Trial, b queens.Board, bestMove func(queens.Board) queens.Board) {
-	call, given := fmt.Sprintf("bestMove(%v)", b), slices.Clone(b)
+	call, given := gocall.Format("bestMove", b), slices.Clone(b)
 	var got queens.Board
 	t.Call(call, func() { got = bestMove(given) })
 	switch {
@@ -84,34 +86,45 @@ func judgeMove(t *check.Trial, b queens.Board, bestMove func(queens.Board) queen
 // SuccessRate checks a function that returns the share of so many runs, each with a seed of its own, that succeed.
 func SuccessRate(successRate func(runs int, solves func(seed uint64) bool) float64) check.Report {
 	return check.That("successRate", func(t *check.Trial) {
-		for _, runs := range []int{4, 20} {
+		dice := queens.NewRand(1)
+		for _, c := range []struct{ runs, solved int }{{4, 1}, {20, 13}, {3, 2}, {7, 0}, {7, 7}, {1, 1}, {1, 0}, {300, 101}} {
 			var seeds []uint64
 			var got float64
-			call := fmt.Sprintf("successRate(%d, solves), where every fourth call of solves succeeds,", runs)
+			order := dice.Perm(c.runs)
+			call := fmt.Sprintf("%s // where %d of the runs are solved", gocall.Format("successRate", c.runs, gocall.Expr("solves")), c.solved)
 			t.Call(call, func() {
-				got = successRate(runs, func(seed uint64) bool {
+				got = successRate(c.runs, func(seed uint64) bool {
 					seeds = append(seeds, seed)
-					return len(seeds)%4 == 0
+					return order[(len(seeds)-1)%c.runs] < c.solved
 				})
 			})
-			switch {
-			case len(seeds) != runs:
-				wrongRuns.found(t, "%s makes %d calls", call, len(seeds))
-			case differentAmong(seeds) < runs:
-				oneSeed.found(t, "%s uses the seeds %v", call, seeds)
-			case got == 0:
-				wholeDivide.found(t, "%s is 0, and should be 0.25", call)
-			case got != 0.25:
-				wrongShare.found(t, "%s is %v, and should be 0.25", call, got)
+			switch want := float64(c.solved) / float64(c.runs); {
+			case len(seeds) != c.runs:
+				wrongRuns.found(t, "%s\nmakes %d calls", call, len(seeds))
+			case differentAmong(seeds) < c.runs:
+				oneSeed.found(t, "%s\nuses the seeds %v", call, seeds)
+			case math.Abs(got-want) < 1e-6:
+			case got == 0 && isOneIfAllSolved(t, successRate):
+				wholeDivide.found(t, "%s\ngot  0\nwant %v", call, want)
+			default:
+				wrongShare.found(t, "%s\ngot  %v\nwant %v", call, got, want)
 			}
 		}
 	})
 }
 
+// isOneIfAllSolved tells a division of ints from a result that is always 0.
+func isOneIfAllSolved(t *check.Trial, successRate func(int, func(uint64) bool) float64) (isOne bool) {
+	call := gocall.Format("successRate", 4, gocall.Expr("func(uint64) bool { return true }"))
+	t.Call(call, func() { isOne = successRate(4, func(uint64) bool { return true }) == 1 })
+	return isOne
+}
+
 // Median checks a function that returns the middle one of some values, or the mean of the middle two.
 func Median(median func(values []int) float64) check.Report {
-	return check.Against("median", 6, func(in *check.Input) (want, got any) {
-		values := in.Ints(1, 9)
+	return check.Against("median", 12, func(in *check.Input) (want, got any) {
+		values := numbers(in, -50, 10000)
+		describe(in, "median", values)
 		sorted := slices.Sorted(slices.Values(values))
 		low, high := (len(values)-1)/2, len(values)/2
 		sum := 0
@@ -121,6 +134,9 @@ func Median(median func(values []int) float64) check.Report {
 		unsorted.gives(in, float64(values[low]+values[high])/2)
 		upperOfTwo.gives(in, float64(sorted[high]))
 		halfLost.gives(in, float64((sorted[low]+sorted[high])/2))
+		upperOfTwo.gives(in, float64(sorted[low]))
+		unsorted.and(upperOfTwo).gives(in, float64(values[high]))
+		unsorted.and(halfLost).gives(in, float64((values[low]+values[high])/2))
 		isTheMean.gives(in, float64(sum)/float64(len(values)))
 		return float64(sorted[low]+sorted[high]) / 2, median(values)
 	})

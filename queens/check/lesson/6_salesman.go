@@ -37,46 +37,57 @@ func TourLength(tour queens.Board) (total int) {
 }
 
 var (
-	noWayHome = mistake{"The road home is left out", "A tour ends where it began, so the last city leads to the first."}
-	homeTwice = mistake{"The road home is counted twice", "Add it once, either inside the loop or after it."}
-	oneWay    = mistake{"A road is found in one direction only", "The road from a to b is the road from b to a."}
-	notAcross = mistake{"The road from the last city to the first is missed", "The city after index i is at index (i+1) % len(tour)."}
-	bothFlaws = mistake{"It looks one way, and not round the end", "A road runs both ways, and the last city is next to the first."}
+	noWayHome    = mistake{"The road home is left out", "A tour ends where it began, so the last city leads to the first."}
+	homeTwice    = mistake{"The road home is counted twice", "Add it once, either inside the loop or after it."}
+	indexForCity = mistake{"A place in the tour is taken for the city that is there", "The city at index i is tour[i]. A tour may visit its cities in any order."}
+	oneWay       = mistake{"A road is found in one direction only", "The road from a to b is the road from b to a."}
+	notAcross    = mistake{"The road from the last city to the first is missed", "The city after index i is at index (i+1) % len(tour)."}
+	bothFlaws    = mistake{"It looks one way, and not round the end", "A road runs both ways, and the last city is next to the first."}
 
 	takesTo    = mistake{"The city at index to is reversed too", "As in tour[from:to], the stretch stops just before to."}
 	onlyEnds   = mistake{"Only the two ends are swapped", "Go on inwards from both ends, until they meet."}
 	turnedBack = mistake{"The tour comes back unchanged", "If you swap every place in the stretch with its opposite, each pair is swapped twice. Stop in the middle."}
 	overwrites = mistake{"A city is overwritten before it is moved", "Read from the tour and write to its copy, or swap two cities in one line."}
-	notInverse = mistake{"That is not the stretch reversed", "The cities before from, and those from to onwards, stay where they are."}
 )
 
-func smallTour(in *check.Input) queens.Board {
+// drawTour draws the first few cities, at least three, in any order.
+func drawTour(in *check.Input) queens.Board {
 	tour := append(in.Genotype(), in.Size()+1, in.Size()+2)
+	for _, i := range []int{len(tour) - 2, len(tour) - 1} {
+		j := i - in.Int(0, i)
+		tour[i], tour[j] = tour[j], tour[i]
+	}
+	in.Unchanged(tour)
 	in.Show(draw.Tour(cities[:len(tour)], tour))
 	return tour
 }
 
 // RoundTrip checks a function that returns the length of a tour.
 func RoundTrip(roundTrip func(tour queens.Board) int) check.Report {
-	return check.Against("roundTrip", 6, func(in *check.Input) (want, got any) {
-		tour := smallTour(in)
-		in.Describe("roundTrip(%v)", tour)
+	return check.Against("roundTrip", len(cities)-2, func(in *check.Input) (want, got any) {
+		tour := drawTour(in)
+		describe(in, "roundTrip", tour)
 		home := Road(tour[len(tour)-1], tour[0])
 		noWayHome.gives(in, TourLength(tour)-home)
 		homeTwice.gives(in, TourLength(tour)+home)
+		indexForCity.gives(in, TourLength(tour)-home+Road(len(tour), tour[0]))
+		indexForCity.gives(in, TourLength(tour)-home+Road(len(tour)-1, tour[0]))
+		indexForCity.gives(in, TourLength(tour)-home+Road(tour[len(tour)-1], 1))
+		indexForCity.gives(in, TourLength(tour)-home+Road(len(tour), 1))
 		return TourLength(tour), roundTrip(tour)
 	})
 }
 
 // HasRoad checks a function that reports whether two cities are neighbours on a tour.
 func HasRoad(hasRoad func(tour queens.Board, a, b int) bool) check.Report {
-	return check.Against("hasRoad", 5, func(in *check.Input) (want, got any) {
-		tour := smallTour(in)
+	return check.Against("hasRoad", len(cities)-2, func(in *check.Input) (want, got any) {
+		tour := drawTour(in)
 		i := in.Int(0, len(tour)-1)
-		steps := in.Int(1, len(tour)-1)
+		steps := []int{1, len(tour) - 1, in.Int(1, len(tour)-1)}[in.Int(0, 2)]
 		j := (i + steps) % len(tour)
-		in.Describe("hasRoad(%v, %d, %d)", tour, tour[i], tour[j])
+		describe(in, "hasRoad", tour, tour[i], tour[j])
 		oneWay.gives(in, steps == 1)
+		oneWay.gives(in, steps == len(tour)-1)
 		notAcross.gives(in, j == i+1 || i == j+1)
 		bothFlaws.gives(in, j == i+1)
 		return steps == 1 || steps == len(tour)-1, hasRoad(tour, tour[i], tour[j])
@@ -85,37 +96,26 @@ func HasRoad(hasRoad func(tour queens.Board, a, b int) bool) check.Report {
 
 // Invert checks a function that returns a copy of a tour in which tour[from:to] is reversed.
 func Invert(invert func(tour queens.Board, from, to int) queens.Board) check.Report {
-	tour := queens.Board{1, 2, 3, 4, 5, 6, 7}
-	reversed := func(from, to int) queens.Board {
-		result := slices.Clone(tour)
-		slices.Reverse(result[from:min(to, len(tour))])
-		return result
-	}
-	return check.That("invert", func(t *check.Trial) {
-		for _, stretch := range [][2]int{{1, 3}, {1, 5}, {0, 3}, {2, 7}, {0, 7}, {3, 4}} {
-			from, to := stretch[0], stretch[1]
-			call, given := fmt.Sprintf("invert(%v, %d, %d)", tour, from, to), slices.Clone(tour)
-			var got queens.Board
-			t.Call(call, func() { got = invert(given, from, to) })
-			want, m := reversed(from, to), notInverse
-			switch {
-			case got == nil:
-				unwritten.found(t, "%s is nil", call)
-			case !slices.Equal(given, tour):
-				changesIt.found(t, "%s leaves its argument as %s", call, literal(given))
-			case slices.Equal(got, want):
-				continue
-			case slices.Equal(got, tour):
-				m = turnedBack
-			case slices.Equal(got, reversed(from, to+1)):
-				m = takesTo
-			case slices.Equal(got, withQueen(withQueen(tour, from, tour[to-1]), to-1, tour[from])):
-				m = onlyEnds
-			case slices.Equal(got, withQueen(tour, from, tour[to-1])):
-				m = overwrites
-			}
-			t.Show(draw.Mutation(tour, want).Titled("It should do this"))
-			m.found(t, "%s\ngot  %s\nwant %v", call, literal(got), want)
+	return check.Against("invert", len(cities)-2, func(in *check.Input) (want, got any) {
+		tour := drawTour(in)
+		from := in.Int(0, len(tour)-1)
+		to := in.Int(from+1, len(tour))
+		describe(in, "invert", tour, from, to)
+		reversed := func(to int) queens.Board {
+			result := slices.Clone(tour)
+			slices.Reverse(result[from:to])
+			return result
 		}
+		mirrored, places := slices.Clone(tour), slices.Clone(tour)
+		for i := from; i < to; i++ {
+			mirrored[i], places[i] = mirrored[from+to-1-i], from+to-i
+		}
+		in.Show(draw.Mutation(tour, reversed(to)).Titled("It should do this"))
+		turnedBack.gives(in, slices.Clone(tour))
+		takesTo.gives(in, reversed(min(to+1, len(tour))))
+		onlyEnds.gives(in, withQueen(withQueen(tour, from, tour[to-1]), to-1, tour[from]))
+		overwrites.gives(in, mirrored)
+		indexForCity.gives(in, places)
+		return reversed(to), invert(tour, from, to)
 	})
 }

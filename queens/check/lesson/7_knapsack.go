@@ -2,9 +2,11 @@ package lesson
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"queenslab/queens/check"
+	"queenslab/queens/check/internal/gocall"
 	"queenslab/queens/draw"
 )
 
@@ -12,10 +14,11 @@ import (
 // cell gives them closures that return only the packings that genomes stand for.
 
 var (
-	noSuchItem  = mistake{"A packing names an item that is not there", "decode returns indexes of k.Items, from 0 to len(k.Items)-1, and not their weights or values. If your genes count from 1, take 1 off."}
-	packedTwice = mistake{"An item is packed twice", "There is one of each item. decode returns the indexes of those that are packed, and not a 0 or 1 for each."}
-	noVariety   = mistake{"Random genomes are nearly all alike", "Draw every gene with dice."}
-	neverPacked = mistake{"An item is never packed", "Any packing that fits should be possible. Look at the first and the last index of each loop."}
+	noSuchItem   = mistake{"A packing names an item that is not there", "decode returns indexes of k.Items, from 0 to len(k.Items)-1, and not their weights or values. If your genes count from 1, take 1 off."}
+	packedTwice  = mistake{"An item is packed twice", "There is one of each item. decode returns the indexes of those that are packed, and not a 0 or 1 for each."}
+	noVariety    = mistake{"Random genomes are nearly all alike", "Draw every gene with dice."}
+	itemsChanged = mistake{"The knapsack's items are changed", "A packing is a list of their indexes, so they must stay as they are. Work on a copy."}
+	neverPacked  = mistake{"An item is never packed", "Any packing that fits should be possible. Look at the first and the last index of each loop."}
 
 	valueIgnored = mistake{"A better packing is not fitter", "Of two packings that both fit, the one with more value must have the greater fitness."}
 	fullIsHeavy  = mistake{"A packing that just fits counts as too heavy", "A weight that equals the capacity is allowed."}
@@ -24,13 +27,10 @@ var (
 	parentChanged = mistake{"A parent is changed", "It is still in the population, under its old fitness. Work on a copy."}
 	neverMutates  = mistake{"A mutant is nearly always its parent's packing", "Make a change every time, of a kind that can alter which items are packed."}
 	mutatesOneWay = mistake{"Mutation goes only one way", "It must be able to put an item in, and to take one out."}
+	itemUnmoved   = mistake{"Mutation never reaches some of the items", "Any gene should be able to change. Look at the least and the greatest index that you can draw."}
 	mutatesWildly = mistake{"A mutant is no more like its parent than a stranger is", "A mutation is a small change, such as to one or two genes. Or else evolution is only guessing."}
 	copiesParent  = mistake{"A child takes after only one parent", "Take some genes from a and the others from b."}
 	childStranger = mistake{"A child is no more like its parents than a stranger is", "Where both parents agree about an item, so should the child, as a rule."}
-
-	endsTooHeavy = mistake{"The packing that it returns is too heavy", "Return the fittest genome of all, and keep each score beside its genome. If none that fits is ever found, let random genomes pack fewer items."}
-	endsEmpty    = mistake{"The packing that it returns is empty", "Return the fittest genome that you measured. A result called best stays empty until you assign to it."}
-	tooFarOff    = mistake{"It ends too far from the best packing", "Check selection and replacement, as in lesson 4. Then try a smaller population, or random genomes that mostly fit."}
 )
 
 const items = 24
@@ -46,32 +46,53 @@ func sound(t *check.Trial, k Knapsack, packing []int) []int {
 	return slices.Sorted(slices.Values(packing))
 }
 
+// callWith gives the student's code a copy of a knapsack, which it must leave as it is.
+func callWith(t *check.Trial, k Knapsack, call string, f func(k Knapsack)) {
+	given := k.clone()
+	t.Call(call, func() { f(given) })
+	if !slices.Equal(given.Items, k.Items) {
+		itemsChanged.found(t, "%s", call)
+	}
+}
+
+// problem returns a knapsack, and the source that makes it.
+func problem(n, seed int) (Knapsack, gocall.Expr) {
+	return NewKnapsack(n, uint64(seed)), gocall.Expr(gocall.Format("lesson.NewKnapsack", n, seed))
+}
+
+// onRandomGenome returns source that calls a function with a knapsack and a random genome of it.
+func onRandomGenome(function string, k gocall.Expr) string {
+	return "k := " + string(k) + "\n" + gocall.Format(function, gocall.Expr("k"), gocall.Expr("randomGenome(k)"))
+}
+
 // Genomes checks a representation, given a function that decodes a random genome.
 func Genomes(random func(k Knapsack) (packing []int)) check.Report {
 	const draws = 300
 	return check.That("Genome", func(t *check.Trial) {
-		k := NewKnapsack(items, 1)
-		var packings [][]int
-		times, names := make([]float64, items), make([]string, items)
-		for range draws {
-			var packing []int
-			t.Call("decode(k, randomGenome(k))", func() { packing = random(k.clone()) })
-			packings = append(packings, sound(t, k, packing))
-			for _, i := range packing {
-				times[i]++
+		for _, n := range []int{items, 13, 40} {
+			k, source := problem(n, 1)
+			var packings [][]int
+			times, names := make([]float64, n), make([]string, n)
+			for range draws {
+				var packing []int
+				callWith(t, k, onRandomGenome("decode", source), func(k Knapsack) { packing = random(k) })
+				packings = append(packings, sound(t, k, packing))
+				for _, i := range packing {
+					times[i]++
+				}
 			}
-		}
-		for i := range names {
-			names[i] = fmt.Sprint("item ", i)
-		}
-		switch {
-		case slices.Max(times) == 0:
-			unwritten.found(t, "decode(k, randomGenome(k)) is always empty")
-		case differentAmong(packings) < draws/4:
-			noVariety.found(t, "%d of them give only %d different packings", draws, differentAmong(packings))
-		case slices.Contains(times, 0):
-			t.Show(draw.Bars("Times packed", names, times))
-			neverPacked.found(t, "of %d random genomes, none packs item %d", draws, slices.Index(times, 0))
+			for i := range names {
+				names[i] = fmt.Sprint("item ", i)
+			}
+			switch {
+			case slices.Max(times) == 0:
+				unwritten.found(t, "decode(k, randomGenome(k)) is always empty")
+			case differentAmong(packings) < draws/4:
+				noVariety.found(t, "%d of them give only %d different packings", draws, differentAmong(packings))
+			case slices.Contains(times, 0):
+				t.Show(draw.Bars("Times packed", names, times))
+				neverPacked.found(t, "of %d random genomes for %d items, none packs item %d", draws, n, slices.Index(times, 0))
+			}
 		}
 	})
 }
@@ -83,15 +104,18 @@ func Fitness(random func(k Knapsack) (packing []int, fitness int)) check.Report 
 		weight, value, fitness int
 	}
 	return check.That("fitness", func(t *check.Trial) {
-		// These have few enough items for the best packing to come up by chance. In the last, it fills the bag.
-		snug := NewKnapsack(4, 3)
-		snug.Capacity, _ = snug.Total(snug.Best())
-		for _, k := range []Knapsack{NewKnapsack(4, 3), NewKnapsack(7, 3), snug} {
+		// These have few enough items for the best packing to come up by chance.
+		small, snug, tight := NewKnapsack(4, 3), NewKnapsack(4, 3), NewKnapsack(4, 3)
+		cheap := Knapsack{Items: []Item{{50, 3}, {45, 1}, {80, 5}, {30, 2}, {60, 4}}, Capacity: 100}
+		snug.Capacity, _ = small.Total(small.Best()) // the best packing fills the bag
+		tight.Capacity = snug.Capacity - 1           // and here it is too heavy by 1
+		for _, k := range []Knapsack{small, NewKnapsack(7, 3), snug, tight, cheap} {
 			isSnug := k.Capacity == snug.Capacity
+			call := onRandomGenome("fitness", gocall.Expr(fmt.Sprintf("%#v", k)))
 			var fitting, heavy []sample
 			for range 150 * len(k.Items) {
 				var s sample
-				t.Call("fitness(k, randomGenome(k))", func() { s.packing, s.fitness = random(k.clone()) })
+				callWith(t, k, call, func(k Knapsack) { s.packing, s.fitness = random(k) })
 				s.packing = sound(t, k, s.packing)
 				s.weight, s.value = k.Total(s.packing)
 				if s.weight <= k.Capacity {
@@ -116,7 +140,8 @@ func Fitness(random func(k Knapsack) (packing []int, fitness int)) check.Report 
 					fail(valueIgnored, better, worse)
 				}
 			}
-			best := slices.IndexFunc(fitting, func(s sample) bool { return s.value == k.Worth(k.Best()) })
+			most := k.Worth(k.Best())
+			best := slices.IndexFunc(fitting, func(s sample) bool { return s.value == most })
 			for _, s := range heavy {
 				if !isSnug && best >= 0 && s.fitness >= fitting[best].fitness {
 					fail(heavyWins, s, fitting[best])
@@ -136,14 +161,18 @@ type Family struct {
 
 // Breeding checks a mutation and a crossover, given a function that makes a [Family] with them.
 func Breeding(breed func(k Knapsack) Family) check.Report {
-	const families = 300
+	const families = 600
 	return check.That("mutate and cross", func(t *check.Trial) {
-		k := NewKnapsack(items, 1)
-		var strangers, mutants, toA, toB, surprises []float64
+		k, source := problem(items, 1)
+		call := onRandomGenome("mutate", source) + "\n" + gocall.Format("cross", gocall.Expr("k"), gocall.Expr("randomGenome(k)"), gocall.Expr("randomGenome(k)"))
+		// For each item, how often a mutant differs in it from its parent, and a child from each of its own.
+		moves, notFromA, notFromB := map[int]int{}, map[int]int{}, map[int]int{}
+		var strangers, mutants, toA, toB, toStranger, surprises []float64
+		var stranger []int
 		var putIn, takenOut, inMutants, inChildren int
 		for range families {
 			var f Family
-			t.Call("mutate(k, a) and cross(k, a, b)", func() { f = breed(k.clone()) })
+			callWith(t, k, call, func(k Knapsack) { f = breed(k) })
 			if apart(sound(t, k, f.A), f.AAfter)+apart(sound(t, k, f.B), f.BAfter) > 0 {
 				parentChanged.found(t, "the parents packed %v and %v\nand now pack       %v and %v", f.A, f.B, f.AAfter, f.BAfter)
 			}
@@ -151,8 +180,13 @@ func Breeding(breed func(k Knapsack) Family) check.Report {
 			mutants = append(mutants, apart(f.A, sound(t, k, f.Mutant)))
 			toA = append(toA, apart(f.A, sound(t, k, f.Child)))
 			toB = append(toB, apart(f.B, f.Child))
+			toStranger = append(toStranger, apart(stranger, f.Child))
+			stranger = f.B
 			putIn += count(items, func(i int) bool { return slices.Contains(f.Mutant, i) && !slices.Contains(f.A, i) })
 			takenOut += count(items, func(i int) bool { return slices.Contains(f.A, i) && !slices.Contains(f.Mutant, i) })
+			countDifferences(moves, f.A, f.Mutant)
+			countDifferences(notFromA, f.A, f.Child)
+			countDifferences(notFromB, f.B, f.Child)
 			inMutants += len(f.Mutant)
 			inChildren += len(f.Child)
 			// The items on which both parents agree, and the child does not.
@@ -176,12 +210,27 @@ func Breeding(breed func(k Knapsack) Family) check.Report {
 			mutatesWildly.found(t, "a mutant differs in %.1f items, and a stranger in %.1f", mean(mutants), mean(strangers))
 		case putIn == 0 || takenOut == 0:
 			mutatesOneWay.found(t, "%d mutations put %d items in, and took %d out", families, putIn, takenOut)
+		case len(moves) < items && putIn+takenOut > 20*len(moves): // with fewer, it could be chance
+			itemUnmoved.found(t, "%d mutations changed only the items %v", families, slices.Sorted(maps.Keys(moves)))
+		case len(notFromA) <= 2 || len(notFromB) <= 2:
+			copiesParent.found(t, "%d children all pack just what one parent does, but for %d of the items", families, min(len(notFromA), len(notFromB)))
 		case copies > families*9/10:
 			copiesParent.found(t, "%d of %d children pack just what one parent does", copies, families)
 		case mean(surprises) > 0.35*mean(strangers): // for a stranger, it is a half
 			childStranger.found(t, "a child goes against both parents in %.1f items, and a stranger in %.1f", mean(surprises), mean(strangers)/2)
+		case mean(surprises) > 0.2*mean(strangers) && max(mean(toA), mean(toB)) > 0.93*mean(toStranger) && min(mean(toA), mean(toB)) < 0.7*mean(toStranger):
+			copiesParent.found(t, "a child differs from a in %.1f items, from b in %.1f, and from a stranger in %.1f", mean(toA), mean(toB), mean(toStranger))
 		}
 	})
+}
+
+// countDifferences adds 1 for each item that is in just one of two packings.
+func countDifferences(times map[int]int, a, b []int) {
+	for i := range items {
+		if slices.Contains(a, i) != slices.Contains(b, i) {
+			times[i]++
+		}
+	}
 }
 
 // apart counts the items that are in just one of two packings.
@@ -190,45 +239,3 @@ func apart(a, b []int) float64 {
 }
 
 func tenths(value float64) float64 { return percents([]float64{value / 10})[0] / 10 }
-
-// Search checks an evolutionary algorithm, given a function that runs it and decodes its result. That calls counted for each evaluation.
-func Search(search func(k Knapsack, budget int, counted func()) (packing []int)) check.Report {
-	const problems, budget, goodEnough = 4, 1000, 0.93
-	return check.That("evolve", func(t *check.Trial) {
-		t.Allow(perEvaluation)
-		var shares []float64
-		var names []string
-		for seed := range uint64(problems) {
-			k := NewKnapsack(items, seed+1)
-			call := fmt.Sprintf("evolve(lesson.NewKnapsack(%d, %d), %d, measure)", items, seed+1, budget)
-			var packing []int
-			spent := 0
-			counted := func() {
-				t.Allow(perEvaluation)
-				spent++
-				if spent > 2*budget { // its loop may never end
-					overBudget.found(t, "%s calls measure more than %d times", call, 2*budget)
-				}
-			}
-			t.Call(call, func() { packing = search(k.clone(), budget, counted) })
-			switch weight, _ := k.Total(sound(t, k, packing)); {
-			case spent == 0:
-				unwritten.found(t, "%s never calls measure", call)
-			case spent > budget+1:
-				overBudget.found(t, "%s calls measure %d times", call, spent)
-			case spent < budget/4:
-				underBudget.found(t, "%s calls measure only %d times", call, spent)
-			case len(packing) == 0:
-				endsEmpty.found(t, "%s packs nothing", call)
-			case weight > k.Capacity:
-				endsTooHeavy.found(t, "%s packs %v, which weighs %d, and there is room for %d", call, packing, weight, k.Capacity)
-			}
-			shares = append(shares, float64(k.Worth(packing))/float64(k.Worth(k.Best())))
-			names = append(names, fmt.Sprint("problem ", seed+1))
-		}
-		if mean(shares) < goodEnough {
-			t.Show(draw.Bars("% of the best possible value", names, percents(shares)))
-			tooFarOff.found(t, "on %d problems it reaches %v%% of the best value\nwant a mean of at least %v%%", problems, percents(shares), 100*goodEnough)
-		}
-	})
-}

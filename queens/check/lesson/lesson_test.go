@@ -36,7 +36,7 @@ func TestAnEndlessSearchIsSoonReported(t *testing.T) {
 func TestASlowSearchIsWaitedFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		report := lesson.Search(func(k lesson.Knapsack, budget int, counted func()) []int {
-			for range budget / 4 {
+			for range budget {
 				time.Sleep(100 * time.Millisecond)
 				counted()
 			}

@@ -1,4 +1,4 @@
-package check
+package chance
 
 import (
 	"math"
@@ -14,7 +14,7 @@ func TestFalseAlarmsAreAsRareAsDocumented(t *testing.T) {
 	}{{200, 0.5}, {2000, 1.0 / 6}, {24000, 1.0 / 24}, {4000, 0.1}, {4000, 0.5}, {3000, 0.8}, {2000, 0.3}, {1000, 0.05}} {
 		chance := 0.0
 		for k := 0; k <= c.tries; k++ {
-			if implausible(k, c.tries, c.p) {
+			if Implausible(k, c.tries, c.p) {
 				chance += math.Exp(logFactorial(c.tries) - logFactorial(k) - logFactorial(c.tries-k) + float64(k)*math.Log(c.p) + float64(c.tries-k)*math.Log1p(-c.p))
 			}
 		}
