@@ -30,6 +30,7 @@ func CompilerErrors(program *source.Source, output string) error {
 			column, _ := strconv.Atoi(m[3])
 			if at := program.Locate(m[1], number, column); at.Source != nil && m[4] != "too many errors" {
 				problem := &source.Error{Position: at, Message: m[4]}
+				problem.AddAdvice()
 				problem.CheckVersion()
 				list = append(list, problem)
 			}

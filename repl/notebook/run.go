@@ -3,6 +3,7 @@ package notebook
 import (
 	"context"
 	"fmt"
+	"go/token"
 	"maps"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func (n *Notebook) Run(ctx context.Context, id string, c *Cell, engine Engine, n
 		n.setStatus(e, Unchecked)
 		for _, problem := range problems {
 			n.addHint(problem)
+			if name := c.Assigned(); problem.Position == c.Statements && problem.Message == "undefined: "+name {
+				problem.Hint = VarHint(name)
+			}
 		}
 		return err
 	}
@@ -134,6 +138,24 @@ func (n *Notebook) noteDuplicates(e *entry, note func(string)) {
 	for _, other := range slices.SortedFunc(maps.Keys(shared), func(a, b *entry) int { return a.order - b.order }) {
 		note(fmt.Sprintf("%s also declares %s. The cell that ran last counts, which is now this one.", other.Source.Name, strings.Join(shared[other], ", ")))
 	}
+}
+
+// Assigned returns the name if the cell's statements have no %% above them and start with "name =", or else "".
+func (c *Cell) Assigned() string {
+	if c.Statements.Source == nil {
+		return ""
+	}
+	_, line := c.Statements.Around()
+	if tokens, _ := lexer.CodeTokens(line); len(tokens) > 1 && tokens[0].Token == token.IDENT && tokens[1].Token == token.ASSIGN {
+		return line[:tokens[0].End]
+	}
+	return ""
+}
+
+// VarHint is for a cell that assigns to a name where it means to declare it. Neither := nor %% would
+// help, since a check would not see the variable that they make.
+func VarHint(name string) string {
+	return "write var " + name + " = … to declare it for other cells and for checks"
 }
 
 // addHint says where an undefined name is to be found.

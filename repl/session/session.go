@@ -113,12 +113,11 @@ func (s *Session) Complete(file *source.Source, code string) (word string, candi
 	return word, slices.Compact(candidates)
 }
 
-// Document explains a package, function, type or method, named as code would name it. File is as for Complete.
-func (s *Session) Document(file *source.Source, name string) (string, error) {
-	if file != nil {
-		if page, err := prompt.Survey(file).Document(name); err == nil {
-			return page, nil
-		}
+// DocumentLast explains the name with which some code ends, which may be a method of one of that code's own variables.
+// It knows the session's names and those declared in file.
+func (s *Session) DocumentLast(file *source.Source, code string) (string, error) {
+	if page, err := prompt.Survey(file).DocumentLast(code); err == nil {
+		return page, nil
 	}
-	return s.prompt.Document(name)
+	return s.prompt.DocumentLast(code)
 }

@@ -77,7 +77,7 @@ func TestCompletionKnowsTheNotebook(t *testing.T) {
 			t.Errorf("%q completes to %q, without %s", code, got, want)
 		}
 	}
-	if page, err := s.Document(file, "shortest"); err != nil || !strings.Contains(page, "return Tour{}") {
+	if page, err := s.DocumentLast(file, "shortest"); err != nil || !strings.Contains(page, "return Tour{}") {
 		t.Errorf("got %q, %v", page, err)
 	}
 }

@@ -30,16 +30,6 @@ var lookalikes = map[rune]struct{ name, plain string }{
 	'…': {"ellipsis", "..."}, '\u00A0': {"no-break space", "a space"},
 }
 
-// borrowedWords start statements in the languages that students come from.
-var borrowedWords = map[string]string{
-	"else":    "else belongs on the same line as the } before it",
-	"while":   "Go has no while: write for, as in for n > 0 {",
-	"do":      "Go has no do: write for {, and break out of it",
-	"foreach": "Go has no foreach: write for i, x := range list {",
-	"elif":    "Go writes } else if",
-	"def":     "Go declares a function with func",
-}
-
 // Parse parses the chunk as a file. Statements become the body of its only
 // function. Start is the position of the chunk's first byte. A failure is an
 // [*Error], in the compiler's words if it is a common one.
@@ -95,9 +85,11 @@ func (c Chunk) syntaxError(at int, message string) *Error {
 			return problem
 		}
 	}
-	if words := strings.FieldsFunc(problem.Code(), func(r rune) bool { return strings.ContainsRune(" ({}:", r) }); len(words) > 0 &&
-		(words[0] != "else" || strings.HasPrefix(problem.Code(), "else")) {
-		problem.Hint = borrowedWords[words[0]]
+	problem.Hint = syntaxHint(problem.Code(), problem.Message)
+	if name, isNamed := strings.CutPrefix(problem.Message, "syntax error: unexpected name "); isNamed && c.Kind != Statement {
+		if name, _, _ = strings.Cut(name, ","); strings.HasPrefix(problem.Code(), "func "+name+"(") {
+			problem.Hint = "inside a function, write " + name + " := func(…) {; or is a } missing above?"
+		}
 	}
 	return problem
 }

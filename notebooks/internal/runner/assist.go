@@ -2,8 +2,12 @@ package runner
 
 import (
 	"errors"
-	"regexp"
+	"go/token"
+	"slices"
+	"strings"
+	"unicode"
 
+	"queenslab/internal/lexer"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
@@ -13,15 +17,37 @@ func (r *Runner) Complete(id, text string, cursor int) (word string, candidates 
 	return r.yaegi.Complete(r.Overview(id, text), code(text[:cursor]))
 }
 
-// Document explains the name at a byte of a cell's text, or the function whose arguments are being typed there.
+// Document explains the call in whose arguments a byte of a cell's text is, or else the name there.
+// On the name of a function that is being called, it explains that function.
 func (r *Runner) Document(id, text string, cursor int) (string, error) {
-	const letters = `[\pL\d_]*`
-	before, after := code(text[:cursor]), regexp.MustCompile(`^`+letters).FindString(text[cursor:])
-	for _, pattern := range []string{`([\pL_][\pL\d_.]*)$`, `([\pL_][\pL\d_.]*)\([^()]*$`} {
-		if m := regexp.MustCompile(pattern).FindStringSubmatch(before + after); m != nil {
-			if page, err := r.yaegi.Document(r.Overview(id, text), m[1]); err == nil {
-				return page, nil
-			}
+	rest := strings.TrimLeftFunc(text[cursor:], func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	upToName := code(text[:len(text)-len(rest)])
+	var open []lexer.Token // the brackets around the cursor, innermost last
+	tokens, _ := lexer.Tokens(upToName)
+	for _, t := range tokens {
+		if t.Nesting() > 0 {
+			open = append(open, t)
+		} else if t.Nesting() < 0 && len(open) > 0 {
+			open = open[:len(open)-1]
+		}
+	}
+	// Each subject is the code up to the end of something that could be explained.
+	var subjects []string
+	for _, bracket := range slices.Backward(open) {
+		if bracket.Token == token.LPAREN {
+			subjects = append(subjects, upToName[:bracket.Start])
+		}
+	}
+	isArgument := len(subjects) > 0 && open[len(open)-1].Token == token.LPAREN && strings.IndexAny(rest, "({") != 0
+	if isArgument {
+		subjects = slices.Insert(subjects, 1, upToName)
+	} else {
+		subjects = slices.Insert(subjects, 0, upToName)
+	}
+	overview := r.Overview(id, text)
+	for _, subject := range subjects {
+		if page, err := r.yaegi.DocumentLast(overview, subject); err == nil {
+			return page, nil
 		}
 	}
 	return "", errors.New("no documentation here")

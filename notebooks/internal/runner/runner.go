@@ -56,7 +56,14 @@ func (r *Runner) Run(ctx context.Context, id string, src *source.Source) error {
 }
 
 // Enter runs an input as the prompt does, by none of the rules of a notebook.
+// The prompt takes statements anywhere, so the %% of a cell that is pasted from a lesson is passed over.
 func (r *Runner) Enter(ctx context.Context, src *source.Source) error {
+	for _, command := range notebook.Read(src).Commands {
+		if command.StartsMain() {
+			blank := strings.Repeat(" ", command.End-command.Start)
+			src = &source.Source{Name: src.Name, Text: src.Text[:command.Start] + blank + src.Text[command.End:]}
+		}
+	}
 	return r.attend(ctx, func() error { return r.yaegi.Enter(ctx, src) })
 }
 
@@ -81,8 +88,11 @@ func (r *Runner) run(ctx context.Context, id string, src *source.Source) error {
 	}
 	if c.Err == nil && c.Statements.Source != nil && !r.onYaegi() {
 		r.Notebook.Add(id, c, notebook.Rejected)
-		return &source.Error{Position: c.Statements, Message: "syntax error: non-declaration statement outside function body",
-			Hint: "statements go below a line that holds just %%: put one above this"}
+		hint := "statements go below a line that holds just %%: put one above this"
+		if name := c.Assigned(); name != "" {
+			hint = notebook.VarHint(name) + "; a statement goes below a line that holds just %%"
+		}
+		return &source.Error{Position: c.Statements, Message: "syntax error: non-declaration statement outside function body", Hint: hint}
 	}
 	limits := rules.Read(src.Text)
 	c.Skip = session.SkipUnder(limits)

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,6 +35,9 @@ func (p *Prompt) Complete(before string) (word string, candidates []string) {
 	if operand, ok := strings.CutSuffix(stem, "."); ok {
 		return word, withPrefix(word, p.members(operand))
 	}
+	if fields := withPrefix(word, p.unsetFields(stem)); len(fields) > 0 {
+		return word, fields
+	}
 	p.evaluator.Inspect(func(c *typecheck.Checker) { candidates = c.Visible() })
 	for _, t := range tokens { // the block's own names
 		if t.Token == token.IDENT && t.End < len(before) {
@@ -46,8 +50,45 @@ func (p *Prompt) Complete(before string) (word string, candidates []string) {
 	return word, withPrefix(word, candidates)
 }
 
-// members lists what can follow a dot after the operand with which text ends.
-func (p *Prompt) members(text string) (names []string) {
+// unsetFields lists the fields that can come next, if text ends where a key goes in a struct literal.
+func (p *Prompt) unsetFields(text string) (names []string) {
+	tokens, _ := lexer.CodeTokens(text)
+	if len(tokens) == 0 || tokens[len(tokens)-1].Token != token.LBRACE && tokens[len(tokens)-1].Token != token.COMMA {
+		return nil
+	}
+	var given []string
+	brace := len(tokens) - 1
+	for depth := 0; brace >= 0; brace-- {
+		depth -= tokens[brace].Nesting()
+		if depth < 0 {
+			break
+		}
+		if depth == 0 && brace > 0 && tokens[brace].Token == token.COLON {
+			given = append(given, text[tokens[brace-1].Start:tokens[brace-1].End])
+		}
+	}
+	if brace < 0 || tokens[brace].Token != token.LBRACE {
+		return nil
+	}
+	before := text[:tokens[brace].Start]
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
+		literal, _, err := c.Expression(before[operandStart(before):])
+		if err != nil || !literal.IsType() {
+			return
+		}
+		if fields, ok := literal.Type.Underlying().(*types.Struct); ok {
+			for field := range fields.Fields() {
+				if (field.Exported() || field.Pkg().Path() == "main") && !slices.Contains(given, field.Name()) {
+					names = append(names, field.Name())
+				}
+			}
+		}
+	})
+	return names
+}
+
+// operandStart returns the offset of the operand with which text ends, such as boards[0].Attacks.
+func operandStart(text string) int {
 	tokens, _ := lexer.Tokens(text)
 	start, depth := len(text), 0
 	for i := len(tokens) - 1; i >= 0; i-- {
@@ -59,6 +100,12 @@ func (p *Prompt) members(text string) (names []string) {
 		}
 		start = t.Start
 	}
+	return start
+}
+
+// members lists what can follow a dot after the operand with which text ends.
+func (p *Prompt) members(text string) (names []string) {
+	start := operandStart(text)
 	p.evaluator.Inspect(func(c *typecheck.Checker) {
 		if value, obj, err := c.Expression(text[start:]); err == nil {
 			names = typecheck.Members(obj, value.Type)

@@ -2,7 +2,9 @@ package prompt
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -63,6 +65,26 @@ func (p *Prompt) Document(name string) (string, error) {
 		}
 	}
 	return types.ObjectString(obj, qualifier), nil
+}
+
+// DocumentLast explains the name with which some code ends. The code may be an unfinished block, with variables of its own.
+func (p *Prompt) DocumentLast(code string) (string, error) {
+	start := operandStart(code)
+	name := code[start:]
+	dot := strings.LastIndexByte(name, '.')
+	if !token.IsIdentifier(name[dot+1:]) {
+		return "", errors.New("there is no name here")
+	}
+	page, err := p.Document(name)
+	if err == nil || dot < 0 {
+		return page, err
+	}
+	var receiver types.Type
+	p.evaluator.Inspect(func(c *typecheck.Checker) { receiver = c.TypeWithin(code[:start+dot], start) })
+	if receiver == nil {
+		return "", err
+	}
+	return p.Document(strings.TrimPrefix(types.TypeString(receiver, qualifier), "*") + name[dot:])
 }
 
 // searchDocs finds what is no expression: a generic function, or one of ours without its package.

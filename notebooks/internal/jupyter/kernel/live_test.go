@@ -156,6 +156,17 @@ func TestCompletionAndInspectionFromTheFirstCell(t *testing.T) {
 		Contains(t, ask("inspect", "%%\ntwice(3, ‸"), "func twice(n int) int")
 		Contains(t, ask("inspect", "%%\nqueens.Sol‸ve(8)"), "func Solve(")
 		Contains(t, ask("inspect", "%%\n‸"), `"found":false`)
+		for code, want := range map[string]string{
+			"twice(len(\"a(\") + ‸":                   "func twice(",
+			"twice(queens.MaxSi‸ze)":                  "func twice(",
+			"twice(le‸n(b))":                          "func len(",
+			"queens.Mutate(queens.Board{1, 2‸}, 0.5)": "func Mutate(",
+			"dice := queens.NewRand(1)\ndice.IntN(‸)": "IntN(n int)",
+		} {
+			Contains(t, ask("inspect", "%%\n"+code), want)
+		}
+		Contains(t, ask("complete", "%%\ne := queens.Evolution{Pop‸"), `["Population"]`)
+		Contains(t, ask("complete", "type pair struct{ left, right int }\n%%\nfmt.Println(pair{\n\tleft: twice(1),\n\t‸"), `["right"]`)
 	})
 }
 

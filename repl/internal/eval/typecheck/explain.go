@@ -44,6 +44,7 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		} else {
 			problem.Hint = namesakeHint(err.Msg)
 		}
+		problem.AddAdvice()
 		problem.CheckVersion()
 		if u.isPromotedKey(err.Pos) {
 			problem.BlameVersion("naming an embedded struct's field in a literal")
@@ -112,7 +113,6 @@ func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 				parent = stack[len(stack)-1]
 			}
 			selector, _ := parent.(*ast.SelectorExpr)
-			assignment, _ := parent.(*ast.AssignStmt)
 			call, _ := parent.(*ast.CallExpr)
 			_, inDeclaration := root.(*ast.FuncDecl)
 			var candidates []string
@@ -131,8 +131,6 @@ func (c *Checker) undefinedHint(u *Unit, err types.Error) (hint string) {
 				hint = catalog.Refusal(path).Error()
 			} else if near := Nearest(name.Name, candidates); near != "" {
 				hint = "did you mean " + near + "?"
-			} else if assignment != nil && assignment.Tok == token.ASSIGN && slices.Contains(assignment.Lhs, ast.Expr(name)) {
-				hint = "use := to declare a new variable"
 			} else if call != nil && call.Fun == name && inDeclaration && !u.Whole {
 				hint = "declare it first; you can redefine it later"
 			}
