@@ -224,6 +224,11 @@ func (c *renderCommand) execute(ctx context.Context, sources []site.Source) erro
 		if err != nil {
 			return fmt.Errorf("%s: %w", source.Path, err)
 		}
+		for _, c := range source.Notebook.Cells {
+			if source.Carried && strings.HasPrefix(c.Source, "// CHECK ") {
+				c.SetOutputs(0, nil) // its verdict on the starter would give the exercise away
+			}
+		}
 	}
 	return nil
 }

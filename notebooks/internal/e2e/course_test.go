@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"queenslab/notebooks/internal/ipynb"
 	. "queenslab/notebooks/internal/labtest"
 	"queenslab/notebooks/internal/marking/master"
 )
@@ -43,6 +44,18 @@ func TestQuotedFiguresAgreeWithTheirCells(t *testing.T) {
 	}
 	if quoted < 40 {
 		t.Errorf("found only %d figures", quoted)
+	}
+}
+
+func isCheck(c *ipynb.Cell) bool { return strings.HasPrefix(c.Source, "// CHECK ") }
+
+func TestALessonsChecksAreFoldedAndGiveNothingAway(t *testing.T) {
+	for _, path := range Lessons(t) {
+		for i, c := range Parse(t, Read(t, path)).Cells {
+			if isFolded, _ := c.Folded(); isCheck(c) && (!isFolded || len(c.Outputs) > 0) {
+				t.Errorf("%s, cell %d: want it folded, with no output", path, i+1)
+			}
+		}
 	}
 }
 

@@ -34,6 +34,7 @@ func TestDrillsOnAPhone(t *testing.T) {
 		Contains(t, evaluate[string](t, r.Browser, card+".innerText"), told)
 		r.Await(card + ".querySelector('.queenslab-player').offsetHeight > 200")
 		r.Screenshot(fmt.Sprint("answered-", i))
+		r.want(labelled(card, "Next drill") + ".getBoundingClientRect().top - " + card + ".querySelector('[role=status]').getBoundingClientRect().bottom < 200")
 		if told != "✓ Right" {
 			named++
 		}

@@ -62,7 +62,10 @@ func wantStoredText(t *testing.T, u *User, engine string, lessons ...string) {
 	for _, path := range lessons {
 		stored, executed := Parse(t, Read(t, path)), Parse(t, u.Read(filepath.Base(path)))
 		for i, cell := range stored.Cells {
-			if got, want := Text(executed.Cells[i].Outputs...), Text(cell.Outputs...); got != want && !cell.HasTag("skip-execution") {
+			got, want := Text(executed.Cells[i].Outputs...), Text(cell.Outputs...)
+			if isCheck(cell) {
+				Contains(t, got, ": 0/1") // it has no stored output, and its exercise is not done
+			} else if got != want && !cell.HasTag("skip-execution") {
 				t.Errorf("%s, cell %d: %s shows\n%s\nand not\n%s", path, i+1, engine, got, want)
 			}
 		}

@@ -175,7 +175,7 @@ func TestLiveHomeworkGetsTheMarksThatItShows(t *testing.T) {
 	changed := pageCell{r, each(".code.editable") + `.find(c => c.innerText.includes('func RandomGenotype'))`}
 	changed.write("func RandomGenotype(n int) queens.Board { return nil } // " + strings.Repeat("long ", 40) + strings.Repeat("x", 150) + "END")
 	paper := r.printed("changed")
-	Contains(t, paper, strings.Repeat("long", 40)+strings.Repeat("x", 150)+"END", "Thetotalisnotknown", "Codeabovehaschanged")
+	Contains(t, paper, strings.Repeat("long", 40)+strings.Repeat("x", 150)+"END", "Thetotalisnotknown", "Thisoutputmaybeoutofdate")
 	wantAbsent(t, paper, "37/37")
 
 	// On another computer, the file brings it all back.

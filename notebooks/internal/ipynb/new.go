@@ -49,6 +49,11 @@ func NewCell(kind, id, source string, tags []string) *Cell {
 	return c
 }
 
+// SetSource replaces the cell's text.
+func (c *Cell) SetSource(source string) {
+	c.Source, c.fields["source"] = source, encode(Text(source), "")
+}
+
 // Copy returns a cell with other text. It keeps only the tags, the folds, and the attachments that this text shows.
 func (c *Cell) Copy(id, source string) *Cell {
 	fresh := NewCell(c.Type, id, source, c.Tags)

@@ -20,6 +20,8 @@ type Plan struct {
 	HandIns   []int             `json:"handIns"`   // the cells that mark the work; none unless it is a worksheet
 	Files     map[string][]byte `json:"files"`     // the notebook's data files, by name
 	Prompt    bool              `json:"prompt"`    // its cells are inputs to the prompt
+	Platform  string            `json:"platform"`  // changes with the runtime and the data files, on which any output may depend
+	Edition   string            `json:"edition"`   // changes with anything on which the marks may depend
 	Runtime   string            `json:"runtime"`   // the file beside the page, unless the page holds it
 }
 

@@ -34,7 +34,11 @@ func (p *page) renderCell(index int) string {
 	}
 	if c.Type == "code" {
 		class = "code"
-		input = fold(foldInput, "Code", input)
+		label := "Code"
+		if strings.HasPrefix(c.Source, "// CHECK ") {
+			label = "The check’s code"
+		}
+		input = fold(foldInput, label, input)
 		output = fold(foldOutput, "Output", within("outputs", p.renderOutputs(c.Outputs)))
 	} else {
 		input = fold(foldInput, "Text", input)

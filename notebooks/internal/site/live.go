@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -14,12 +15,14 @@ import (
 
 // MakeLive has the pages run their cells, on a [live.Runtime]. A page that is alone holds it.
 func (s *Site) MakeLive(runtime []byte) {
-	s.runtime = runtime
+	s.runtime, s.runtimeHash = runtime, shortHash(runtime)
 	if len(s.Pages) > 1 {
 		// Named by its content, so that no cache gives an old one to a new page.
-		s.runtimeName = fmt.Sprintf("go-%.6x.js", sha256.Sum256(runtime))
+		s.runtimeName = "go-" + s.runtimeHash + ".js"
 	}
 }
+
+func shortHash(data []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(data)) }
 
 // runtimeFiles returns the file that the pages share, if they do.
 func (s *Site) runtimeFiles() []File {
@@ -45,6 +48,15 @@ func (p *page) survey(ctx context.Context, positions []int) {
 	plan.Prompt = p.source.Prompt
 	plan.Files = p.source.Files
 	plan.Runtime = p.site.runtimeName
+	platform, _ := json.Marshal([]any{p.site.runtimeHash, plan.Files})
+	plan.Platform = shortHash(platform)
+	edition := append([]byte(plan.Platform), p.shared.Metadata(mark.MetadataKey)...)
+	for _, c := range p.shared.Cells {
+		if c.Type == "code" {
+			edition = fmt.Appendf(edition, "%q%q", c.ID, c.Source)
+		}
+	}
+	plan.Edition = shortHash(edition)
 	p.plan = &plan
 	for i, position := range positions {
 		p.position = position
@@ -66,6 +78,20 @@ func (p *page) Exercises() []mark.Question {
 		return nil // the page itself says so
 	}
 	return sheet.Blank("").Questions
+}
+
+// Edition lets the index tell whether its ticks were earned on this version of a live page.
+func (p *page) Edition() string { return p.plan.Edition }
+
+// WithoutScripts says what the reader loses if the page's scripts are blocked.
+func (p *page) WithoutScripts() string {
+	switch {
+	case p.plan != nil:
+		return "its cells cannot be edited or run, and any work that you did here is not shown"
+	case bytes.Contains([]byte(p.body), []byte("<queenslab-")):
+		return "its questions take no answers and its players do not move"
+	}
+	return ""
 }
 
 // liveEnding returns what a live page has at the end of its body, where it holds up nothing.

@@ -58,6 +58,7 @@ type Site struct {
 	byPath      map[string]*page
 	runtime     []byte // nil unless the pages are live
 	runtimeName string // empty if the one page holds it
+	runtimeHash string
 }
 
 // A File is a finished page.

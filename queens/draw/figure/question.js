@@ -61,7 +61,19 @@ if (!customElements.get('queenslab-question')) {
   const whenParsed = start => document.readyState === 'loading' ? addEventListener('DOMContentLoaded', start) : start();
 
   customElements.define('queenslab-question', class extends HTMLElement {
+    /** A page that remembers an answer gives it back in this attribute, and removes that to ask again. */
+    static observedAttributes = ['data-answer'];
+    /** @type {((answer: string) => void) | undefined} */
+    #settle;
+    /** @type {(() => void) | undefined} */
+    #askAgain;
+
     connectedCallback() { whenParsed(() => this.#ask()); }
+
+    attributeChangedCallback() {
+      if (this.dataset.answer !== undefined) this.#settle?.(this.dataset.answer);
+      else this.#askAgain?.();
+    }
 
     #ask() {
       const fold = this.querySelector('details'), summary = fold?.querySelector('summary');
@@ -79,10 +91,15 @@ if (!customElements.get('queenslab-question')) {
           verdict.textContent = 'Type just the values, with a space between them.';
           return;
         }
-        verdict.textContent = this.#judge(question, answer.trim());
+        this.#settle?.(answer.trim());
+        verdict.focus({preventScroll: true});
+        const {right, mistake} = this.#judge(question, answer.trim());
+        this.dispatchEvent(new CustomEvent('queenslab-answer', {bubbles: true, detail: {answer: answer.trim(), right, mistake}}));
+      };
+      this.#settle = answer => {
+        verdict.textContent = this.#judge(question, answer).sentence;
         row.remove();
         fold.open = true;
-        verdict.focus({preventScroll: true});
       };
       row.append(...question.choices ? this.#buttons(question.choices, take) : this.#field(question, take));
       // Or Jupyter would take the keys for its own commands.
@@ -91,6 +108,12 @@ if (!customElements.get('queenslab-question')) {
       this.style.display = 'block';
       summary.style.display = 'none';
       fold.before(row, verdict);
+      this.#askAgain = () => {
+        verdict.textContent = '';
+        verdict.before(row);
+        fold.open = false;
+      };
+      if (this.dataset.answer !== undefined) this.#settle(this.dataset.answer);
     }
 
     /** @type {(choices: string[], take: (answer: string) => void) => HTMLElement[]} */
@@ -115,15 +138,14 @@ if (!customElements.get('queenslab-question')) {
       return [field, ...this.#buttons(['Check'], submit)];
     };
 
-    /** @type {(question: Question, answer: string) => string} */
+    /** @type {(question: Question, answer: string) => {right: boolean, mistake?: string, sentence: string}} */
     #judge = (question, answer) => {
       const right = question.choices ? answer === question.truth : same(answer, question.truth);
       const mistake = right ? undefined : question.mistakes?.find(known => same(answer, known.answer));
-      this.dispatchEvent(new CustomEvent('queenslab-answer', {bubbles: true, detail: {right, mistake: mistake?.name}}));
-      if (right) return '✓ Right. It is:';
-      if (question.estimate) return `You said ${answer}. The answer is:`;
+      if (right) return {right, sentence: '✓ Right. It is:'};
+      if (question.estimate) return {right, sentence: `You said ${answer}. The answer is:`};
       const reason = mistake?.sentence ?? (question.choices ? '' : firstDifference(answer, question.truth));
-      return `✗ You said ${answer}. ${reason ? reason + ' ' : ''}The answer is:`;
+      return {right, mistake: mistake?.name, sentence: `✗ You said ${answer}. ${reason ? reason + ' ' : ''}The answer is:`};
     };
   });
 
@@ -148,7 +170,7 @@ if (!customElements.get('queenslab-question')) {
     #progress = {};
     /** @type {HTMLElement[]} */
     #unasked = [];
-    #next = styled('button', control + 'cursor:pointer;margin:6px 0', 'Next drill');
+    #next = styled('button', control + 'cursor:pointer;margin:6px 0;scroll-margin:1rem', 'Next drill');
     #standings = styled('details', 'margin:6px 0');
 
     connectedCallback() { whenParsed(() => this.#start()); }
@@ -199,8 +221,11 @@ if (!customElements.get('queenslab-question')) {
         localStorage.setItem(progressKey, JSON.stringify(this.#progress));
       } catch { // as above
       }
+      // It goes straight below the answer, since the steps that follow can fill a phone's screen.
+      /** @type {Element} */ (target).querySelector('details > summary + *')?.after(this.#next);
       if (this.#unasked.length > 0) this.#next.style.display = '';
       else this.#next.replaceWith(styled('p', '', 'That was the last drill here.'));
+      this.#next.scrollIntoView({block: 'nearest'});
       this.#showStandings();
     }
 

@@ -1,4 +1,4 @@
-// Starts a page afresh. The work is put aside in the browser, so that it can be brought back even after a reload.
+// Starts a page afresh, or from a file. The work is put aside in the browser, so that it can be brought back even after a reload.
 
 class Afresh {
   /** @type {Work | undefined} Only while storage has no room for it. */
@@ -26,17 +26,45 @@ class Afresh {
   #start() {
     if (!this.sheet.hasWork) { // what is aside is worth more than some outputs
       this.#show(new Map(), this.sheet.folder.original);
+      this.#forgetResults();
       return notify('afresh', 'The page is as it was published.');
     }
-    if (this.#aside && !confirm('This puts your present work aside, in the place of the earlier work that is there. Go on?')) return;
+    if (!this.#mayPutAside()) return;
     this.#exchange(new Map(), this.sheet.folder.original);
+    this.#forgetResults();
     notify('afresh', 'The page is as it was published, and your work is put aside. ', button('Undo', () => this.#undo()));
+  }
+
+  #mayPutAside() {
+    return !this.#aside || confirm('This puts your present work aside, in the place of the earlier work that is there. Go on?');
+  }
+
+  #forgetResults() {
+    keepProgress(undefined);
+    this.sheet.answers.clear(this.sheet.cells);
+  }
+
+  /**
+   * Shows the work from a file, unless the reader declines, and offers a way back.
+   * @param {Work} work
+   * @param {string} name the file's
+   */
+  open(work, name) {
+    const {hasWork, folder} = this.sheet;
+    if (hasWork && !this.#mayPutAside()) return false;
+    if (hasWork) this.#exchange(work, folder.entries);
+    else this.#show(work, folder.entries);
+    notify('file');
+    notify('afresh', `${name} is open. None of it has been run.${hasWork ? ' Your earlier work is put aside.' : ''} `,
+      button('Undo', () => hasWork ? this.#undo() : this.#start()));
+    return true;
   }
 
   #undo() {
     const work = this.#aside;
     if (!work) return notify('afresh', 'No earlier work is put aside.');
     this.#exchange(work, this.#files ?? this.sheet.folder.original);
+    void this.sheet.mark(); // for the index's ticks
     notify('afresh', 'Your earlier work is back.', this.#aside ? ' What you wrote since is put aside in its place, under More.' : '');
   }
 

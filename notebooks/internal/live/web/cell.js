@@ -1,6 +1,6 @@
 // One cell: the page's version of it, the reader's changes, and its controls.
 
-/** @typedef {{cell_type: string, id?: string, source: string | string[], metadata?: {tags?: string[], queenslab_question?: unknown}, outputs?: Output[], execution_count?: number | null}} StoredCell */
+/** @typedef {{cell_type: string, id?: string, source: string | string[], metadata?: {tags?: string[], queenslab_question?: unknown}, outputs?: Output[], execution_count?: number | null, attachments?: object}} StoredCell */
 
 /** The most text of a cell's outputs that is kept in the browser, in characters. */
 const keptOutput = 8000;
@@ -15,8 +15,14 @@ class Cell {
   editor;
   /** @type {Editor | undefined} The one that shows where this cell last failed. */
   faulty;
-  /** @type {number | undefined} The hash of the cells that the outputs may depend on, when they were made. */
+  /** @type {number | undefined} The hash of all that the outputs may depend on, when they were made, if that is known. */
   ranContext;
+  /** @type {string | undefined} Names the run that gave the outputs. */
+  runID;
+  /** @type {object | undefined} The pictures that were pasted into it in Jupyter. */
+  attachments;
+  /** The hash of all that a run would depend on now. */
+  context = 0;
   /** @type {number | undefined} The same, for the page's own outputs. */
   #publishedContext;
   #source = '';
@@ -74,7 +80,9 @@ class Cell {
       button('+ Code', () => sheet.add(this, 'code')), button('+ Text', () => sheet.add(this, 'markdown')),
       ours && button('Remove', () => sheet.setRemoved(this, true)),
     ].filter(control => !!control));
-    editor.element.after(this.#controls, this.#remark);
+    // Code that is folded can be run without being opened.
+    const fold = editor.element.parentElement?.matches('.fold:not(:has(.outputs))') && this.runs ? editor.element.parentElement : undefined;
+    (fold ?? editor.element).after(this.#controls, this.#remark);
     if (!this.stored) this.#gone.append(button('Delete for good', () => sheet.discard(this)));
     element.append(this.#gone);
     editor.area.setAttribute('aria-describedby', keysHint.id);
@@ -104,6 +112,10 @@ class Cell {
   }
 
   get source() { return this.#source; }
+  /** Whether the outputs that show may be untrue because of a change elsewhere. */
+  get isBehind() { return this.context !== (this.outputs ? this.ranContext : this.#publishedContext); }
+  /** The outputs that are true of the work as it stands. */
+  get currentOutputs() { return this.stale || this.isBehind ? [] : this.outputs?.list ?? this.stored?.outputs ?? []; }
   get isEdited() { return this.#source !== this.original; }
 
   #undoChanges() {
@@ -156,9 +168,9 @@ class Cell {
    * @param {number} context the hash of the cells that it may depend on
    */
   refresh(number, context) {
-    this.ranContext ??= context;
+    this.context = context;
     this.#publishedContext ??= context;
-    this.element.classList.toggle('behind', context !== (this.outputs ? this.ranContext : this.#publishedContext));
+    this.element.classList.toggle('behind', this.isBehind);
     if (this.editor && this.#name.textContent !== `cell ${number}`) { // this runs for every cell at every key
       this.#name.textContent = `cell ${number}`;
       this.#controls.ariaLabel = `Cell ${number}`;
@@ -177,11 +189,25 @@ class Cell {
     const {type, base, count, removed, stale} = this;
     if (!this.isEdited && !count && !removed) return undefined;
     let outputs = this.outputs ? asText(this.outputs.list) : null;
-    if (outputs && !this.isEdited && !stale && wholeText(outputs) === wholeText(this.stored?.outputs)) outputs = null; // those have the pictures
+    const isAsPublished = !this.isEdited && !stale && this.ranContext === this.#publishedContext;
+    if (outputs?.length && isAsPublished && wholeText(outputs) === wholeText(this.stored?.outputs)) outputs = null; // those have the pictures
     if (outputs && wholeText(outputs).length > keptOutput) {
       outputs = [{output_type: 'stream', name: 'stdout', text: `${wholeText(outputs).slice(0, keptOutput)}\n… Run the cell again to see the rest.`}];
     }
-    return {type, source: this.isEdited ? this.#source : null, base: this.isEdited ? base : this.original, after, count, removed, outputs, stale, context: this.ranContext};
+    return {
+      type, source: this.isEdited ? this.#source : null, base: this.isEdited ? base : this.original, after, count, removed, outputs, stale,
+      context: this.ranContext, run: this.runID, attachments: this.attachments,
+    };
+  }
+
+  /** Puts the displays of the last run in the place of their text, if the browser still has them. */
+  async #restoreDisplays() {
+    const {outputs, runID, sheet} = this;
+    const whole = outputs && runID && await readDisplays(sheet.store.page, this.id, runID);
+    if (!whole || this.outputs !== outputs) return;
+    this.showOutputs(new Outputs(whole));
+    offerPictures(this);
+    sheet.answers.show(this);
   }
 
   /** @param {Omit<Kept, 'notebook'> | undefined} kept undefined for the page's version */
@@ -199,13 +225,16 @@ class Cell {
       this.#source = answer ? this.question + answer : this.original ?? '';
       this.base = this.original;
     }
-    this.ranContext = kept?.outputs ? kept.context : undefined;
-    this.stale = !!kept && (kept.stale || corrected && !this.isEdited && !!kept.outputs);
+    this.ranContext = kept?.context;
+    this.runID = kept?.run;
+    this.attachments = kept?.attachments;
+    this.stale = !!kept && (kept.stale || (kept.outputs ? corrected && !this.isEdited : this.isEdited));
     /** The source that gave the outputs, if it is known. */
     this.ranSource = this.stale ? undefined : this.#source;
     if (!this.editor && (this.isEdited || this.removed)) this.#makeEditable();
     if (this.editor) this.editor.text = this.#shown(this.#source);
     this.showOutputs(kept?.outputs ? new Outputs(kept.outputs) : undefined);
+    void this.#restoreDisplays();
     if (reworded) {
       this.remark('The question has changed since you answered it. Your answer is kept.');
     } else if (corrected && this.isEdited) {
@@ -213,6 +242,8 @@ class Cell {
         make('details', {}, make('summary', {}, 'The new version, which Reset would bring'), make('pre', {}, this.original ?? '')));
     } else if (hasLeft) {
       this.remark('This cell is no longer in the page. It is kept, since you edited it.');
+    } else if (this.attachments) {
+      this.remark('The pictures that you pasted here are not shown, but are kept, and are in the notebook that you download.');
     } else {
       this.remark();
     }
@@ -220,12 +251,13 @@ class Cell {
 
   /** @returns {StoredCell} */
   toNotebook() {
+    /** @type {StoredCell} */
     const cell = {metadata: {}, ...this.stored, cell_type: this.type, id: this.id, source: this.#source.split(/(?<=\n)/)};
+    if (this.attachments) cell.attachments = {...cell.attachments, ...this.attachments};
     // With its question known, an answer can be told from it even when the page has been corrected.
     if (this.question !== undefined) return {...cell, metadata: {...cell.metadata, queenslab_question: this.original}};
     if (this.type !== 'code') return cell;
-    const outdated = this.stale || this.element.matches('.hand-in.behind');
     // The marker reads the counts, so they are the reader's alone.
-    return {...cell, execution_count: this.count || null, outputs: outdated ? [] : this.outputs?.list ?? this.stored?.outputs ?? []};
+    return {...cell, execution_count: this.count || null, outputs: this.currentOutputs};
   }
 }

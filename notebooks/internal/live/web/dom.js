@@ -39,6 +39,8 @@ function hashOf(text, before = 0) {
   return sum;
 }
 
+function randomID() { return [...crypto.getRandomValues(new Uint32Array(2))].map(n => n.toString(36)).join(''); }
+
 /** @param {string} text */
 function fromBase64(text) {
   const letters = atob(text), bytes = new Uint8Array(letters.length);

@@ -48,9 +48,12 @@ class Outputs {
   list = [];
   element = make('div', {className: 'outputs'});
 
-  /** @param {Output[]} outputs of text */
+  /** @param {Output[]} outputs whose displays, if any, the reader's own run has made */
   constructor(outputs = []) {
-    for (const output of outputs) this.add(output);
+    for (const output of outputs) {
+      if (output.data) this.take({data: /** @type {Record<string, string>} */ (output.data)});
+      else this.add(output);
+    }
   }
 
   /** @param {Output} output a stream or an error */

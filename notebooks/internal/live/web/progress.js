@@ -1,39 +1,63 @@
 // Keeps which of a page's exercises are done, and shows that on the site's index.
-// The format is version 1: an entry `queenslab-progress:1:<page>` lists the names of those that are.
+
+/**
+ * Version 2 of the entry `queenslab-progress:2:<page>`. Version 1 had only the list of those that are done.
+ * @typedef {object} Marked
+ * @property {string[]} done
+ * @property {string[]} partly those that pass in the page, and also have hidden tests
+ * @property {string} [edition] of the page that was marked
+ * @property {number} [state] a hash of the work that was marked
+ * @property {boolean} current whether the work still has that hash
+ */
 
 /** @param {string} path of a page. Some hosts serve it both with and without its extension. */
 function pageAt(path) { return path.replace(/\.html$/, '').replaceAll(':', '%3A'); }
 
 /** @param {string} path */
-function progressKey(path) { return `queenslab-progress:1:${pageAt(path)}`; }
+function progressKey(path, version = 2) { return `queenslab-progress:${version}:${pageAt(path)}`; }
 
-/** @param {string[]} done */
-function keepProgress(done) {
+/** @param {Marked | undefined} marked */
+function keepProgress(marked) {
   try {
-    localStorage.setItem(progressKey(location.pathname), JSON.stringify(done));
+    localStorage.removeItem(progressKey(location.pathname, 1));
+    if (marked) localStorage.setItem(progressKey(location.pathname), JSON.stringify(marked));
+    else localStorage.removeItem(progressKey(location.pathname));
   } catch { // the store has told the reader that nothing is kept
   }
 }
 
 /**
  * @param {string} path
- * @returns {unknown[]}
+ * @returns {Marked}
  */
 function progressOf(path) {
-  try {
-    return [JSON.parse(localStorage.getItem(progressKey(path)) ?? '[]')].flat();
-  } catch {
-    return [];
-  }
+  const read = (/** @type {number} */ version) => {
+    try {
+      return JSON.parse(localStorage.getItem(progressKey(path, version)) ?? '');
+    } catch {
+      return undefined;
+    }
+  };
+  return {done: [read(1) ?? []].flat(), partly: [], current: false, ...read(2)};
+}
+
+/** @param {number} state a hash of the work as it now stands */
+function reviewProgress(state) {
+  const marked = progressOf(location.pathname), current = marked.state === state;
+  if (current !== marked.current) keepProgress({...marked, current});
+  return {...marked, current};
 }
 
 function showProgress() {
   for (const entry of document.querySelectorAll('.catalogue > li')) {
-    const done = progressOf(entry.querySelector('a')?.pathname ?? '');
+    const {done, partly, edition, current} = progressOf(entry.querySelector('a')?.pathname ?? '');
+    const isTrue = current && edition === entry.querySelector('.exercises')?.getAttribute('data-edition');
     for (const exercise of entry.querySelectorAll('[data-exercise]')) {
-      const isDone = done.includes(exercise.getAttribute('data-exercise'));
-      exercise.classList.toggle('done', isDone);
-      exercise.children[0].textContent = isDone ? '✓ ' : '';
+      const name = exercise.getAttribute('data-exercise') ?? '', passed = done.includes(name) || partly.includes(name);
+      const doubt = !passed ? '' : !isTrue ? 'passed before a change: ' : partly.includes(name) ? 'passed before hidden tests: ' : '';
+      exercise.classList.toggle('done', passed && !doubt);
+      exercise.classList.toggle('unsure', !!doubt);
+      exercise.children[0].textContent = doubt || (passed ? '✓ ' : '');
     }
   }
 }

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{stream?: string, text?: string, data?: Record<string, string>, id?: string, update?: boolean}} OutputEvent
- * @typedef {{error?: string, cell?: number, line?: number, text?: string, choices?: string[], done?: string[]}} Reply
+ * @typedef {{error?: string, cell?: number, line?: number, text?: string, choices?: string[], done?: string[], partly?: string[]}} Reply
  * @typedef {Reply & {n?: number, event?: OutputEvent, asks?: boolean, ready?: boolean, died?: string}} Message
  */
 

@@ -1,8 +1,8 @@
 // The page's cells as a whole: their order, the queue of those to run, and the running total.
 
 /**
- * @typedef {{locked?: Record<number, string>, questions?: Record<number, string>, handIns?: number[], files?: Record<string, string>, prompt: boolean, runtime: string}} Plan
- * @typedef {{cells: StoredCell[], metadata?: {queenslab?: unknown}, nbformat_minor?: number}} Notebook
+ * @typedef {{locked?: Record<number, string>, questions?: Record<number, string>, handIns?: number[], files?: Record<string, string>, prompt: boolean, platform: string, edition: string, runtime: string}} Plan
+ * @typedef {{cells: StoredCell[], metadata?: {queenslab?: {title?: string}, queenslab_page?: Provenance}, nbformat_minor?: number}} Notebook
  */
 
 const keysHint = make('p', {id: 'queenslab-keys', className: 'keys'},
@@ -30,6 +30,8 @@ class Sheet {
   /** @type {AbortController | undefined} */
   #marking;
   #isWarm = false;
+  /** A hash of all that the marks depend on. */
+  #markedState = 0;
   #announcer = make('div', {className: 'unseen', role: 'status'});
   #progress = make('span', {className: 'progress', role: 'status'});
   #runAll = button('Run all', () => this.#running ? this.stop() : this.run(this.present.filter(cell => cell.runs), true), 'run');
@@ -46,6 +48,7 @@ class Sheet {
     this.plan = plan;
     this.notebook = notebook;
     this.store = store;
+    this.answers = new Answers(store);
     this.isMarked = !!plan.handIns;
     this.folder = new Folder(plan.files ?? {});
     this.runtime = new Runtime(plan.runtime, this.folder, stage => this.#progress.replaceChildren(...stage ? [make('progress', {ariaHidden: 'true'}), stage] : []));
@@ -56,6 +59,10 @@ class Sheet {
     this.#total.ariaLive = 'polite';
     this.toolbar = make('div', {className: 'toolbar', role: 'region', ariaLabel: 'The whole notebook'}, this.#runAll, this.#total, this.#progress, this.#announcer);
     this.#refresh();
+    addEventListener('queenslab-answer', event => {
+      const question = /** @type {HTMLElement} */ (event.target), cell = this.cells.find(({element}) => element.contains(question));
+      if (cell) this.answers.keep(cell, question, /** @type {CustomEvent} */ (event).detail.answer);
+    });
     store.watch((id, kept) => {
       if (this.#running?.cell.id !== id || kept?.source !== this.#running.cell.source) this.restore(new Map([[id, kept]]));
     });
@@ -73,14 +80,15 @@ class Sheet {
   get total() { return this.#total.dataset.state === 'current' ? this.#total.textContent : undefined; }
 
   #refresh() {
-    // An output depends on the code above it, and that of %handin on everything.
-    const whole = this.present.reduce((sum, cell) => hashOf(cell.source + '\0', sum), 0);
-    let number = 0, above = 0;
+    const present = this.present, dependencies = new Dependencies(present.filter(cell => cell.type === 'code'), this.plan);
+    const markedState = dependencies.ofMarks(), withText = present.reduce((sum, cell) => hashOf(cell.source + '\0', sum), markedState);
+    let number = 0;
     for (const cell of this.cells) {
       if (!cell.removed) number++;
-      cell.refresh(number, cell.handsIn ? whole : above);
-      if (!cell.removed && cell.type === 'code') above = hashOf(cell.source, above);
+      cell.refresh(number, cell.handsIn ? withText : dependencies.of(cell));
     }
+    if (markedState !== this.#markedState) this.#outdateTotal();
+    this.#markedState = markedState;
     this.onchange();
   }
 
@@ -96,7 +104,7 @@ class Sheet {
   changed(cell) {
     this.#refresh();
     this.save(cell);
-    if (cell.type === 'code') this.#outdateTotal();
+    this.#reviewProgress();
   }
 
   /** @param {Work} work which takes the place of all the reader's */
@@ -124,7 +132,21 @@ class Sheet {
     };
     for (const id of work.keys()) place(id);
     this.#refresh();
-    this.#outdateTotal();
+    this.#reviewProgress();
+    for (const cell of this.cells) this.answers.show(cell);
+  }
+
+  /** Tells the index whether its ticks still hold, and dims any here that marking has refused, as after an edit to a check. */
+  #reviewProgress() {
+    const {current, done, partly} = reviewProgress(this.#markedState);
+    const questionOf = (/** @type {Cell} */ cell) => /^\/\/ CHECK (\S+)/.exec(cell.original ?? '')?.[1];
+    const passes = (/** @type {Cell} */ cell) => wholeText(cell.currentOutputs).includes('Every check passed');
+    for (const cell of this.cells) {
+      const question = questionOf(cell);
+      const isRefused = current && !!question && ![...done, ...partly].includes(question) &&
+        this.cells.every(other => questionOf(other) !== question || passes(other));
+      cell.element.classList.toggle('refused', isRefused);
+    }
   }
 
   /**
@@ -153,7 +175,7 @@ class Sheet {
    * @param {string} type
    */
   add(above, type) {
-    const cell = this.#insert(above, [...crypto.getRandomValues(new Uint32Array(2))].map(n => n.toString(36)).join(''), type);
+    const cell = this.#insert(above, randomID(), type);
     this.save(this.cells[this.cells.indexOf(cell) + 1]);
     this.changed(cell);
     cell.editor?.area.focus();
@@ -180,6 +202,7 @@ class Sheet {
     this.store.write(cell.id, undefined);
     this.save(this.cells[at]);
     this.#refresh();
+    this.#reviewProgress();
     this.cells.slice(0, at).findLast(other => other.editor && !other.removed)?.editor?.area.focus({preventScroll: true});
   }
 
@@ -299,10 +322,13 @@ class Sheet {
     cell.showOutputs(outputs);
     if (!cell.stored) cell.base = null; // one that has left the page is now the reader's own
     cell.ranSource = cell.source;
-    cell.ranContext = undefined;
+    cell.runID = undefined;
     cell.stale = false;
     cell.count = 1 + Math.max(...this.cells.map(other => other.count));
     cell.faulty?.markFault(0);
+    this.answers.forget(cell);
+    this.#refresh(); // having run last, it may now count in the place of another cell
+    cell.ranContext = cell.context;
     this.changed(cell);
     this.runtime.listener = ({event, asks}) => asks ? line.ask() : event && outputs.take(event);
     const present = this.present, reply = await this.runtime.ask({op: 'run', ...this.#state(cell)}, signal);
@@ -320,6 +346,7 @@ class Sheet {
     }
     await outputs.finish(this.runtime);
     offerPictures(cell);
+    if (cell.outputs === outputs) cell.runID = await keepDisplays(this.store.page, cell.id, outputs.list);
     cell.element.style.minHeight = '';
     const outcome = signal.aborted ? 'Stopped' : reply.error ? 'Failed' : 'Done';
     if (cell.outputs === outputs) cell.status(`${outcome} ${signal.aborted ? 'after' : 'in'} ${seconds().toFixed(2)} s`, reply.error ? 'failed' : 'done');
@@ -345,7 +372,8 @@ class Sheet {
     if (marking.signal.aborted) return;
     this.#total.textContent = reply.error ? 'Total unknown' : `Total: ${reply.text}`;
     this.#total.title = reply.error ?? 'What the checks give the worksheet as it now stands';
-    if (!reply.error) keepProgress(reply.done ?? []);
+    if (!reply.error) keepProgress({done: reply.done ?? [], partly: reply.partly ?? [], edition: this.plan.edition, state: this.#markedState, current: true});
+    this.#reviewProgress();
     this.#total.dataset.state = 'current';
   }
 }

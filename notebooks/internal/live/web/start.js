@@ -13,7 +13,8 @@ function addToolbar() {
   // It accepts any file, since iOS greys out all of them when asked for a kind that it does not know.
   const picker = make('input', {type: 'file', hidden: true, onchange: async () => {
     const file = picker.files?.[0];
-    if (file && await openNotebook(sheet, file)) savedStatus.record(file.lastModified);
+    const work = file && await readNotebook(sheet, file);
+    if (work && afresh.open(work, file.name)) savedStatus.record(file.lastModified);
     picker.value = '';
   }});
   const menu = make('div', {className: 'more'},

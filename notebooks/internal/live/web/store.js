@@ -13,6 +13,8 @@
  * @property {Output[] | null} outputs as text; null while they are the page's
  * @property {boolean} stale the source has changed since those outputs
  * @property {number} [context] a hash of the cells that those outputs may depend on, as they then stood
+ * @property {string} [run] names the run that gave those outputs, whose displays may be in displays.js
+ * @property {object} [attachments] the pictures that were pasted into it, as a notebook stores them
  */
 
 /** @typedef {Map<string, Omit<Kept, 'notebook'> | undefined>} Work by cell; undefined for the page's version */
@@ -79,7 +81,7 @@ class Store {
 
   /**
    * A note is about the page as a whole. Its key is `queenslab-<topic>:1:<page>`.
-   * @param {'aside' | 'saved'} topic
+   * @param {'aside' | 'saved' | 'answers'} topic
    * @returns {any} undefined if there is none
    */
   readNote(topic) {
@@ -92,7 +94,7 @@ class Store {
 
   /**
    * Reports whether the note could be kept.
-   * @param {'aside' | 'saved'} topic
+   * @param {'aside' | 'saved' | 'answers'} topic
    * @param {unknown} note undefined to remove it
    */
   writeNote(topic, note) {

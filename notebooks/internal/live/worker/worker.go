@@ -45,7 +45,8 @@ type message struct {
 	Line    int      `json:"line,omitempty"`
 	Text    string   `json:"text,omitempty"`
 	Choices []string `json:"choices,omitempty"`
-	Done    []string `json:"done,omitempty"` // the questions whose checks all pass
+	Done    []string `json:"done,omitempty"`   // the questions whose checks all pass
+	Partly  []string `json:"partly,omitempty"` // those that pass here, and also have hidden tests
 }
 
 // A cellVersion holds all on which the reading of a cell depends. Its name comes from its index.
@@ -150,18 +151,38 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 		if err != nil {
 			return message{Error: err.Error()}
 		}
-		reply := message{Text: fmt.Sprintf("%v/%v", result.Total(), result.OutOf())}
-		if !result.Certain() {
-			reply.Text += " (not certain)"
-		}
-		for _, q := range result.Questions {
-			if q.Passed() {
-				reply.Done = append(reply.Done, q.Name)
-			}
-		}
-		return reply
+		return total(result, r.Sheet)
 	}
 	return w.run(ctx, r)
+}
+
+// total words a result, and says where hidden tests may make the teacher's differ.
+func total(result mark.Result, sheet string) message {
+	hidden := map[string]bool{}
+	if assignment, err := mark.ReadMetadata(sheet); err == nil { // marking has refused one that cannot be read
+		for _, c := range assignment.Checks {
+			if c.HiddenTestsCut {
+				hidden[c.Name] = true
+			}
+		}
+	}
+	reply := message{Text: fmt.Sprintf("%v/%v", result.Total(), result.OutOf())}
+	if !result.Certain() {
+		reply.Text += " (not certain)"
+	}
+	if len(hidden) > 0 {
+		reply.Text += " before hidden tests"
+	}
+	for _, q := range result.Questions {
+		switch {
+		case !q.Passed():
+		case !hidden[q.Name]:
+			reply.Done = append(reply.Done, q.Name)
+		case q.Marks > 0:
+			reply.Partly = append(reply.Partly, q.Name)
+		}
+	}
+	return reply
 }
 
 func (w *Worker) mark(ctx context.Context, r request) (result mark.Result, summary string, err error) {

@@ -15,6 +15,7 @@ type page struct {
 	messages chan string
 	cells    []mark.Cell
 	runs     int
+	isPrompt bool
 }
 
 func newPage(sources ...string) *page {
@@ -34,7 +35,7 @@ func (p *page) want(t *testing.T, at int, want string) {
 	t.Helper()
 	p.runs++
 	p.cells[at].Count = p.runs
-	text, _ := json.Marshal(request{N: p.runs, Op: "run", Cells: p.cells, At: at})
+	text, _ := json.Marshal(request{N: p.runs, Op: "run", Cells: p.cells, At: at, Prompt: p.isPrompt})
 	p.worker.Take(string(text))
 	got := ""
 	for m := (message{}); m.N == 0; got += m.Error {
@@ -64,4 +65,24 @@ func TestValuesLastAndErrorsFollowACellThatMoves(t *testing.T) {
 	p.cells = append([]mark.Cell{{ID: "new", Type: "markdown"}}, p.cells...)
 	p.want(t, 3, "42\n")
 	p.want(t, 4, "cell 2:1: panic")
+}
+
+func TestThePlaygroundTakesACellFromALesson(t *testing.T) {
+	p := newPage("func twice(n int) int { return 2 * n }", "import \"fmt\"\n\nconst n = 21\n\n%%\nx := twice(n)\nfmt.Println(x)", "%%\nfmt.Println(y)")
+	p.isPrompt = true
+	p.want(t, 0, "")
+	p.want(t, 1, "42\n")
+	p.want(t, 2, "cell 3:2:13: undefined: y")
+}
+
+func TestATotalSaysThatItLeavesOutHiddenTests(t *testing.T) {
+	result := mark.Result{Questions: []mark.Question{
+		{Name: "open", Marks: 1, OutOf: 1, Shares: []float64{1}},
+		{Name: "mixed", Marks: 1, OutOf: 1, Shares: []float64{1}},
+		{Name: "secret", OutOf: 1, HiddenMarks: 1},
+	}}
+	reply := total(result, `{"format": 2, "checks": [{"name": "open"}, {"name": "mixed", "hidden": true}, {"name": "secret", "hidden": true}]}`)
+	if got, want := fmt.Sprint(reply.Text, reply.Done, reply.Partly), "2/3 before hidden tests[open] [mixed]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -34,12 +34,13 @@ func (m *Master) handout(forPage bool) *ipynb.Notebook {
 	var cells []*ipynb.Cell
 	checks := m.public.Checks
 	for i, c := range m.worksheet {
-		if h, _ := readHeader(c); h.name != "" && c.IsCode() {
-			c.Source = withRules(c.Source, checks[0])
-			checks = checks[1:]
-		}
 		if !c.IsCode() {
 			c.Source = strings.ReplaceAll(c.Source, revealMarker, m.solutionAbove(i))
+		}
+		copied := m.notebook.Cells[i].Copy(c.ID, c.Source)
+		if h, _ := readHeader(c); h.name != "" && c.IsCode() {
+			copied.SetSource(withRules(c.Source, checks[0])) // after the copy, so that a folded check stays folded
+			checks = checks[1:]
 		}
 		if isRemoved(c) {
 			if forPage {
@@ -51,7 +52,7 @@ func (m *Master) handout(forPage bool) *ipynb.Notebook {
 		}
 		isAllHidden := strings.TrimSpace(c.Source) == "" && strings.TrimSpace(m.full[i].Source) != ""
 		if !isAllHidden {
-			cells = append(cells, m.notebook.Cells[i].Copy(c.ID, c.Source))
+			cells = append(cells, copied)
 		}
 	}
 	if !slices.ContainsFunc(m.worksheet, mark.Cell.HandsIn) {
