@@ -53,8 +53,22 @@ func Steps(n int) iter.Seq[Step] { return StepsContext(context.Background(), n) 
 // StepsContext is [Steps], ending early when ctx is cancelled.
 func StepsContext(ctx context.Context, n int) iter.Seq[Step] {
 	checkSize("Steps", n, maxBacktrack)
+	return CompletionStepsContext(ctx, make(Board, n))
+}
+
+// CompletionSteps is [Steps] from a partial board, whose queens stay where they
+// are. It yields nothing if two of those attack each other.
+func CompletionSteps(partial Board) iter.Seq[Step] {
+	return CompletionStepsContext(context.Background(), partial)
+}
+
+// CompletionStepsContext is [CompletionSteps], ending early when ctx is cancelled.
+func CompletionStepsContext(ctx context.Context, partial Board) iter.Seq[Step] {
+	checkSize("CompletionSteps", len(partial), maxBacktrack)
+	partial.checkRows("CompletionSteps", 0)
+	partial = slices.Clone(partial)
 	return func(yield func(Step) bool) {
-		board := make(Board, n)
+		board, n := slices.Clone(partial), len(partial)
 		tell := func(step Step) bool {
 			step.Board = slices.Clone(board)
 			return ctx.Err() == nil && yield(step)
@@ -64,9 +78,12 @@ func StepsContext(ctx context.Context, n int) iter.Seq[Step] {
 			if c == n {
 				return tell(Step{Kind: Solved})
 			}
+			if partial[c] != 0 {
+				return fill(c + 1)
+			}
 			for row := 1; row <= n; row++ {
 				square := Square{c + 1, row}
-				try := Step{Kind: Tried, Square: square, Attacker: attacker(board[:c], square)}
+				try := Step{Kind: Tried, Square: square, Attacker: attacker(board, square)}
 				if !tell(try) {
 					return false
 				}
@@ -84,14 +101,16 @@ func StepsContext(ctx context.Context, n int) iter.Seq[Step] {
 			}
 			return true
 		}
-		fill(0)
+		if partial.CountAttacks() == 0 {
+			fill(0)
+		}
 	}
 }
 
-// attacker returns the leftmost placed queen that attacks a square, if any.
-func attacker(placed Board, square Square) Square {
-	for c, row := range placed {
-		if queen := (Square{c + 1, row}); queen.Attacks(square) {
+// attacker returns the leftmost queen that attacks a square, if any.
+func attacker(board Board, square Square) Square {
+	for c, row := range board {
+		if queen := (Square{c + 1, row}); row != 0 && queen.Attacks(square) {
 			return queen
 		}
 	}

@@ -326,3 +326,30 @@ func TestSignalsToTheCommand(t *testing.T) {
 		})
 	}
 }
+
+func TestSteppingOnKeys(t *testing.T) {
+	term := open(t)
+	term.run("func at(rows []int, i int) int { return rows[i] }")
+	term.prints("at([]int{4, 5}, 2)", "(:step runs it again, and shows the variables as they were)")
+	term.press(":step\r")
+	term.see("Step 3 of 3.")
+	term.see("rows = {4, 5}")
+	term.press(left + left)
+	term.see("The program starts.")
+	term.press("c")
+	term.see("A call of at begins.")
+	term.press("q")
+	term.number++
+	term.ready()
+	term.prints("at([]int{4, 5}, 1)", "\n5")
+}
+
+func TestCtrlCSaysWhereItStopped(t *testing.T) {
+	term := open(t)
+	term.run("func spin() {\rprintln(`spin` + `ning`)\rfor n := 0; ; n++ {}\r}")
+	term.press("spin()\r")
+	term.see("spinning")
+	term.press(ctrlC)
+	term.see("interrupted\n    input 1:")
+	term.see(", in spin: ")
+}

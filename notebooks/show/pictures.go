@@ -52,6 +52,17 @@ func PlayBacktracking(n int) { Display(draw.PlayBacktracking(n)) }
 // PlayAllBacktracking plays the search for every solution.
 func PlayAllBacktracking(n int) { Display(draw.PlayAllBacktracking(n)) }
 
+// PlayCompletion plays the search from a partial board.
+func PlayCompletion(partial queens.Board) { Display(draw.PlayCompletion(partial)) }
+
+// Grid shows any rectangular board.
+func Grid(rows, columns int, square func(row, column int) draw.Square, path ...draw.Place) {
+	Display(draw.Grid(rows, columns, square, path...))
+}
+
+// Play plays any pictures, one after another.
+func Play(pictures ...draw.Picture) { Display(draw.Play(pictures...)) }
+
 // PlayCrossfill plays the making of one child, a gene at a time.
 func PlayCrossfill(a, b queens.Board, cut int) { Display(draw.PlayCrossfill(a, b, cut)) }
 

@@ -29,6 +29,9 @@ func (r Report) HTML() string {
 			body.WriteString(f.picture.HTML())
 		}
 		fmt.Fprintf(&body, `<div style="max-width:60em;margin-top:6px"><b>Hint:</b> %s</div>`, html.EscapeString(f.hint))
+		if line := f.stepLine(); line != "" { // a live page adds a button to it
+			fmt.Fprintf(&body, `<div style="margin-top:6px">To watch that call, run this in a cell: <code class="queenslab-step" style="overflow-wrap:anywhere">%s</code></div>`, html.EscapeString(line))
+		}
 	}
 	return figure.Frame("", fmt.Sprintf(`<div style="border-left:4px solid %s;background:%s;padding:6px 12px">%s</div>`, colour, figure.Tint(colour, 0.08), &body), "")
 }

@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"strings"
 
+	"queenslab/queens/check/internal/gocall"
 	"queenslab/queens/draw"
 )
 
@@ -86,6 +87,16 @@ type finding struct {
 
 func (m mistake) shownBy(format string, args ...any) *finding {
 	return &finding{mistake: m, evidence: fmt.Sprintf(format, args...)}
+}
+
+const stepAdvice = "To watch that call, run this in a cell, or with :step at the prompt:"
+
+// stepLine returns the line that steps through the failing call, or "" if the finding shows none.
+func (f finding) stepLine() string {
+	if call := gocall.Leading(f.evidence); call != "" && f.cost > 0 {
+		return "%step " + call
+	}
+	return ""
 }
 
 // drawing adds a picture that is as good in plain text.
@@ -167,6 +178,9 @@ func newReport(part string, marks, outOf int, findings []finding) Report {
 			b.WriteString(strings.TrimRight("    "+line, " \n") + "\n")
 		}
 		b.WriteString(wrap("Hint: " + f.hint))
+		if line := f.stepLine(); line != "" {
+			b.WriteString("\n" + stepAdvice + "\n    " + line)
+		}
 	}
 	return Report{marks, outOf, &account{part, b.String(), findings}}
 }

@@ -170,4 +170,6 @@ func ExampleAgainst() {
 	//     want -1
 	// Hint: Work this example by hand, and find the first step at which your code
 	// differs.
+	// To watch that call, run this in a cell, or with :step at the prompt:
+	//     %step largest([]int{-1})
 }

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"queenslab/queens"
@@ -18,7 +19,7 @@ func played(title string, player *figure.Player) Picture {
 }
 
 func cutShort(limit int, things string) string {
-	return fmt.Sprintf("Cut short: the player holds the first %s %s, and the run goes on.", grouped(limit), things)
+	return fmt.Sprintf("Cut short: the player holds the first %s %s, and the run goes on.", figure.Grouped(limit), things)
 }
 
 func tooWideToPlay(n int) Picture {
@@ -27,19 +28,36 @@ func tooWideToPlay(n int) Picture {
 
 // PlayBacktracking plays the search of [queens.Solve] on up to 20 columns, beside
 // its growing search tree. It is cut short after 3,000 steps.
-func PlayBacktracking(n int) Picture { return playBacktracking(n, false) }
+func PlayBacktracking(n int) Picture { return playFromEmpty(n, false) }
 
 // PlayAllBacktracking is [PlayBacktracking], going on after each solution as
 // [queens.Solutions] does.
-func PlayAllBacktracking(n int) Picture { return playBacktracking(n, true) }
+func PlayAllBacktracking(n int) Picture { return playFromEmpty(n, true) }
 
-func playBacktracking(n int, all bool) Picture {
+// PlayCompletion is [PlayBacktracking] from a partial board, whose queens stay where they are.
+func PlayCompletion(partial queens.Board) Picture {
+	switch {
+	case len(partial) > maxPlayed:
+		return tooWideToPlay(len(partial))
+	case partial.CountAttacks() > 0:
+		return Board(partial).Titled("There is nothing to search, since these queens already attack each other")
+	}
+	return playBacktracking(partial, queens.CompletionSteps(partial), false)
+}
+
+func playFromEmpty(n int, all bool) Picture {
 	if n > maxPlayed {
 		return tooWideToPlay(n)
 	}
+	search := queens.Steps(n) // which checks n
+	return playBacktracking(make(queens.Board, n), search, all)
+}
+
+func playBacktracking(start queens.Board, search iter.Seq[queens.Step], all bool) Picture {
+	n, first := len(start), slices.Index(start, 0)+1
 	var steps []queens.Step
 	cut := false
-	for s := range queens.Steps(n) {
+	for s := range search {
 		if len(steps) == maxSteps-1 { // the empty board is a step too
 			cut = true
 			break
@@ -59,7 +77,13 @@ func playBacktracking(n int, all bool) Picture {
 		player.Note = lines(cutShort(maxSteps, "steps"), player.Note)
 	}
 	squares := g.squares()
-	player.Add("The board is empty. Start with column 1, row 1.", []string{squares}, tree.pieces())
+	opening := "The board is empty. Start with column 1, row 1."
+	if given := len(start.Queens()); given > 0 && first > 0 {
+		opening = fmt.Sprintf("The board starts with %s. Begin with column %d, row 1.", counted(given, "queen"), first)
+	} else if given > 0 {
+		opening = "The board is full already."
+	}
+	player.Add(opening, append([]string{squares}, g.position(start)...), tree.pieces())
 	var refused []queens.Square // in the columns up to the one being tried
 	tried, placed, removed, solved := 0, 0, 0, 0
 	for i, s := range steps {
@@ -80,8 +104,8 @@ func playBacktracking(n int, all bool) Picture {
 			removed++
 			refused = slices.DeleteFunc(refused, func(r queens.Square) bool { return r.Column > s.Square.Column })
 			marks = []string{g.outline(s.Square, figure.Orange), g.queen(s.Square, queenInk, ` opacity=".2"`)}
-			if s.Square.Column < n {
-				sentence = fmt.Sprintf("Column %d has no rows left to try. %s", s.Square.Column+1, sentence)
+			if next := slices.Index(start[s.Square.Column:], 0); next >= 0 {
+				sentence = fmt.Sprintf("Column %d has no rows left to try. %s", s.Square.Column+1+next, sentence)
 			}
 		case queens.Solved:
 			solved++
@@ -101,7 +125,7 @@ func playBacktracking(n int, all bool) Picture {
 			if solved == 0 {
 				outcome = ": there is no solution"
 			}
-			sentence += " Every row of column 1 has been tried, so the search ends" + outcome + "."
+			sentence += fmt.Sprintf(" Every row of column %d has been tried, so the search ends%s.", first, outcome)
 		}
 		tree.follow(s)
 		player.Add(sentence, slices.Concat(board, g.position(s.Board), marks), tree.pieces())

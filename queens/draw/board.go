@@ -52,7 +52,7 @@ func Board(b queens.Board) Picture {
 		}
 		every := (n + maxDots - 1) / maxDots
 		if every > 1 {
-			p.caption += fmt.Sprintf(" One queen in every %s is drawn.", grouped(every))
+			p.caption += fmt.Sprintf(" One queen in every %s is drawn.", figure.Grouped(every))
 		}
 		p.body = fixed(dots(b, every, attacks, p.caption))
 	}
@@ -149,8 +149,8 @@ func dots(b queens.Board, every int, attacks []queens.Attack, alt string) string
 		}
 	}
 	shapes := fmt.Sprintf(`<rect x="%d" y="%d" width="%d" height="%[3]d" rx="3" fill="%s"/>`, left-4, top-4, side+8, lightSquare) +
-		label(left, top-10, "column 1", small) + label(left+side, top-10, grouped(n), small+flush) +
-		label(left-8, top+8, "row 1", small+flush) + label(left-8, top+side, grouped(n), small+flush) +
+		label(left, top-10, "column 1", small) + label(left+side, top-10, figure.Grouped(n), small+flush) +
+		label(left-8, top+8, "row 1", small+flush) + label(left-8, top+side, figure.Grouped(n), small+flush) +
 		stroke(queenInk, float64(max(3, side/n)), "", "%s", path.String())
 	for _, a := range attacks {
 		shapes += stroke(attackInk, 1, "", "M%sL%s", at(a.A), at(a.B)) + stroke(attackInk, 8, "", "M%sh0M%sh0", at(a.A), at(a.B))

@@ -168,7 +168,7 @@ func spread(n, most int) []int {
 
 func number(v float64) string {
 	if size := math.Abs(v); size < 1e7 && (size >= 1000 || v == math.Trunc(v)) {
-		return grouped(int(math.Round(v)))
+		return figure.Grouped(int(math.Round(v)))
 	}
 	return strconv.FormatFloat(v, 'g', 4, 64)
 }

@@ -38,7 +38,7 @@ func Comparison(entries ...Entry) Picture {
 	for i, e := range entries {
 		s := e.Summary
 		series = append(series, solvedWithin(e))
-		figures := fmt.Sprintf("%s of %s", grouped(s.Solved), grouped(len(s.Results)))
+		figures := fmt.Sprintf("%s of %s", figure.Grouped(s.Solved), figure.Grouped(len(s.Results)))
 		told = append(told, fmt.Sprintf("%s: %v", e.Name, s))
 		if s.Solved > 0 {
 			figures += ", median " + number(math.RoundToEven(s.Quartiles[1])) // as Summary.String rounds

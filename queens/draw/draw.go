@@ -17,7 +17,6 @@ import (
 	"html"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"queenslab/queens/draw/figure"
@@ -98,20 +97,11 @@ func lines(parts ...string) string {
 	return strings.Join(kept, "\n")
 }
 
-// grouped writes a count with commas.
-func grouped(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
 func counted(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return grouped(n) + " " + noun
+	return figure.Grouped(n) + " " + noun
 }
 
 // listed writes 1, 2 and 3.

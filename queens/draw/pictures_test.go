@@ -1,6 +1,7 @@
 package draw_test
 
 import (
+	"encoding/xml"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -15,6 +16,7 @@ import (
 
 	"queenslab/queens"
 	"queenslab/queens/draw"
+	"queenslab/queens/draw/figure"
 )
 
 var mother, father = queens.Board{5, 4, 2, 6, 8, 9, 3, 1, 7, 10}, queens.Board{6, 2, 5, 7, 3, 1, 4, 10, 8, 9}
@@ -179,4 +181,40 @@ func TestSourceIsTheRealSource(t *testing.T) {
 	}
 	defer func() { contains(t, fmt.Sprint(recover()), `no function or type "Nope"`) }()
 	draw.Source("Nope")
+}
+
+func TestGridAndPlay(t *testing.T) {
+	moves := [][]int{{1, 0, 0}, {0, 0, 2}}
+	frame := func() draw.Picture {
+		return draw.Grid(2, 3, func(row, column int) draw.Square {
+			if moves[row][column] == 0 {
+				return draw.Square{Colour: map[bool]string{true: "red"}[column == 1 && row == 0]}
+			}
+			return draw.Square{Label: fmt.Sprint("<", moves[row][column])}
+		}, draw.Place{}, draw.Place{Row: 1, Column: 2})
+	}
+	first := frame()
+	moves[1][0] = 3
+	if got, want := first.String(), "<1  #  .\n .  . <2\nA path of 2 squares leads from row 0, column 0 to row 1, column 2."; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	played := draw.Play(first.Titled("Two moves"), frame())
+	if text := played.String(); !strings.HasPrefix(text, "   1  Two moves\n   2  Picture 2.\n<1  #  .\n<3") {
+		t.Errorf("got\n%s", text)
+	}
+	if err := xml.Unmarshal([]byte(figure.SVG(played.HTML())), new(struct{})); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheSearchFromAPartialBoardFindsWhatCompleteDoes(t *testing.T) {
+	for _, partial := range []queens.Board{{0, 0, 0, 5, 0, 0}, {0, 0, 0, 0, 0, 3}, {1, 0, 0, 0}, {2, 4, 1, 3}} {
+		want := "there is no solution"
+		if solution, ok := queens.Complete(partial); ok {
+			want = fmt.Sprintf("Solved: %v.", solution)
+		}
+		if got := draw.PlayCompletion(partial).String(); !strings.Contains(got, want) {
+			t.Errorf("%v gives\n%s\nwant %s", partial, got, want)
+		}
+	}
 }

@@ -60,7 +60,7 @@ func Progress(generations iter.Seq[queens.Generation]) Picture {
 	var caption string
 	for g := range generations {
 		if len(h.number) == maxCharted {
-			caption = lines(caption, fmt.Sprintf("Cut short: the chart holds the first %s generations.", grouped(maxCharted)))
+			caption = lines(caption, fmt.Sprintf("Cut short: the chart holds the first %s generations.", figure.Grouped(maxCharted)))
 			break
 		}
 		h.add(g)

@@ -28,7 +28,7 @@ func Tour(cities []Point, order queens.Board, parents ...queens.Board) Picture {
 		}
 	}
 	if len(cities) == 0 || len(cities) > maxCities {
-		return notice("A map holds from 1 to %s cities, not %s.", grouped(maxCities), grouped(len(cities)))
+		return notice("A map holds from 1 to %s cities, not %s.", figure.Grouped(maxCities), figure.Grouped(len(cities)))
 	}
 	const side = 300
 	place := fitMap(cities, side)

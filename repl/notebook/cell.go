@@ -74,7 +74,7 @@ func Read(typed *source.Source) *Cell {
 	if c.Err != nil {
 		c.addIntendedNames(c.Source.Text[:body])
 	}
-	c.addExec()
+	c.addCalledMain()
 	return c
 }
 
@@ -95,13 +95,21 @@ func (c *Cell) addStatement(chunk source.Chunk, hasBody bool) {
 	}
 }
 
-// addExec makes a main that calls the function which %exec names.
-func (c *Cell) addExec() {
+// addCalledMain makes a main of a command line: a call of the function that %exec names, or the code after %step.
+func (c *Cell) addCalledMain() {
 	for _, command := range c.Commands {
-		if words := strings.Fields(command.Argument); command.Name == "%exec" && len(words) > 0 && c.main == nil {
-			line, _ := source.Position{Source: c.Source, Offset: command.Start}.Place()
-			call := &source.Source{Name: c.Source.Name, LineShift: line - 1, Text: words[0] + "()"}
-			c.main = c.readBody(source.Chunk{Source: call, End: len(call.Text), Kind: source.Statement})
+		code := command.StepCode()
+		if words := strings.Fields(command.Argument); command.Name == "%exec" && len(words) > 0 {
+			code = words[0] + "()"
+		}
+		switch at := (source.Position{Source: c.Source, Offset: command.Start}); {
+		case code == "":
+		case c.main == nil:
+			line, _ := at.Place()
+			body := &source.Source{Name: c.Source.Name, LineShift: line - 1, Text: code}
+			c.main = c.readBody(source.Chunk{Source: body, End: len(code), Kind: source.Statement})
+		case command.Name == StepCommand:
+			c.fail(&source.Error{Position: at, Message: "this cell has statements of its own, so " + StepCommand + " can take no code", Hint: "leave " + StepCommand + " alone on its line"})
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package notebook
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"queenslab/internal/lexer"
@@ -17,6 +19,31 @@ type Command struct {
 
 // StartsMain reports whether the lines below it are the body of main.
 func (c Command) StartsMain() bool { return c.Name == "%%" || c.Name == "%main" }
+
+// StepCommand is the line that has a cell's run shown in a player. It may go on to give the code to step.
+// With the word predict instead, what the run prints is first asked as a question, or with a number just that line of it.
+const StepCommand = "%step"
+
+// Prediction reports whether it is a [StepCommand] that asks a question, and about which line, or 0 for all.
+func (c Command) Prediction() (line int, asks bool) {
+	m := regexp.MustCompile(`^predict(?:\s+([1-9]\d{0,3}))?$`).FindStringSubmatch(c.Argument)
+	if c.Name != StepCommand || m == nil {
+		return 0, false
+	}
+	line, _ = strconv.Atoi(m[1]) // which gives 0 for none
+	return line, true
+}
+
+// StepCode returns the code that follows a [StepCommand] on its line, or "".
+func (c Command) StepCode() string {
+	if c.Name != StepCommand {
+		return ""
+	}
+	if _, asks := c.Prediction(); asks {
+		return ""
+	}
+	return c.Argument
+}
 
 // TakesCell reports whether it takes the rest of the cell as its text, as %%bash does.
 func (c Command) TakesCell() bool {

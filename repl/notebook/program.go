@@ -44,15 +44,27 @@ type Program struct {
 	mainAt     int         // the offset of the name of the function main
 }
 
-const packageClause = "package main\n"
+const packageClause = "package main"
 
 // Repackaged returns the program's text as a file of another package, with more imports and another name for main.
 func (p *Program) Repackaged(pkg, main string, importSpecs ...string) string {
-	head := "package " + pkg + "\n"
+	head := "package " + pkg
 	for _, spec := range importSpecs {
-		head += "import " + spec + "\n"
+		head += "; import " + spec
 	}
 	return source.Apply(p.Source.Text, []source.Edit{{End: len(packageClause), Text: head}, {Start: p.mainAt, End: p.mainAt + len("main"), Text: main}})
+}
+
+// Edited returns the program after some edits that add no line.
+func (p *Program) Edited(edits []source.Edit) *Program {
+	edited := *p
+	edited.Source = p.Source.Edited(edits)
+	for _, e := range edits {
+		if e.End <= p.mainAt {
+			edited.mainAt += len(e.Text) - (e.End - e.Start)
+		}
+	}
+	return &edited
 }
 
 // Definitions returns those that the program holds.

@@ -30,7 +30,7 @@ func (s *selection) newWriter(c *Cell) *writer {
 	if c.HasMain() && s.has(c.main) {
 		w.main, w.isolation = c.main, c.isolation
 	}
-	w.out.Add(packageClause)
+	w.out.Add(packageClause + "\n")
 	return w
 }
 

@@ -1,12 +1,9 @@
 package scope
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,16 +11,18 @@ import (
 	"strings"
 
 	"queenslab/internal/gocmd"
+	"queenslab/internal/literal"
 	"queenslab/internal/process"
 	"queenslab/repl/diagnostic"
-	"queenslab/repl/internal/probe"
 	"queenslab/repl/source"
+	"queenslab/repl/step"
+	"queenslab/repl/step/probe"
 )
 
-// A compiler is the [probe.Runner] that uses the go command.
+// A compiler is the [step.Runner] that uses the go command.
 type compiler struct{}
 
-func (compiler) Check(ctx context.Context, code string) (problems []probe.Problem, err error) {
+func (compiler) Check(ctx context.Context, code string) (problems []step.Problem, err error) {
 	err = inModule(code, func(m *gocmd.Module) (err error) {
 		problems, err = complaints(code, m.Check(ctx))
 		return err
@@ -31,11 +30,8 @@ func (compiler) Check(ctx context.Context, code string) (problems []probe.Proble
 	return problems, err
 }
 
-func (compiler) Run(ctx context.Context, code string) (o probe.Outcome, err error) {
+func (compiler) Run(ctx context.Context, code string) (o step.Outcome, err error) {
 	err = inModule(code, func(m *gocmd.Module) error {
-		if err := os.CopyFS(m.Path("probe"), probe.Source); err != nil {
-			return err
-		}
 		program, err := m.Build(ctx)
 		if err != nil {
 			o.Refused, err = complaints(code, err)
@@ -56,7 +52,11 @@ func inModule(code string, work func(*gocmd.Module) error) (err error) {
 	// The program may import queens if the source that we were built from is still there.
 	_, self, _, _ := runtime.Caller(0)
 	root := filepath.Join(self, "..", "..", "..")
-	if _, absent := os.Stat(filepath.Join(root, "go.mod")); absent == nil && filepath.IsAbs(root) && strings.Contains(code, "queenslab/") {
+	if _, absent := os.Stat(filepath.Join(root, "go.mod")); absent != nil || !filepath.IsAbs(root) {
+		root = m.Path("queenslab")
+		err = writeProbe(root)
+	}
+	if err == nil && strings.Contains(code, "queenslab/") {
 		err = m.Use(root)
 	}
 	if err := errors.Join(err, m.Write(fileName, code)); err != nil {
@@ -65,8 +65,17 @@ func inModule(code string, work func(*gocmd.Module) error) (err error) {
 	return work(m)
 }
 
+// writeProbe makes a module that has only what an instrumented program needs of ours.
+func writeProbe(root string) error {
+	return errors.Join(
+		os.CopyFS(filepath.Join(root, "repl", "step", "probe"), probe.Source),
+		os.CopyFS(filepath.Join(root, "internal", "literal"), literal.Source),
+		os.WriteFile(filepath.Join(root, "go.mod"), []byte("module queenslab\n\ngo 1.26.0\n"), 0o600),
+		os.WriteFile(filepath.Join(root, "go.sum"), nil, 0o600))
+}
+
 // complaints tells the compiler's refusal of a program from a failure to run the compiler.
-func complaints(code string, err error) (problems []probe.Problem, _ error) {
+func complaints(code string, err error) (problems []step.Problem, _ error) {
 	failure, ok := errors.AsType[gocmd.Failure](err)
 	if _, absent := errors.AsType[*exec.Error](err); absent {
 		return nil, fmt.Errorf("the stepper needs Go's compiler: %w", err)
@@ -75,60 +84,33 @@ func complaints(code string, err error) (problems []probe.Problem, _ error) {
 	}
 	for _, e := range source.Errors(diagnostic.CompilerErrors(numbering(code), string(failure))) {
 		line, _ := e.Place()
-		problems = append(problems, probe.Problem{Line: line, Message: e.Message})
+		problems = append(problems, step.Problem{Line: line, Message: e.Message})
 	}
 	if problems == nil {
-		problems = []probe.Problem{{Message: string(failure)}}
+		problems = []step.Problem{{Message: string(failure)}}
 	}
 	return problems, nil
 }
 
-func execute(ctx context.Context, m *gocmd.Module, code, program string) (o probe.Outcome, err error) {
-	// With a file for its output, the program can ask how much it has printed.
-	output, err := os.Create(m.Path("output"))
-	if err != nil {
-		return o, err
-	}
-	defer func() { _ = output.Close() }() // only the program writes to it
-	limited, cancel := context.WithTimeout(ctx, probe.MaxRunTime)
+func execute(ctx context.Context, m *gocmd.Module, code, program string) (o step.Outcome, err error) {
+	limited, cancel := context.WithTimeout(ctx, step.MaxRunTime)
 	defer cancel()
+	var output process.Head
 	cmd := exec.Command(program)
-	cmd.Stdout, cmd.Stderr = output, output
-	cmd.Env = append(cmd.Environ(), probe.TraceVariable+"="+m.Path("trace"), "GOTRACEBACK=single")
+	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Env = append(cmd.Environ(), probe.PathVariable+"="+m.Path("trace"), "GOTRACEBACK=single")
 	_, _, o.Exit = process.Output(limited, cmd)
 	if ctx.Err() != nil || cmd.ProcessState == nil {
 		return o, errors.Join(ctx.Err(), o.Exit)
 	}
-	printed, err := io.ReadAll(io.NewSectionReader(output, 0, 2*probe.MaxOutput))
-	o.Output, o.TimedOut = string(printed), o.Exit != nil && limited.Err() != nil
-	trace, _ := os.ReadFile(m.Path("trace")) // there is none if the program ended before its first step
-	for decoder := json.NewDecoder(bytes.NewReader(trace)); ; {
-		var step probe.Step
-		if decoder.Decode(&step) != nil {
-			break // at the end, or at a line that was being written when time ran out
+	o.Output, o.TimedOut, o.Recording = output.String(), o.Exit != nil && limited.Err() != nil, probe.ReadRecording(m.Path("trace"))
+	if crash, before := diagnostic.ReadCrash(numbering(code), o.Output); o.Exit != nil && crash != nil {
+		o.Output, o.Crash = before, &step.Problem{Message: crash.Message}
+		if crash.Calls != nil {
+			o.Crash.Line, _ = crash.Calls[0].Place()
 		}
-		o.Steps = append(o.Steps, step)
 	}
-	if o.Exit != nil {
-		findCrash(code, &o)
-	}
-	return o, err
-}
-
-// findCrash takes Go's report of a panic out of the output, and keeps its message and line.
-func findCrash(code string, o *probe.Outcome) {
-	last := 0
-	for _, step := range o.Steps {
-		last = min(len(o.Output), max(last, step.Printed))
-	}
-	crash, before := diagnostic.ReadCrash(numbering(code), o.Output[last:])
-	if crash == nil {
-		return
-	}
-	o.Output, o.Crash = o.Output[:last]+before, &probe.Problem{Message: crash.Message}
-	if crash.Calls != nil {
-		o.Crash.Line, _ = crash.Calls[0].Place()
-	}
+	return o, nil
 }
 
 // numbering returns a source in which each line of the user's program can be located.

@@ -111,13 +111,10 @@ func listed(items []string) string {
 }
 
 // highlight returns the source's lines as HTML, with each name tied to its
-// declaration: all of them, or just the notable ones.
-func (p *program) highlight(all bool) []string {
+// declaration.
+func (p *program) highlight() []string {
 	marks := map[place]string{}
 	for _, n := range p.names {
-		if !all && !n.notable() {
-			continue
-		}
 		mark := func(style string) string {
 			if n.notable() {
 				style += "border-radius:3px;padding:0 2px;background-color:" + figure.Tint(n.colour, 0.25)
@@ -140,7 +137,7 @@ func (p *program) listing(problems []problem) string {
 	if strings.TrimSpace(p.source) == "" {
 		return ""
 	}
-	lines := p.highlight(true)
+	lines := p.highlight()
 	for i, line := range lines {
 		sign, colour := " ", ""
 		if slices.ContainsFunc(problems, func(e problem) bool { return e.line == i+1 }) {

@@ -104,7 +104,8 @@ func (p *program) assemble(chunks []chunk, imports []string) {
 		p.addStatements(&file, statements)
 		file.Add("}")
 	}
-	p.code = file.Source(new(source.Source)).Text + "\n"
+	file.Add("\n")
+	p.code = file.Source(new(source.Source))
 }
 
 func (c chunk) copyTo(file *source.Builder) {

@@ -12,21 +12,21 @@ import (
 	"slices"
 	"strings"
 
-	"queenslab/repl/internal/probe"
 	"queenslab/repl/source"
+	"queenslab/repl/step"
 )
 
 const (
 	maxLines    = 2_000
 	maxBytes    = 200_000
 	maxProblems = 10
-	fileName    = probe.FileName
+	fileName    = step.FileName
 )
 
 // A program is the user's source, made whole and type-checked.
 type program struct {
-	source   string // as the user wrote it
-	code     string // a whole Go file
+	source   string         // as the user wrote it
+	code     *source.Source // a whole Go file
 	importer types.Importer
 	atPrompt bool // the prompt's conventions hold
 	loose    bool // code was put together from the source, with line directives
@@ -62,8 +62,8 @@ func (x Explainer) read(src string) *program {
 	if len(src) > maxBytes || strings.Count(strings.TrimSuffix(src, "\n"), "\n") >= maxLines {
 		return &program{problems: []problem{{0, "the program is longer than the limit of 2,000 lines or 200,000 bytes"}}}
 	}
-	p := &program{source: src, code: src, importer: x.Importer}
 	text := &source.Source{Name: fileName, Text: src}
+	p := &program{source: src, code: text, importer: x.Importer}
 	pieces := source.Split(text)
 	whole := len(pieces) > 0 && pieces[0].Kind == source.PackageClause
 	if whole {
@@ -91,7 +91,7 @@ func (x Explainer) read(src string) *program {
 
 func (p *program) check() {
 	p.fset, p.file, p.problems, p.trusted = token.NewFileSet(), nil, nil, false
-	file, err := parser.ParseFile(p.fset, fileName, p.code, parser.SkipObjectResolution|parser.ParseComments)
+	file, err := parser.ParseFile(p.fset, fileName, p.code.Text, parser.SkipObjectResolution|parser.ParseComments)
 	if list := scanner.ErrorList(nil); errors.As(err, &list) {
 		// Each chunk parses alone, so one is out of place, such as a second package clause.
 		p.problems = []problem{{min(list[0].Pos.Line, p.lastLine()), "syntax error: " + list[0].Msg}}

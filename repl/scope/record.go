@@ -4,20 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
 	"runtime"
 	"slices"
 	"time"
 
-	"queenslab/repl/internal/probe"
+	"queenslab/repl/diagnostic"
+	"queenslab/repl/source"
+	"queenslab/repl/step"
 )
 
-// maxRefusals is how many of the compiler's complaints are shown.
-const maxRefusals = 5
+const (
+	maxSteps    = 1_000
+	maxRefusals = 5 // of the compiler's complaints
+)
 
 // record runs the program. It returns a problem with the set-up; those of the program go into t.
 func (t *Trace) record(ctx context.Context) error {
-	runner := probe.RunnerOf(ctx)
+	runner := step.RunnerOf(ctx)
 	if runner == nil && runtime.GOOS != "js" { // a constant, so that a browser's runtime leaves the go command out
 		runner = compiler{}
 	} else if runner == nil {
@@ -28,30 +31,30 @@ func (t *Trace) record(ctx context.Context) error {
 		return nil
 	}
 	// The probe uses every variable, so the runner must first see the program as written.
-	refusals, err := runner.Check(ctx, t.p.code)
+	refusals, err := runner.Check(ctx, t.p.code.Text)
 	t.problems = t.p.refusals(refusals)
 	if err != nil || t.problems != nil {
 		return err
 	}
-	for node := range ast.Preorder(t.p.file) {
-		if s, ok := node.(*ast.GoStmt); ok {
-			t.problems = []problem{{t.p.place(s.Pos()).line, probe.Concurrent}}
-			return nil
-		}
+	plan, err := step.ForProgram(t.p.code, step.Options{MaxSteps: maxSteps, MaxOutput: step.MaxOutput})
+	if refusal, ok := errors.AsType[*source.Error](err); ok {
+		line, _ := refusal.Place()
+		t.problems = []problem{{line, refusal.Message}}
+		return nil
+	} else if err != nil {
+		return err
 	}
-	var code string
-	code, t.sites = t.p.instrument()
-	outcome, err := runner.Run(ctx, code)
+	outcome, err := runner.Run(ctx, source.Apply(t.p.code.Text, plan.Edits))
 	if outcome.Refused != nil {
 		return fmt.Errorf("the program is valid Go, but the stepper cannot follow it: %w", joinProblems(t.p.refusals(outcome.Refused)))
 	}
 	if err == nil {
-		t.conclude(outcome)
+		t.conclude(plan, outcome)
 	}
 	return err
 }
 
-func (p *program) refusals(list []probe.Problem) (problems []problem) {
+func (p *program) refusals(list []step.Problem) (problems []problem) {
 	for _, refusal := range list {
 		problems = append(problems, problem{min(refusal.Line, p.lastLine()), refusal.Message})
 	}
@@ -59,26 +62,24 @@ func (p *program) refusals(list []probe.Problem) (problems []problem) {
 	return problems[:min(len(problems), maxRefusals)]
 }
 
-func (t *Trace) conclude(o probe.Outcome) {
-	t.steps, t.output = o.Steps, o.Output[:min(len(o.Output), probe.MaxOutput)]
-	end := func(line int, message string) { t.problems = []problem{{line, message}} }
-	switch stop := slices.IndexFunc(o.Steps, func(s probe.Step) bool { return s.Stopped != "" }); {
-	case stop >= 0 && o.Steps[stop].Stopped == probe.Concurrent:
-		// How far it had got is the scheduler's choice, so it is refused whole, as one with a go statement is.
-		t.steps, t.output = nil, ""
-		end(0, probe.Concurrent)
-	case stop >= 0:
-		t.steps = o.Steps[:stop]
-		end(0, o.Steps[stop].Stopped)
+func (t *Trace) conclude(plan *step.Plan, o step.Outcome) {
+	t.output = o.Output[:min(len(o.Output), step.MaxOutput)]
+	line, failure := 0, step.Stopped(o.Recording)
+	switch {
+	case failure != nil:
 	case o.TimedOut:
-		end(0, fmt.Sprintf("Cut short: the stepper stops a program after %d seconds.", probe.MaxRunTime/time.Second))
-	case o.Crash != nil && o.Crash.Line == 0 && len(o.Steps) > 0:
-		end(t.line(o.Steps[len(o.Steps)-1]), o.Crash.Message)
+		failure = fmt.Errorf("the stepper stops a program after %d seconds", step.MaxRunTime/time.Second)
 	case o.Crash != nil:
-		end(o.Crash.Line, o.Crash.Message)
+		line, failure = o.Crash.Line, &diagnostic.Crash{Message: o.Crash.Message}
 	case o.Exit != nil:
-		end(0, fmt.Sprintf("The program ended with %v.", o.Exit))
-	case len(o.Output) > probe.MaxOutput:
-		end(0, probe.TooMuchOutput)
+		failure = fmt.Errorf("the program ended with %w", o.Exit)
+	}
+	var refusal error
+	t.steps, refusal = plan.Trace(o.Recording, failure)
+	if refusal != nil {
+		t.output, line, failure = "", 0, refusal
+	}
+	if failure != nil {
+		t.problems = []problem{{line, failure.Error()}}
 	}
 }

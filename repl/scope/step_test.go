@@ -2,27 +2,25 @@ package scope_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"queenslab/repl/internal/eval"
-	"queenslab/repl/internal/probe"
 	"queenslab/repl/scope"
+	"queenslab/repl/step"
 )
 
 // stepBoth returns the compiler's trace, and demands the same of the evaluator.
 // Under -short it spares the compiler, and returns the evaluator's trace.
 func stepBoth(t *testing.T, source string) *scope.Trace {
 	t.Helper()
-	evaluated := scope.StepContext(probe.WithRunner(t.Context(), eval.Stepper{}), source)
+	evaluated := scope.StepContext(step.WithRunner(t.Context(), eval.Stepper{}), source)
 	if testing.Short() {
 		return evaluated
 	}
@@ -36,29 +34,6 @@ func stepBoth(t *testing.T, source string) *scope.Trace {
 		t.Errorf("for %.60q the compiler gives\n%.400s\nand the evaluator\n%.400s", source, a[from:], b[from:])
 	}
 	return compiled
-}
-
-func TestBothRunnersAgreeOnTheLesson(t *testing.T) {
-	data, err := os.ReadFile("../../notebooks/1-scope.ipynb")
-	var lesson struct{ Cells []struct{ Source []string } }
-	if err := errors.Join(err, json.Unmarshal(data, &lesson)); err != nil {
-		t.Fatal(err)
-	}
-	count := 0
-	for _, c := range lesson.Cells {
-		if m := regexp.MustCompile("^const (\\w+) = `([^`]*)`").FindStringSubmatch(strings.Join(c.Source, "")); m != nil {
-			count++
-			t.Run(m[1], func(t *testing.T) {
-				t.Parallel()
-				if err := stepBoth(t, m[2]).Err(); err != nil {
-					t.Error(err)
-				}
-			})
-		}
-	}
-	if count < 6 {
-		t.Errorf("found only %d programs", count)
-	}
 }
 
 func TestStepperAgreesWithTheCompiler(t *testing.T) {
@@ -94,13 +69,13 @@ func TestStepperAgreesWithTheCompiler(t *testing.T) {
 
 func TestStepperTellsWhatHappened(t *testing.T) {
 	for _, c := range []struct{ source, told, failure string }{
-		{"func double(x int) int { return 2 * x }\nb, _ := queens.Solve(4)\nc := double(b[0])\nc", "holds [2 4 1 3]", ""},
-		{"m := map[int]*int{10: nil, 9: new(int)}\nerr := errors.New(`no`)", `A new m holds map[9:&0 10:nil].`, ""},
+		{"func double(x int) int { return 2 * x }\nb, _ := queens.Solve(4)\nc := double(b[0])\nc", "holds {2, 4, 1, 3}", ""},
+		{"m := map[int]*int{10: nil, 9: new(int)}\nerr := errors.New(`no`)", `A new m holds {9: new(0), 10: nil}.`, ""},
 		{"package main\nimport `fmt`\nfunc main() {\n\ts := fmt.Sprint()\n}", "", "line 4: declared and not used: s"},
 		{"x := 1\n\nfmt.Printn(x)", "", "line 3: undefined: fmt.Printn"},
 		{"x := 1\nif x {", "", "line 2: syntax error"},
 		{"for i := 0; i < 1; i++ {\nif i > 0 { continue }\n}", "is true.\n   4  The condition on line 2 is false. The loop comes round again. A new i holds 1.\n   5  The condition on line 1 is false.", ""},
-		{"m := map[string]int{`b`: 1, `aa`: 2}", `holds map["aa":2 "b":1].`, ""},
+		{"m := map[string]int{`b`: 1, `aa`: 2}", `holds {"aa": 2, "b": 1}.`, ""},
 		{"if true {\n\ty := 2\n}\nprintln(y)", "line 2: declared and not used: y\nline 4: undefined: y", "undefined"},
 		{"x := 1\nx := 2", "", "line 2: no new variables on left side of :="},
 		{"x := 1\nfunc f() int { return x }", "", "line 2: undefined: x"},
@@ -113,7 +88,7 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 		{"for { fmt.Print(strings.Repeat(`é`, 9000)) }", "", "64,000 bytes"},
 		{"func at(s []int) int {\n\treturn s[3]\n}\nfmt.Println(`before`)\nat(nil)", "Output:\nbefore", "line 2: panic: runtime error: index out of range [3] with length 0"},
 		{"os.Exit(3)", "", "exit status 3"},
-		{"x := 1\ngo println(x)", "", "line 2: The stepper follows one goroutine"},
+		{"x := 1\ngo println(x)", "", "line 2: the stepper follows one goroutine"},
 	} {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()

@@ -17,6 +17,8 @@ import (
 	"queenslab/repl/notebook"
 	"queenslab/repl/scope/drill"
 	"queenslab/repl/source"
+	"queenslab/repl/step"
+	"queenslab/repl/step/probe"
 )
 
 // Options connect a session to the world. All but Seal must be set, and be safe for concurrent use.
@@ -88,6 +90,16 @@ func (s *Session) Run(ctx context.Context, p *notebook.Program, args ...string) 
 		return s.prompt.Evaluate(ctx, p.Source)
 	}
 	return s.prompt.RunProgram(ctx, append([]string{"cell"}, args...), program)
+}
+
+// Record runs a notebook's program that package step has instrumented, and also returns the steps.
+func (s *Session) Record(ctx context.Context, p *notebook.Program, args ...string) (*probe.Recording, error) {
+	return s.prompt.RecordProgram(ctx, append([]string{"cell"}, args...), source.OneFile(p.Source))
+}
+
+// StepInput runs Go as Enter does, and also returns the steps, if it took any.
+func (s *Session) StepInput(ctx context.Context, input *source.Source) (*step.Trace, error) {
+	return s.prompt.StepInput(ctx, input)
 }
 
 // Drills returns so many scope drills as one picture. The same seed gives the same ones.

@@ -70,8 +70,33 @@ func (s *Source) At(offset int) Position {
 	if s.pieces == nil {
 		return Position{s, offset}
 	}
-	p := s.pieces[max(0, sort.Search(len(s.pieces), func(i int) bool { return s.pieces[i].start > offset })-1)]
+	p := s.pieceAt(offset)
 	return p.At(offset - p.start)
+}
+
+// IsTyped is false at an offset of text that a [Builder] added.
+func (s *Source) IsTyped(offset int) bool {
+	if s.pieces == nil {
+		return true
+	}
+	p := s.pieceAt(offset)
+	return p.start <= offset && offset-p.start < p.End-p.Start && p.Source.IsTyped(p.Start+offset-p.start)
+}
+
+func (s *Source) pieceAt(offset int) piece {
+	return s.pieces[max(0, sort.Search(len(s.pieces), func(i int) bool { return s.pieces[i].start > offset })-1)]
+}
+
+// Edited returns the source after some edits that add no line. Its positions still lead to where the text was typed.
+func (s *Source) Edited(edits []Edit) *Source {
+	edited := &Source{Name: s.Name, Text: Apply(s.Text, edits), pieces: []piece{{0, Chunk{Source: s, End: len(s.Text)}}}}
+	growth := 0
+	for _, e := range sorted(edits) {
+		edited.pieces = append(edited.pieces, piece{e.Start + growth, Chunk{Source: s, Start: e.Start, End: e.Start}})
+		growth += len(e.Text) - (e.End - e.Start)
+		edited.pieces = append(edited.pieces, piece{e.End + growth, Chunk{Source: s, Start: e.End, End: len(s.Text)}})
+	}
+	return edited
 }
 
 // Locate finds a place that the compiler or a stack trace names, in this source or one that it

@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"queenslab/notebooks/internal/ipynb"
 	. "queenslab/notebooks/internal/labtest"
 	"queenslab/notebooks/internal/marking/master"
+	"queenslab/notebooks/show"
 )
 
 func numbersIn(text string) []string {
@@ -81,23 +83,22 @@ func TestLessonsAreWholeAndSmall(t *testing.T) {
 // Each example is made into a program here, without the stepper's help.
 func TestScopeLessonAgreesWithTheCompiler(t *testing.T) {
 	t.Parallel()
-	programs, stepped := map[string]string{}, 0
+	stepped := 0
 	for _, cell := range Parse(t, Read(t, "1-scope.ipynb")).Cells {
-		if m := regexp.MustCompile("(?s)^const (\\w+) = `(.*?)`").FindStringSubmatch(cell.Source); m != nil {
-			programs[m[1]] = m[2]
-		}
-		m := regexp.MustCompile(`(?m)^(?:ask|run := scope\.Step)\((\w+)\)$`).FindStringSubmatch(cell.Source)
-		if m == nil {
+		command, program, _ := strings.Cut(cell.Source, "\n")
+		line, isAsked := strings.CutPrefix(command, "%step predict")
+		if !isAsked {
 			continue
 		}
 		stepped++
-		top := regexp.MustCompile(`(?s)^(?:var [^\n]*\n+|func [^\n]*\}\n+|func .*?\n\}\n+)*`).FindString(programs[m[1]])
 		u := NewUser(t)
-		u.Write("main.go", "package main\nimport (\"fmt\"; \"strconv\")\nvar _ = strconv.Atoi\n"+top+"func main() {\n"+programs[m[1]][len(top):]+"\n}")
-		want := Must(t, exec.Command("go", "run", u.Path("main.go")))
-		if _, got, _ := strings.Cut(Text(cell.Outputs...), "\nOutput:\n"); strings.TrimSpace(got) != strings.TrimSpace(want) {
-			t.Errorf("%s: the stepper printed\n%s\nand the compiled program\n%s", m[1], got, want)
+		u.Write("main.go", "package main\nimport (\"fmt\"; \"strconv\")\nvar _ = strconv.Atoi\n"+strings.Replace(program, "%%", "func main() {", 1)+"\n}")
+		want := strings.TrimSpace(Must(t, exec.Command("go", "run", u.Path("main.go"))))
+		if number, err := strconv.Atoi(strings.TrimSpace(line)); err == nil {
+			_, want, _ = strings.Cut(strings.Split(want, "\n")[number-1], ": ")
 		}
+		answer, _ := cell.Outputs[0].Data.Text(show.AnswerForm)
+		Contains(t, answer, "Answer: "+want+"\n")
 	}
 	if stepped < 6 {
 		t.Errorf("found only %d stepped examples", stepped)

@@ -32,7 +32,7 @@ func TestDrillsOnAPhone(t *testing.T) {
 		r.Click(card + ".querySelector('input')")
 		r.Do(chromedp.KeyEvent(strings.Join(strings.Fields(answer), ", ") + "\r"))
 		Contains(t, evaluate[string](t, r.Browser, card+".innerText"), told)
-		r.Await(card + ".querySelector('.queenslab-player').offsetHeight > 200")
+		r.Await(card + ".querySelector('.queenslab-stepper').offsetHeight > 200")
 		r.Screenshot(fmt.Sprint("answered-", i))
 		r.want(labelled(card, "Next drill") + ".getBoundingClientRect().top - " + card + ".querySelector('[role=status]').getBoundingClientRect().bottom < 200")
 		if told != "✓ Right" {

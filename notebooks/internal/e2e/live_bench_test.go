@@ -8,7 +8,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -158,4 +160,30 @@ func BenchmarkLiveChecks(b *testing.B) {
 		Contains(b, r.shown(), "Mutate: 5/5", "Crossover: 5/5") // so it was not the stubs that were timed
 	}
 	b.ReportMetric(slices.Max(seconds), "s/slowest-check")
+}
+
+// BenchmarkLiveStepper is the time from Run to the player of eight queens, in a page that has run one cell.
+func BenchmarkLiveStepper(b *testing.B) {
+	u, r := NewUser(b), reader{NewBrowser(b), b}
+	var solution []string
+	for _, c := range Parse(b, Read(b, filepath.Join(Root(), "notebooks/teachers/2-backtracking.ipynb"))).Cells {
+		if c.ID == "write-safe" || c.ID == "write-solve" {
+			solution = append(solution, regexp.MustCompile(`(?m)^\s*//.*\n`).ReplaceAllString(c.Source, ""))
+		}
+	}
+	u.Write("a.ipynb", Notebook(strings.Join(solution, "\n"), "%step solve(make(queens.Board, 8), 0)"))
+	Must(b, u.Queenslab("render", "--live", "--no-run", "a.ipynb"))
+	var seconds []float64
+	for b.Loop() {
+		r.open(u.Path("site/a.html"))
+		r.cell(0).press("Run")
+		r.cell(0).output()
+		began := time.Now()
+		r.cell(1).press("Run")
+		r.cell(1).output()
+		player{r.Browser, 0}.at(1)
+		seconds = append(seconds, time.Since(began).Seconds())
+		r.Await("localStorage.clear(), true")
+	}
+	b.ReportMetric(median(seconds), "s")
 }

@@ -23,7 +23,7 @@ type player struct {
 }
 
 func (p player) part(selector string) string {
-	return fmt.Sprintf(`document.querySelectorAll('.queenslab-player')[%d]?.shadowRoot?.querySelector(%q)`, p.nth, selector)
+	return fmt.Sprintf(`document.querySelectorAll('.queenslab-player, .queenslab-stepper')[%d]?.shadowRoot?.querySelector(%q)`, p.nth, selector)
 }
 
 func (p player) click(id string)   { p.Click(p.part("#" + id)) }
@@ -120,7 +120,7 @@ func TestPlayersInJupyterLab(t *testing.T) {
 	stepper.drive(t, 15)
 	stepper.press(strings.Repeat(kb.ArrowRight, 6))
 	stepper.at(7, "$<b>$ 7", "hidden", "captured")
-	b.Await(stepper.part("[data-follow]") + `.textContent.includes('6')`)
+	b.Await(stepper.part(".line.next") + `.textContent.includes('6')`)
 	b.Screenshot("stepper")
 	search.at(4)
 

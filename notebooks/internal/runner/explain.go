@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"queenslab/repl/diagnostic"
+	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
 
@@ -37,6 +38,9 @@ func Explain(err error) (text string, at source.Position) {
 	}
 	if callers := crash.Calls[1:]; len(callers) > 0 {
 		text += "\n" + (&diagnostic.Crash{Message: "called from", Calls: callers}).Error()
+	}
+	if !errors.As(err, new(stepped)) {
+		text += "\nTo see the variables as they were, add the line " + notebook.StepCommand + " to the cell and run it again."
 	}
 	return text, crash.Calls[0].Position
 }

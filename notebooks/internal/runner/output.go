@@ -50,6 +50,8 @@ type Output struct {
 	timer   *time.Timer
 	shown   map[string]bool // the IDs of displays
 
+	held *strings.Builder // standard output, while it is not to be shown
+
 	cut                   bool
 	lostLines, lostPieces int
 	tail                  []byte
@@ -81,6 +83,10 @@ func (w streamWriter) Write(p []byte) (int, error) {
 func (o *Output) Print(stream, text string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.held != nil && stream == "stdout" && o.held.Len() < o.limits.Text {
+		o.held.WriteString(text)
+		return
+	}
 	if text == "" {
 		return
 	}
@@ -107,6 +113,29 @@ func (o *Output) Print(stream, text string) {
 			o.tail = o.tail[:copy(o.tail, o.tail[len(o.tail)-tailBytes:])]
 		}
 	}
+	o.schedule()
+}
+
+// HoldStdout keeps back standard output, up to the limit on text, until release is called and returns it.
+func (o *Output) HoldStdout() (release func() string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.held = new(strings.Builder)
+	return func() string {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		text := o.held.String()
+		o.held = nil
+		return text
+	}
+}
+
+// DisplayPastLimits adds a display even if the cell's output has been cut off, as a loop that prints without end does.
+func (o *Output) DisplayPastLimits(e Event) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.seal(true)
+	o.pending = append(o.pending, e)
 	o.schedule()
 }
 

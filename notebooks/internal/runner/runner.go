@@ -15,6 +15,7 @@ import (
 	"queenslab/repl/rules"
 	"queenslab/repl/session"
 	"queenslab/repl/source"
+	"queenslab/repl/step/probe"
 )
 
 // An Engine compiles and runs programs. What they print and display goes to the runner's Output.
@@ -23,6 +24,8 @@ type Engine interface {
 	Obey(ctx context.Context, src *source.Source, commands []notebook.Command) error
 	// Run is a [notebook.Engine].
 	Run(ctx context.Context, p *notebook.Program) error
+	// Record runs the program that instrument returns, and also returns its steps. Path is where a compiled program is to write those.
+	Record(ctx context.Context, instrument func(path string) (*notebook.Program, error)) (*probe.Recording, error)
 }
 
 // ErrInterrupted is the failure of a cell that was stopped.
@@ -83,7 +86,7 @@ func (r *Runner) run(ctx context.Context, id string, src *source.Source) error {
 		r.Notebook.Add(id, c, notebook.Rejected)
 		return err
 	}
-	if len(source.Split(c.Source)) == 0 && c.Err == nil && !slices.ContainsFunc(c.Commands, ShapesProgram) {
+	if len(source.Split(c.Source)) == 0 && c.Err == nil && !c.HasMain() && !slices.ContainsFunc(c.Commands, ShapesProgram) {
 		return nil
 	}
 	if c.Err == nil && c.Statements.Source != nil && !r.onYaegi() {
@@ -102,6 +105,10 @@ func (r *Runner) run(ctx context.Context, id string, src *source.Source) error {
 				r.yaegi.note(breach.Error()) // like a check that fails, it does not stop a Run All
 				p.Mode = notebook.CompileOnly
 			}
+		}
+		isCellsOwn := p.Mode == notebook.Execute || p.Mode == notebook.AtPrompt && p.Source == c.Source
+		if i := slices.IndexFunc(c.Commands, func(c notebook.Command) bool { return c.Name == notebook.StepCommand }); i >= 0 && isCellsOwn {
+			return r.step(ctx, p, c.Commands[i])
 		}
 		return r.Engine.Run(ctx, p)
 	}, r.yaegi.note)
@@ -124,6 +131,7 @@ func (r *Runner) obey(ctx context.Context, src *source.Source, commands []notebo
 			r.list()
 		case "%rm", "%remove":
 			r.remove(strings.Fields(command.Argument))
+		case notebook.StepCommand: // which run heeds
 		case DrillCommand:
 			if err := r.drill(ctx, src, command); err != nil {
 				return err

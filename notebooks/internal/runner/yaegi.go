@@ -9,6 +9,7 @@ import (
 	"queenslab/repl/notebook"
 	"queenslab/repl/session"
 	"queenslab/repl/source"
+	"queenslab/repl/step/probe"
 )
 
 // yaegi is the engine that needs no Go toolchain.
@@ -37,6 +38,7 @@ const help = `What stands above a %% line is declared for the whole notebook, an
 A cell of statements with no %% runs as at the Go prompt, and its values last.
 
 %% a b      gives the program arguments, as do %main, %args and "%exec function"
+%step       shows the cell's run a step at a time
 %ls         lists what is declared
 %rm name    forgets a declaration
 %reset      forgets everything
@@ -62,7 +64,7 @@ func (y *yaegi) Obey(_ context.Context, _ *source.Source, commands []notebook.Co
 func Refusal(src *source.Source) error {
 	for _, command := range notebook.Commands(src.Text) {
 		switch command.Name {
-		case "%%", "%main", "%args", "%exec", "%ls", "%list", "%rm", "%remove", "%reset", "%help", "%handin", DrillCommand:
+		case "%%", "%main", "%args", "%exec", "%ls", "%list", "%rm", "%remove", "%reset", "%help", "%handin", DrillCommand, notebook.StepCommand:
 			continue
 		case "!":
 			command.Name = "a shell line"
@@ -75,6 +77,14 @@ func Refusal(src *source.Source) error {
 
 func (y *yaegi) Run(ctx context.Context, p *notebook.Program) error {
 	return y.Session.Run(ctx, p, Arguments(p.Cell)...)
+}
+
+func (y *yaegi) Record(ctx context.Context, instrument func(string) (*notebook.Program, error)) (*probe.Recording, error) {
+	p, err := instrument("")
+	if err != nil {
+		return nil, err
+	}
+	return y.Session.Record(ctx, p, Arguments(p.Cell)...)
 }
 
 // Arguments returns those that a cell gives its program.

@@ -12,6 +12,7 @@ import (
 	"queenslab/notebooks/internal/site/highlight"
 	"queenslab/notebooks/internal/site/tex"
 	"queenslab/queens/draw/figure"
+	"queenslab/repl/step"
 )
 
 const maxFormula = tex.MaxSize
@@ -130,6 +131,8 @@ func (f *fragment) element(n *html.Node, literal bool) {
 		unwrap(n)
 	case !f.trusted && hasAttribute(n, storyAttribute):
 		f.revivePlayer(n)
+	case !f.trusted && hasAttribute(n, step.StoryAttribute):
+		reviveStepper(n)
 	case !f.trusted && n.Data == figure.QuestionTag && !f.asks:
 		f.asks = true
 		n.Parent.InsertBefore(raw("<script>"+figure.QuestionScript+"</script>"), n.NextSibling)

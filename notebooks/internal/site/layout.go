@@ -60,7 +60,7 @@ func (s *Site) layout(p *page) []byte {
 		Gap string
 	}{
 		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, FileID: fileID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
-		Policy: noRequests + "script-src" + hashSource(script) + hashSource(figure.QuestionScript),
+		Policy: noRequests + "script-src" + hashSource(script) + hashSource(figure.QuestionScript) + hashSource(stepperScript()),
 	}
 	if p == nil && s.runtime != nil {
 		data.IndexScript = template.JS(live.IndexScript())

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"queenslab/queens/draw/figure"
+	"queenslab/repl/step"
 )
 
 // A step player is an element that holds its story, and comes with the script that plays it. From a
@@ -38,10 +39,27 @@ func (f *fragment) revivePlayer(n *html.Node) {
 	n.Parent.InsertBefore(raw("<script>"+script+"</script>"), n.NextSibling)
 }
 
-// withEachScriptOnce keeps the first copy of the player's script and of the question's. In a notebook, each output needs its own.
+func isStepper(n *html.Node) bool {
+	return attribute(n, "class") == step.PlayerClass && hasAttribute(n, step.StoryAttribute)
+}
+
+// reviveStepper gives a stranger's trace the script of this release. That shows all of it as text, so any page can have it.
+func reviveStepper(n *html.Node) {
+	tag, script := step.PlayerScript()
+	n.Data, n.DataAtom = tag, 0
+	setAttribute(n, "class", step.PlayerClass)
+	n.Parent.InsertBefore(raw("<script>"+script+"</script>"), n.NextSibling)
+}
+
+func stepperScript() string {
+	_, script := step.PlayerScript()
+	return script
+}
+
+// withEachScriptOnce keeps the first copy of each of our elements' scripts. In a notebook, each output needs its own.
 func withEachScriptOnce(body string) string {
 	_, player := figure.PlayerScript()
-	for _, script := range []string{player, figure.QuestionScript} {
+	for _, script := range []string{player, figure.QuestionScript, stepperScript()} {
 		element := "<script>" + script + "</script>"
 		if before, after, found := strings.Cut(body, element); found {
 			body = before + element + strings.ReplaceAll(after, element, "")

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"queenslab/queens/draw/figure"
+	"queenslab/repl/step"
 )
 
 // What a stranger's HTML may keep. Nothing here holds raw text, runs a script or
@@ -55,6 +56,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowAttrs("controls").OnElements("audio", "video")
 	p.AllowAttrs("checked", "disabled").OnElements("input")
 	p.AllowAttrs(storyAttribute).OnElements("div")
+	p.AllowAttrs(step.StoryAttribute).OnElements("div")
 	p.AllowAttrs("data-question").OnElements(figure.QuestionTag)
 	p.AllowAttrs("data-ideas").OnElements(figure.DeckTag)
 	p.SkipElementsContent("applet", "canvas", "select", "template", "textarea")
@@ -69,7 +71,7 @@ func (f *fragment) sanitise(root *html.Node) (*html.Node, error) {
 		case n.Type != html.ElementNode || !isWithin(n, root):
 		case n.Data == "svg":
 			f.svgToImage(n)
-		case f.plan != nil && isPlayer(n):
+		case f.plan != nil && isPlayer(n), isStepper(n):
 			n.Data = "div"
 			dropScriptAfter(n)
 		case n.Data == figure.QuestionTag:

@@ -151,5 +151,8 @@ func (p *Player) still() string {
 			out.WriteString(`<div style="display:inline-block;vertical-align:top;max-width:100%;margin-right:6px">` + Listing(content) + "</div>")
 		}
 	}
-	return "<div>" + out.String() + `</div><div class="queenslab-hint" style="opacity:0.7;font-style:italic">This is a still. To play every step, trust the notebook or run all its cells.</div>`
+	return "<div>" + out.String() + "</div>" + StillHint
 }
+
+// StillHint stands below a player's still, inside its element.
+const StillHint = `<div class="queenslab-hint" style="opacity:0.7;font-style:italic">This is a still. To play every step, trust the notebook or run all its cells.</div>`

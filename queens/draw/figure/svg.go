@@ -11,6 +11,15 @@ import (
 // white, with its titles, captions and listings. Of a [Player] it has the still.
 func SVG(markup string) string {
 	const margin = 10
+	var b box
+	b.shapes, b.width, b.height = Shapes(markup)
+	width, height := b.width+2*margin, b.height+2*margin
+	open := strings.Replace(openSVG(width, height), " viewBox", fmt.Sprintf(` width="%d" height="%d" color="%s" viewBox`, width, height, lightInk), 1)
+	return strings.Map(legalInXML, open+`<rect width="100%" height="100%" fill="#fff"/>`+b.at(margin, margin)+"</svg>\n")
+}
+
+// Shapes lays out HTML as [SVG] does, and returns just the shapes and their size, as a [Player]'s panel takes them.
+func Shapes(markup string) (shapes string, width, height int) {
 	for _, ends := range [][2]string{{"<script>", "</script>"}, {" data-story='", "'"}, {`<div class="queenslab-hint"`, "</div>"}} {
 		for before, rest, found := strings.Cut(markup, ends[0]); found; before, rest, found = strings.Cut(markup, ends[0]) {
 			_, after, _ := strings.Cut(rest, ends[1])
@@ -18,9 +27,7 @@ func SVG(markup string) string {
 		}
 	}
 	b := (&layout{markup}).block(textStyle{})
-	width, height := b.width+2*margin, b.height+2*margin
-	open := strings.Replace(openSVG(width, height), " viewBox", fmt.Sprintf(` width="%d" height="%d" color="%s" viewBox`, width, height, lightInk), 1)
-	return strings.Map(legalInXML, open+`<rect width="100%" height="100%" fill="#fff"/>`+b.at(margin, margin)+"</svg>\n")
+	return b.shapes, b.width, b.height
 }
 
 // A box is shapes that have been laid out.

@@ -1,6 +1,9 @@
 package figure
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // TextWidth estimates, on the generous side, how many pixels a line of text takes in an image.
 func TextWidth(text string, fontSize float64) int {
@@ -35,4 +38,13 @@ func Wrap(text string, fontSize float64, width int) (lines []string) {
 		lines, line = append(lines, line[:end]), strings.TrimPrefix(line[end:], " ")
 	}
 	return append(lines, line)
+}
+
+// Grouped writes a count with commas.
+func Grouped(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
 }

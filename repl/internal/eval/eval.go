@@ -50,14 +50,15 @@ type Session struct {
 	library *stdlib.Library
 	program *lower.Program
 
-	reached atomic.Int64
-	shown   atomic.Pointer[[]any]
+	recording atomic.Pointer[recording]
+	reached   atomic.Int64
+	shown     atomic.Pointer[[]any]
 }
 
 // New starts a session.
 func New(options Options) *Session {
 	s := &Session{options: options, checker: typecheck.New()}
-	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Plain: options.Plain}
+	s.machine = &rt.Machine{Stdin: options.Stdin, Stdout: tap{s, options.Stdout}, Stderr: options.Stderr, Plain: options.Plain}
 	s.machine.Locate = s.locate
 	s.library = stdlib.New(s.machine, stdlib.Options{Args: options.Args, Stepper: Stepper{Seal: options.Seal}, Seal: options.Seal})
 	s.machine.Report = func(err error) { options.Report(s.describe(err)) }
@@ -173,7 +174,11 @@ func (s *Session) run(ctx context.Context, job *rt.Job, input *Input) error {
 	s.runUnits(ctx, job, input)
 	s.Inspect(func(*typecheck.Checker) { s.program.ReleaseVariables() })
 	input.Lingers = job.Lingers()
-	return s.describe(job.End())
+	err := job.End()
+	if errors.Is(err, ErrInterrupted) {
+		return interruption(s.calls(job.Halted()))
+	}
+	return s.describe(err)
 }
 
 func (s *Session) runUnits(ctx context.Context, job *rt.Job, input *Input) {

@@ -20,19 +20,32 @@ func (s *Session) describe(err error) error {
 	if !ok {
 		return err
 	}
+	return &diagnostic.Crash{Message: p.Heading(), Calls: s.calls(p)}
+}
+
+// An interruption is [ErrInterrupted], with the calls that were in progress.
+type interruption []diagnostic.Call
+
+func (i interruption) Error() string {
+	return (&diagnostic.Crash{Message: ErrInterrupted.Error(), Calls: i}).Error()
+}
+func (interruption) Unwrap() error { return ErrInterrupted }
+
+// calls returns the part of a trace that is in the user's code.
+func (s *Session) calls(p *rt.Panic) (calls []diagnostic.Call) {
 	s.program.Lock()
 	defer s.program.Unlock()
-	crash, omitted := &diagnostic.Crash{Message: p.Heading()}, 0
+	omitted := 0
 	for i, site := range p.Trace {
 		if i == rt.TraceEnds {
 			omitted = p.Omitted
 		}
 		if at := s.checker.Position(site.Pos); at.Source != nil && at.Source.Name != "" {
-			crash.Calls = append(crash.Calls, diagnostic.Call{Position: at, Function: site.Function, Repeats: site.Repeats, Omitted: omitted})
+			calls = append(calls, diagnostic.Call{Position: at, Function: site.Function, Repeats: site.Repeats, Omitted: omitted})
 			omitted = 0
 		}
 	}
-	return crash
+	return calls
 }
 
 func (s *Session) locate(pos token.Pos) string {

@@ -33,6 +33,7 @@ func (p *Prompt) CodeCommands() []Command {
 		{Name: "type", Argument: "EXPR", Help: "give the type of an expression, without running it", TakesCode: true, Run: p.typeOf},
 		{Name: "vars", Help: "list what you have declared", Run: p.vars},
 		{Name: "time", Argument: "CODE", Help: "run code and say how long it took", TakesCode: true, Run: p.time},
+		{Name: "step", Argument: "[CODE]", Help: "run code, or the last input again, and step through it", TakesCode: true, Run: p.stepCommand},
 		{Name: "scope", Argument: "[CODE]", Help: "say what each name means in code, a function or the last input", TakesCode: true, Run: p.explainScope},
 	}
 }

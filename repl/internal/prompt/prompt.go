@@ -16,6 +16,8 @@ import (
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/source"
+	"queenslab/repl/step"
+	"queenslab/repl/step/probe"
 )
 
 // MaxSource is the size of the largest file or input, in bytes.
@@ -34,6 +36,8 @@ type Front struct {
 	Value func(values []any, line string)
 	// Picture gets what package show displays. If it is nil, the picture's text is printed.
 	Picture func(id string, p show.Picture)
+	// Steps gets what :step has recorded. If it is nil, Picture does.
+	Steps func(*step.Trace)
 	// Say gets the answers of commands, Note gets remarks, and Fail the failures of goroutines that outlive their input.
 	Say, Note func(string)
 	Fail      func(error)
@@ -198,13 +202,26 @@ func (p *Prompt) TryProgram(ctx context.Context, program source.Package) error {
 // RunProgram runs a complete program by the compiler's rules alone, apart from
 // what was entered. With no arguments, not even its name, it is only compiled.
 func (p *Prompt) RunProgram(ctx context.Context, args []string, packages ...source.Package) error {
-	if len(packages[0].Files[0].Text) > MaxSource {
-		return ErrTooLarge
-	}
-	program := p.newEvaluator(eval.Options{
+	return p.runOn(ctx, p.programEvaluator(args), args, packages)
+}
+
+// RecordProgram is RunProgram for one that package step has instrumented.
+func (p *Prompt) RecordProgram(ctx context.Context, args []string, packages ...source.Package) (*probe.Recording, error) {
+	program := p.programEvaluator(args)
+	return program.Record(func() error { return p.runOn(ctx, program, args, packages) })
+}
+
+func (p *Prompt) programEvaluator(args []string) *eval.Session {
+	return p.newEvaluator(eval.Options{
 		Stdout: p.front.Stdout, Args: args,
 		Report: func(error) {}, // the program is over
 	})
+}
+
+func (p *Prompt) runOn(ctx context.Context, program *eval.Session, args []string, packages []source.Package) error {
+	if len(packages[0].Files[0].Text) > MaxSource {
+		return ErrTooLarge
+	}
 	if args == nil {
 		return program.CompileProgram(packages...)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
 
+	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
@@ -60,6 +61,9 @@ func (p *terminal) converse() error {
 		}
 		if p.settle(err) != nil {
 			return p.leave()
+		}
+		if _, crashed := errors.AsType[*diagnostic.Crash](err); crashed && !prompt.IsCommand(text) {
+			p.screen.sayStyled(p.screen.paint(styleComment, "(:step runs it again, and shows the variables as they were)"))
 		}
 	}
 }

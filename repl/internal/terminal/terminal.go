@@ -71,7 +71,7 @@ func Run(src fs.FS, args []string) error {
 	p.stdin = newStdin(os.Stdin)
 	p.Prompt = prompt.New(prompt.Front{
 		Stdin: p.stdin, Stdout: p.screen.programOutput(), Stderr: p.screen.programErrors(),
-		Value: p.show, Say: p.screen.say, Note: p.screen.note, Fail: p.fail, Blank: p.advanceDemo,
+		Value: p.show, Steps: p.playSteps, Say: p.screen.say, Note: p.screen.note, Fail: p.fail, Blank: p.advanceDemo,
 		Began: func(text string) { p.keep(p.journal.Begin(text)) },
 		Ended: func(repeatable, lingers bool) { p.keep(p.journal.End(repeatable, lingers)) },
 	})

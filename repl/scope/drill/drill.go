@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/internal/probe"
+	"queenslab/repl/step"
 )
 
 // MaxLines is the length of the longest program.
@@ -53,7 +53,7 @@ func (d Drill) Judge(answer string) (isRight bool, matched *Mistake) {
 
 // A Maker makes drills. The same seed gives the same ones on every machine.
 type Maker struct {
-	runner probe.Runner
+	runner step.Runner
 	random *rand.Rand
 	made   map[string]bool
 	round  []int // the order in which a series now goes through the misconceptions
@@ -61,7 +61,7 @@ type Maker struct {
 }
 
 // NewMaker returns one whose programs are run by the runner.
-func NewMaker(runner probe.Runner, seed uint64) *Maker {
+func NewMaker(runner step.Runner, seed uint64) *Maker {
 	return &Maker{runner: runner, random: rand.New(rand.NewPCG(seed, 8)), made: map[string]bool{}}
 }
 

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"queenslab/queens/draw/figure"
-	"queenslab/repl/internal/probe"
 	"queenslab/repl/scope"
+	"queenslab/repl/step"
 )
 
 // Step runs a drill in the scope stepper.
 func (m *Maker) Step(ctx context.Context, d Drill) *scope.Trace {
-	return scope.StepContext(probe.WithRunner(ctx, m.runner), d.Program)
+	return scope.StepContext(step.WithRunner(ctx, m.runner), d.Program)
 }
 
 // Deck returns a series of drills as one figure, which needs no Go to be asked.

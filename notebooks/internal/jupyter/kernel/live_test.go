@@ -84,6 +84,21 @@ func TestStopAmongPicturesLeavesTheKernelAlive(t *testing.T) {
 	})
 }
 
+func TestStopInASteppedCellShowsItsLastStep(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, _ string, s *client.Session) {
+		player := ""
+		reply, _ := watch(t, s, "%step\n%%\nn := 7\nfmt.Println(`waiting`)\ntime.Sleep(time.Hour + time.Duration(n))", func(m wire.Message, soFar string) {
+			if m.Kind == "stream" && soFar == "waiting\n" {
+				Check(t, s.Control.Post(wire.New("interrupt_request", wire.Fields{})))
+			} else if m.Kind == "display_data" {
+				player = string(m.Content)
+			}
+		})
+		Contains(t, reply, "interrupted")
+		Contains(t, player, "A new n holds 7.", "interrupted")
+	})
+}
+
 // typeInto runs a cell, answers its requests for input at once, and returns what it printed. It must ask for each line, and no more.
 func typeInto(t *testing.T, s *client.Session, code string, lines ...string) string {
 	t.Helper()

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ import (
 	"queenslab/repl/notebook"
 	"queenslab/repl/session"
 	"queenslab/repl/source"
+	"queenslab/repl/step"
+	"queenslab/repl/step/probe"
 )
 
 // GoNB builds its whole folder, but rewrites and remembers only the file that it
@@ -77,6 +80,27 @@ func (g *gonb) run(ctx context.Context, p *notebook.Program) error {
 		return stderr.failure(p, errorText)
 	}
 	return buildFailure(p, dir, errorText)
+}
+
+// Record reads the recording from a file, since the program may be killed.
+func (g *gonb) Record(ctx context.Context, instrument func(path string) (*notebook.Program, error)) (*probe.Recording, error) {
+	dir, err := g.folder()
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp(filepath.Dir(dir), "steps")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	path := filepath.Join(folder, "recording.json")
+	p, err := instrument(path)
+	if err != nil {
+		return nil, err
+	}
+	err = g.run(ctx, p)
+	recording := probe.ReadRecording(path)
+	return recording, cmp.Or(step.Stopped(recording), err)
 }
 
 // runUnseen compiles a program, or runs its initialisers with no output. GoNB has no way to do either.

@@ -155,6 +155,17 @@ class Cell {
     if (outputs) (this.storedOutputs ?? this.#remark).after(outputs.element);
   }
 
+  /** Gives each failing call that a check shows a button, which steps through it in a new cell. */
+  offerSteps() {
+    for (const line of this.outputs?.element.querySelectorAll('.queenslab-step') ?? []) {
+      line.after(' ', button('Step through it', () => {
+        const cell = this.sheet.add(this, 'code');
+        cell.editor?.replace(0, 0, line.textContent);
+        this.sheet.run([cell]);
+      }));
+    }
+  }
+
   /** Opens the folds that hide this cell or a part of it, and returns them. */
   unfold() {
     const folds = /** @type {NodeListOf<HTMLDetailsElement>} */ (document.querySelectorAll('main .fold:not([open])'));
@@ -207,6 +218,7 @@ class Cell {
     if (!whole || this.outputs !== outputs) return;
     this.showOutputs(new Outputs(whole));
     offerPictures(this);
+    this.offerSteps();
     sheet.answers.show(this);
   }
 

@@ -47,7 +47,7 @@ function outlineOf(source) {
   const matches = [...source.matchAll(goToken)].filter(([token]) => !/^\/[/*]/.test(token));
   const end = matches.find(([token]) => /^\s*%(%|main\b)/.test(token))?.index ?? source.length;
   const above = matches.filter(({index}) => index < end).map(([token]) => token);
-  const namesIn = (/** @type {string[]} */ tokens) => tokens.flatMap(token => /^\s*!/.test(token) ? token.match(/[\p{L}\p{N}_]+/gu) ?? [] : [token]).filter(isName);
+  const namesIn = (/** @type {string[]} */ tokens) => tokens.flatMap(token => /^\s*(!|%step)/.test(token) ? token.match(/[\p{L}\p{N}_]+/gu) ?? [] : [token]).filter(isName);
   /** @type {Outline} */
   const outline = {
     declarations: source.slice(0, end), declares: new Set(), extends: new Set(), initialisers: new Set(),
@@ -56,7 +56,7 @@ function outlineOf(source) {
   for (const [keyword, ...rest] of topLevelLines(above)) {
     if (keyword === 'func' && rest[0] === '(') {
       for (const name of namesIn(rest.slice(0, rest.indexOf(')')))) outline.extends.add(name);
-    } else if (keyword === 'import' || keyword === 'func' && rest[0] === 'init' || /^\s*%(?!handin|drill)/.test(keyword)) {
+    } else if (keyword === 'import' || keyword === 'func' && rest[0] === 'init' || /^\s*%(?!handin|drill|step)/.test(keyword)) {
       outline.affectsAll = true;
     } else if (['func', 'type', 'var', 'const'].includes(keyword)) {
       for (const spec of rest[0] === '(' ? topLevelLines(rest.slice(1, -1)) : [rest]) {

@@ -346,6 +346,7 @@ class Sheet {
     }
     await outputs.finish(this.runtime);
     offerPictures(cell);
+    cell.offerSteps();
     if (cell.outputs === outputs) cell.runID = await keepDisplays(this.store.page, cell.id, outputs.list);
     cell.element.style.minHeight = '';
     const outcome = signal.aborted ? 'Stopped' : reply.error ? 'Failed' : 'Done';

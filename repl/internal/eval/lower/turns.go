@@ -10,7 +10,7 @@ import (
 // counts in the batch's variable beats, and lets others run now and then.
 func (w *writer) poll() {
 	if !rt.Cooperative {
-		w.emit("if *stop { goto %sU }", w.label)
+		w.emit("if *stop { At(f, %d); goto %sU }", w.site(), w.label)
 		return
 	}
 	w.emit("beats++\nif beats > %d {\nbeats = 0", rt.BeatsPerYield)

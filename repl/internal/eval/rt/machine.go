@@ -75,6 +75,7 @@ type Job struct {
 	live   atomic.Int64 // its goroutines
 	parent *Job         // the input's own, if this is one that package check runs
 	ending sync.Mutex   // so that a failure is either End's or reported
+	halted Panic        // only its trace
 }
 
 // tuneRuntime makes MaxDepth calls fit. It also keeps a ballast, since yaegi makes garbage fast from

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -137,13 +138,24 @@ func (g *G) catch() {
 	}
 }
 
-// Passed records that an unwinding panic passed a site.
+// Passed records that an unwinding panic, or an interrupt, passed a site.
 func (g *G) Passed(site Site) {
-	p := g.panic
-	if p == nil || !site.Pos.IsValid() {
-		return
+	switch {
+	case !site.Pos.IsValid():
+	case g.panic != nil:
+		g.panic.passed(site)
+	case !g.aside:
+		g.job.ending.Lock()
+		defer g.job.ending.Unlock()
+		g.job.halted.passed(site)
 	}
-	p.passed(site)
+}
+
+// Halted returns the places through which the job's first goroutine unwound when it was stopped from outside.
+func (j *Job) Halted() *Panic {
+	j.ending.Lock()
+	defer j.ending.Unlock()
+	return &Panic{Trace: slices.Clone(j.halted.Trace), Omitted: j.halted.Omitted}
 }
 
 // follow records that p began in a call that an earlier panic had set off, if there was one.

@@ -21,7 +21,7 @@ import (
 	"queenslab/repl/internal/eval/erase"
 	"queenslab/repl/internal/eval/host"
 	"queenslab/repl/internal/eval/rt"
-	"queenslab/repl/internal/probe"
+	"queenslab/repl/step"
 )
 
 // A Library is the packages of one session, with the state that a process has only once.
@@ -30,7 +30,7 @@ type Library struct {
 	Provide func(name string, sig rt.Signature) *rt.Function
 
 	machine *rt.Machine
-	stepper probe.Runner
+	stepper step.Runner
 	folder  *folder // nil unless the session is sealed
 
 	args   []string
@@ -48,7 +48,7 @@ type Library struct {
 type Options struct {
 	Args []string
 	// Stepper runs the programs that are given to package scope.
-	Stepper probe.Runner
+	Stepper step.Runner
 	// Seal, unless it is nil, is all that programs can reach of the host. Its name must be absolute.
 	Seal *os.Root
 }

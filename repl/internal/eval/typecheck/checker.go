@@ -44,8 +44,9 @@ type Checker struct {
 	result    *types.Var
 	origins   map[*token.File]origin
 	originals map[*types.Func]*types.Func
-	chunks    map[types.Object]source.Chunk   // of functions, methods and types
-	users     map[types.Object][]types.Object // the declarations that mention each one
+	chunks    map[types.Object]source.Chunk            // of functions, methods and types
+	users     map[types.Object][]types.Object          // the declarations that mention each one
+	meanings  map[types.Object]map[string]types.Object // of the outer names in each function, when it was declared
 	undo      []func()
 
 	lookups       map[string]map[lookup]bool // by the name looked for
@@ -58,7 +59,7 @@ func New() *Checker {
 	c := &Checker{
 		Fset: token.NewFileSet(), Package: types.NewPackage("main", "main"), Hooks: types.NewPackage("main", "main"),
 		names: map[string]types.Object{}, origins: map[*token.File]origin{}, originals: map[*types.Func]*types.Func{},
-		chunks: map[types.Object]source.Chunk{}, users: map[types.Object][]types.Object{},
+		chunks: map[types.Object]source.Chunk{}, users: map[types.Object][]types.Object{}, meanings: map[types.Object]map[string]types.Object{},
 		lookups: map[string]map[lookup]bool{}, typeArguments: map[types.Type]bool{},
 	}
 	c.Importer = host.NewImporter()

@@ -63,6 +63,7 @@ func dependsOn(obj types.Object, stack []ast.Node) bool {
 // recordUses notes which names and types the item's declarations go on depending on.
 func (c *Checker) recordUses(u *Unit, item *Item) {
 	c.recordLookups(u, item)
+	c.recordMeanings(u, item)
 	for _, obj := range item.Declares {
 		use := func(used types.Object) {
 			used = c.identity(used)

@@ -23,6 +23,7 @@ var Packages = []Entry{
 	{Path: "queenslab/queens/check"},
 	{Path: "queenslab/queens/check/lesson"},
 	{Path: "queenslab/queens/draw"},
+	{Path: "queenslab/queens/draw/figure"},
 	{Path: "queenslab/notebooks/show"},
 	{Path: "queenslab/repl/scope"},
 	{Path: "bufio"},

@@ -1,30 +1,27 @@
-package probe
+package step
 
 import (
 	"context"
-	"embed"
 	"time"
+
+	"queenslab/repl/step/probe"
 )
-
-// Source is the part of this package that is compiled beside a program.
-//
-//go:embed probe.go value.go compiled.go
-var Source embed.FS
-
-// Path is the import path under which an instrumented program finds the probe.
-const Path = "program/probe"
 
 // FileName is what the user's lines are called. Line directives give the rest another name.
 const FileName = "program.go"
 
-// MaxRunTime stops a program that waits, and so takes no steps.
-const MaxRunTime = 10 * time.Second
+// The limits of a program that a [Runner] runs, where nobody can press Stop.
+const (
+	MaxRunTime = 10 * time.Second
+	MaxOutput  = 64_000 // bytes
+)
 
-// A Runner is the compiler or the evaluator. Its errors are those of the set-up or the context.
+// A Runner runs a program that is given as text, apart from any notebook or prompt. It is the compiler or the evaluator.
+// Its errors are those of the set-up or the context.
 type Runner interface {
 	// Check returns what keeps a program from compiling.
 	Check(ctx context.Context, code string) ([]Problem, error)
-	// Run runs an instrumented program for at most MaxRunTime.
+	// Run runs a program for at most MaxRunTime.
 	Run(ctx context.Context, code string) (Outcome, error)
 }
 
@@ -36,12 +33,12 @@ type Problem struct {
 
 // An Outcome is a run of a program.
 type Outcome struct {
-	Refused  []Problem // it did not compile, and nothing else is set
-	Steps    []Step
-	Output   string // up to twice MaxOutput
-	TimedOut bool
-	Crash    *Problem // a panic or a fatal error
-	Exit     error    // another bad end, such as "exit status 3"
+	Refused   []Problem        // it did not compile, and nothing else is set
+	Recording *probe.Recording // nil unless it was instrumented
+	Output    string           // up to twice MaxOutput
+	TimedOut  bool
+	Crash     *Problem // a panic or a fatal error
+	Exit      error    // another bad end, such as "exit status 3"
 }
 
 type runnerKey struct{}
