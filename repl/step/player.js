@@ -105,6 +105,7 @@ function drawPicture(picture, before) {
   const columns = Math.max(...picture.Rows.map(row => row.length));
   const grid = make('div', 'grid');
   grid.style.setProperty('--columns', String(columns));
+  grid.style.setProperty('--side', String(Math.max(columns, picture.Rows.length)));
   grid.setAttribute('role', 'img');
   grid.setAttribute('aria-label', `${picture.Title}: ${picture.Board?.join(' ') ?? picture.Rows.map(row => row.map(text => text || '-').join(' ')).join(', ')}`);
   picture.Rows.forEach((row, i) => {
@@ -159,6 +160,7 @@ function drawVariables(panel, {story, at}, follow) {
         const shown = value.appendChild(make('div', 'cell', cells.length > 1 ? `[${k}] ${cell.Text}` : cell.Text));
         for (const id of cell.Links ?? []) arrows.push([shown, id]);
       });
+      if (value.matches('.hidden')) value.lastElementChild?.append(make('i', '', ' hidden'));
       view.Shared?.forEach((set, k) => set.includes(box.ID) && value.firstElementChild?.append(' ', make('span', 'shared', '#' + (k + 1))));
     });
     stack.append(frame);
@@ -272,6 +274,9 @@ function startPlayer(root, story) {
   part('tree').hidden = story.Calls.length < 2;
   part('output').hidden = !Object.keys(story.Printed).length;
   part('pictures').hidden = !story.Pictures;
+  // The stage keeps one height, so that nothing jumps. A short run with few variables needs less.
+  const rows = story.Views.reduce((most, view) => Math.max(most, view.Groups.reduce((sum, g) => sum + 1 + (story.Groups[g].Boxes?.length ?? 0), 0)), 0);
+  if (!story.Pictures) part('stage').style.setProperty('--needed', `${Math.max(16, 1.45 * lines.length + (story.Calls.length > 1 ? 12 : 2), 1.8 * rows + 6)}em`);
   slider.max = String(cursor.last);
 
   /** @param {number} step */

@@ -113,6 +113,7 @@ func (t *Trace) build(failure error) {
 	t.story = story{Version: storyVersion, Values: r.Values, Groups: r.Groups, Printed: map[int]string{}, Failure: -1}
 	b := &builder{Trace: t, texts: map[string]int{}, views: map[viewKey]int{}, pictures: map[pictureKey]int{}}
 	b.addNames()
+	b.namePointers()
 	b.addCalls()
 	rows := b.addLines()
 	steps := r.Steps
@@ -200,6 +201,23 @@ func (b *builder) addNames() {
 			shown.Title += fmt.Sprint(", line ", n.line())
 		}
 		b.Names = append(b.Names, shown)
+	}
+}
+
+// namePointers writes a pointer to a variable as &name. The probe knows its target only by a number.
+func (b *builder) namePointers() {
+	names := map[int]string{}
+	for _, g := range b.Groups {
+		for _, box := range g.Boxes {
+			names[box.ID] = b.Names[box.Name].Text
+		}
+	}
+	for _, v := range b.Values {
+		for i, cell := range v.Cells {
+			if len(cell.Links) == 1 && cell.Text == probe.Pointer && names[cell.Links[0]] != "" {
+				v.Cells[i].Text = "&" + names[cell.Links[0]]
+			}
+		}
 	}
 }
 
@@ -324,10 +342,12 @@ func (b *builder) picturesOf(state probe.State) (indexes []int) {
 	return indexes
 }
 
-// isDrawable is false for a board with a queen that is off it, whose rows are better read as numbers.
+// isDrawable is false for what is better read as numbers: a board with a queen
+// that is off it, or a list of pairs, such as the moves of a knight.
 func isDrawable(grid *probe.Grid) bool {
 	if grid.Queens == nil {
-		return slices.ContainsFunc(grid.Rows, func(row []string) bool { return len(row) > 0 })
+		columns := len(slices.MaxFunc(grid.Rows, func(a, b []string) int { return len(a) - len(b) }))
+		return columns > 2 || columns > 0 && len(grid.Rows) <= 3
 	}
 	return slices.Min(grid.Queens) >= 0 && slices.Max(grid.Queens) <= len(grid.Queens)
 }

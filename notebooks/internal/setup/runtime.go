@@ -62,10 +62,11 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 // off inlining in the packages that read code or draw, as against running it.
 func wasmFlags() []string {
 	flags := []string{"-trimpath", "-ldflags=-s -w"}
-	for pattern := range strings.FieldsSeq(`go/... golang.org/x/... encoding/... regexp/... text/...
-		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation queenslab/queens/check/lesson
-		queenslab/repl/cell queenslab/repl/scope/... queenslab/repl/symbols queenslab/repl/internal/prompt
-		queenslab/repl/internal/export queenslab/repl/internal/probe queenslab/internal/gocmd
+	for pattern := range strings.FieldsSeq(`go/... golang.org/x/... encoding/... regexp/... text/... compress/... crypto/... net/... flag log
+		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation queenslab/queens/check/...
+		queenslab/repl/source queenslab/repl/notebook queenslab/repl/rules queenslab/repl/diagnostic queenslab/repl/session
+		queenslab/repl/step queenslab/repl/scope/... queenslab/repl/symbols queenslab/repl/internal/prompt
+		queenslab/repl/internal/export queenslab/internal/gocmd queenslab/internal/lexer
 		queenslab/repl/internal/eval/erase queenslab/repl/internal/eval/host queenslab/repl/internal/eval/lower queenslab/repl/internal/eval/typecheck`) {
 		flags = append(flags, "-gcflags="+pattern+"=-l")
 	}

@@ -22,6 +22,9 @@ const (
 	MaxGrid     = 20 // rows and columns
 )
 
+// Pointer is the text of a pointer to one of the program's variables.
+const Pointer = "pointer"
+
 // refresh describes a variable again if it may have changed.
 func (r *Recorder) refresh(v *variable) {
 	now, isComplete := fingerprint(r.fingerprintBuffer[:0], v.value.Raw(), 0)
@@ -113,7 +116,7 @@ func (r *Recorder) link(v literal.Value) (text string, to []*variable) {
 	case reflect.Pointer:
 		for _, target := range r.byAddress[v.Raw().UnsafePointer()] {
 			if "*"+target.value.TypeName() == v.TypeName() {
-				return "pointer", []*variable{target}
+				return Pointer, []*variable{target}
 			}
 		}
 	case reflect.Func:
