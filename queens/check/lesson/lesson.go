@@ -35,7 +35,6 @@ func (m mistake) found(t *check.Trial, evidence string, args ...any) {
 }
 
 var (
-	differs   = mistake{"The result is wrong", "Work this example by hand, and find the first step at which your code differs."}
 	unwritten = mistake{"It is not written yet", "Write your code, run its cell, and then run this check again."}
 	changesIt = mistake{"It changes the list that it is given", "The caller still needs that. Work on a copy, made with slices.Clone."}
 )
