@@ -193,6 +193,7 @@ var Symbols = map[string]map[string]reflect.Value{
 	"queenslab/queens/draw/figure/figure": {
 		"Arrowhead":       reflect.ValueOf(figure.Arrowhead),
 		"Blue":            reflect.ValueOf(figure.Blue),
+		"Compact":         reflect.ValueOf(figure.Compact),
 		"Deck":            reflect.ValueOf((*figure.Deck)(nil)),
 		"DeckTag":         reflect.ValueOf(figure.DeckTag),
 		"FirstDifference": reflect.ValueOf(figure.FirstDifference),

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +57,7 @@ func TestLabInChromium(t *testing.T) {
 		if err != nil {
 			return "half written"
 		}
+		nb.Cells = slices.DeleteFunc(nb.Cells, isCheck) // the lesson stores no outputs of those
 		return NotebookText(nb)
 	}
 	Eventually(t, "the lesson to be saved with no outputs", func() bool { return saved() == "" })
@@ -70,6 +72,9 @@ func TestLabInChromium(t *testing.T) {
 	b.Do(chromedp.KeyEvent("2, 4, 3, 1\r"))
 	b.Await(question + `.innerText.includes('first differ at value 3') && ` + question + `.querySelector('.queenslab-player').offsetHeight > 200`)
 	b.Screenshot("answered")
+	const check = `[...document.querySelectorAll('.jp-CodeCell')].find(c => c.textContent.includes('safe: 0/1'))`
+	b.Await(check + `.scrollIntoView({block: 'center'}) ?? !` + check + `.innerText.includes('lesson.Safe')`) // it ran, and is still folded
+	b.Screenshot("check")
 	b.Await(`document.querySelector('.jp-WindowedPanel-outer').scrollTo(0, 0), ` + board)
 	b.Screenshot("run")
 

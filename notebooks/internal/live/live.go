@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"queenslab/queens/draw/figure"
 )
 
 //go:embed web
@@ -31,8 +33,8 @@ func concatenate(names ...string) string {
 		data, _ := web.ReadFile("web/" + name)
 		text.Write(data)
 	}
-	// A checkout on Windows may have changed the line ends, which a policy's hash would notice.
-	return strings.ReplaceAll(text.String(), "\r", "")
+	// This also undoes the line ends of a checkout on Windows, which a policy's hash would notice.
+	return figure.Compact(text.String())
 }
 
 // Script returns the page's script, whose files share one scope.

@@ -16,7 +16,26 @@ const QuestionTag = "queenslab-question"
 var questionScript string
 
 // QuestionScript is the same from a checkout on Windows, which a page's policy would tell apart.
-var QuestionScript = strings.ReplaceAll(questionScript, "\r", "")
+var QuestionScript = Compact(questionScript)
+
+// Compact leaves out a script's indentation, and the lines that hold only a comment, since a notebook has
+// a copy of it in each output. The script must have no string of several lines.
+func Compact(script string) string {
+	var kept strings.Builder
+	inComment := false
+	for line := range strings.Lines(script) {
+		line = strings.TrimSpace(line)
+		if inComment || strings.HasPrefix(line, "/*") {
+			var isClosed bool
+			_, line, isClosed = strings.Cut(line, "*/")
+			inComment = !isClosed
+		}
+		if line != "" && !strings.HasPrefix(line, "//") {
+			kept.WriteString(line + "\n")
+		}
+	}
+	return kept.String()
+}
 
 // A Question takes a student's answer before it shows the truth. It needs no kernel and no
 // network. Where scripts do not run, the truth is in a fold.
