@@ -27,7 +27,7 @@ import (
 // are named one kind at a time, so that a teacher's solutions never come along.
 //
 //go:embed go.mod go.sum notebooks/[0-9]*.ipynb notebooks/homework.ipynb
-//go:embed internal queens repl/diagnostic repl/notebook repl/rules repl/source repl/step repl/scope repl/session repl/symbols repl/internal notebooks/show notebooks/internal/turns
+//go:embed internal queens repl/diagnostic repl/notebook repl/rules repl/source repl/step repl/scope repl/session repl/symbols repl/transfer repl/internal notebooks/show notebooks/internal/turns
 //go:embed notebooks/internal/marking/mark/*.go notebooks/internal/marking/master/*.go notebooks/internal/marking/master/starter.ipynb
 //go:embed notebooks/internal/ipynb notebooks/internal/runner
 //go:embed notebooks/internal/live/wasm notebooks/internal/live/worker notebooks/internal/site/highlight

@@ -213,7 +213,8 @@ func interrupt(term *window, code string) time.Duration {
 	start := time.Now()
 	term.press(ctrlC)
 	term.number++
-	term.see("interrupted\n" + term.label())
+	term.see("interrupted\n")
+	term.ready()
 	return time.Since(start)
 }
 

@@ -4,6 +4,7 @@ package diagnostic
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
@@ -109,4 +110,33 @@ func readCalls(program *source.Source, stack string) (calls []Call) {
 		}
 	}
 	return calls
+}
+
+// A CrashFilter passes on a program's standard error. It holds back what may be
+// the runtime's account of a crash, until it is known whether there was one.
+type CrashFilter struct {
+	To   io.Writer
+	held strings.Builder
+}
+
+func (f *CrashFilter) Write(p []byte) (int, error) {
+	if f.held.Len() > 1<<20 {
+		f.Release()
+	}
+	start := 0
+	if f.held.Len() == 0 {
+		start = CrashStart(string(p))
+	}
+	f.held.Write(p[start:])
+	_, err := f.To.Write(p[:start])
+	return len(p), err
+}
+
+// Held returns what has been held back.
+func (f *CrashFilter) Held() string { return f.held.String() }
+
+// Release passes on what has been held back.
+func (f *CrashFilter) Release() {
+	_, _ = io.WriteString(f.To, f.held.String())
+	f.held.Reset()
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/internal/cachedir"
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/jupyter/server"
 	"queenslab/notebooks/internal/setup"
@@ -36,7 +37,7 @@ func (c *checkup) say(verdict, topic, format string, args ...any) {
 
 // Run looks, and mends nothing.
 func (d *doctorCommand) Run(ctx context.Context) error {
-	cache, err := setup.UserCache(io.Discard)
+	cache, err := cachedir.User(io.Discard)
 	if err != nil {
 		return err
 	}
@@ -124,7 +125,7 @@ func (c *checkup) registration(k *setup.Kernel) {
 	}
 }
 
-func (c *checkup) jupyter(cache setup.Cache) {
+func (c *checkup) jupyter(cache cachedir.Cache) {
 	if app, found := server.Find(c.ctx, cache); found {
 		c.say("ok", "Jupyter", "%s", app)
 	} else if tool, err := server.Installer(cache); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"queenslab/internal/cachedir"
 	"queenslab/notebooks/internal/setup"
 )
 
@@ -49,16 +50,16 @@ func (c *installCommand) Run(ctx context.Context) error {
 
 // places says where the kernel is built, and where Jupyter learns of it. Under a
 // prefix both are there, since other users cannot read our cache.
-func (c *installCommand) places() (cache setup.Cache, dataDir string, err error) {
+func (c *installCommand) places() (cache cachedir.Cache, dataDir string, err error) {
 	if c.Prefix != "" {
 		share := filepath.Join(c.Prefix, "share")
-		cache, err = setup.CacheAt(filepath.Join(share, "queenslab"), os.Stderr)
+		cache, err = cachedir.At(filepath.Join(share, "queenslab"), os.Stderr)
 		if err == nil {
 			err = os.MkdirAll(cache.Dir, 0o755)
 		}
 		return cache, filepath.Join(share, "jupyter"), err
 	}
-	cache, err = setup.UserCache(os.Stderr)
+	cache, err = cachedir.User(os.Stderr)
 	if err == nil {
 		dataDir, err = setup.UserDataDir()
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"syscall"
 
+	"queenslab/internal/cachedir"
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/jupyter/kernel"
 	"queenslab/notebooks/internal/setup"
@@ -44,7 +45,7 @@ type buildCacheCommand struct {
 }
 
 func (c *buildCacheCommand) Run() error {
-	own, err := setup.UserCache(os.Stderr)
+	own, err := cachedir.User(os.Stderr)
 	if err != nil {
 		return err
 	}
@@ -58,25 +59,25 @@ type engineFlag struct {
 
 // userKernel returns the chosen kernel in the user's cache, not yet prepared.
 func (f engineFlag) userKernel(ctx context.Context, files fs.FS) (*setup.Kernel, error) {
-	cache, err := setup.UserCache(os.Stderr)
+	cache, err := cachedir.User(os.Stderr)
 	if err != nil {
 		return nil, err
 	}
 	return f.choose(ctx, cache, files)
 }
 
-func (f engineFlag) choose(ctx context.Context, cache setup.Cache, files fs.FS) (*setup.Kernel, error) {
+func (f engineFlag) choose(ctx context.Context, cache cachedir.Cache, files fs.FS) (*setup.Kernel, error) {
 	_, noGo := exec.LookPath("go")
 	switch windows := runtime.GOOS == "windows"; {
 	case f.Engine != nil && *f.Engine == "yaegi", f.Engine == nil && windows:
-		return cache.Yaegi(), nil
+		return setup.Yaegi(cache), nil
 	case windows:
 		return nil, errors.New("GoNB does not run on Windows: leave out --engine, or run this command in WSL")
 	case f.Engine == nil && noGo != nil:
 		fmt.Fprintln(cache.Notes, "There is no go command on the PATH, so cells run on yaegi.")
-		return cache.Yaegi(), nil
+		return setup.Yaegi(cache), nil
 	}
-	k, err := cache.Kernel(ctx, files)
+	k, err := setup.GoNB(ctx, cache, files)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nWith --engine yaegi, lab, run and render need no Go", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/internal/cachedir"
 	"queenslab/internal/process"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/jupyter/client"
@@ -123,11 +124,11 @@ func (c *renderCommand) solvedPages(s *site.Site) (paths []string, err error) {
 }
 
 func (c *renderCommand) makeLive(ctx context.Context, s *site.Site) error {
-	cache, err := setup.UserCache(os.Stderr)
+	cache, err := cachedir.User(os.Stderr)
 	if err != nil {
 		return err
 	}
-	k, err := cache.Kernel(ctx, c.files)
+	k, err := setup.GoNB(ctx, cache, c.files)
 	if err != nil {
 		return fmt.Errorf("--live builds Go for the browser: %w", err)
 	}

@@ -18,6 +18,7 @@ import (
 	"sync"
 	"testing"
 
+	"queenslab/internal/cachedir"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/setup"
 	"queenslab/notebooks/show"
@@ -89,7 +90,7 @@ func Lessons(t testing.TB) []string {
 }
 
 // Cache returns the shared cache. Its name keeps spaces and accents under test.
-func Cache(t testing.TB) setup.Cache {
+func Cache(t testing.TB) cachedir.Cache {
 	t.Helper()
 	Slow(t)
 	if runtime.GOOS == "windows" {
@@ -97,7 +98,7 @@ func Cache(t testing.TB) setup.Cache {
 	}
 	base, err := os.UserCacheDir()
 	Check(t, err)
-	return setup.Cache{Dir: filepath.Join(base, "queenslab tests é"), Notes: io.Discard}
+	return cachedir.Cache{Dir: filepath.Join(base, "queenslab tests é"), Notes: io.Discard}
 }
 
 var shared struct {
@@ -113,7 +114,7 @@ func Kernel(t testing.TB) *setup.Kernel {
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.kernel == nil {
-		k, err := Cache(t).Kernel(t.Context(), os.DirFS(Root()))
+		k, err := setup.GoNB(t.Context(), Cache(t), os.DirFS(Root()))
 		Check(t, err)
 		Check(t, k.Prepare(t.Context()))
 		k.Program, shared.kernel = program, k
@@ -130,7 +131,7 @@ func Engine(t testing.TB, name string) *setup.Kernel {
 	if name == "gonb" {
 		return Kernel(t)
 	}
-	k := Cache(t).Yaegi()
+	k := setup.Yaegi(Cache(t))
 	k.Program = Binary(t)
 	return k
 }

@@ -1,3 +1,5 @@
+// Package setup prepares the queenslab kernel in the cache: GoNB and its tools,
+// the source that cells import, and the kernel's description for Jupyter.
 package setup
 
 import (
@@ -17,6 +19,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/internal/cachedir"
 	"queenslab/internal/gocmd"
 	"queenslab/internal/process"
 )
@@ -45,21 +48,21 @@ var (
 
 // A Kernel is this version's kernel in a cache. It can run after Prepare.
 type Kernel struct {
-	Cache
+	cachedir.Cache
 	GoVersion string // as "go1.26.8"; empty if the engine is yaegi
 	Program   string // queenslab, which is the kernel's front
 
 	goBin   string // the folder of the go command
 	goRoot  string
 	module  module
-	scripts tree
+	scripts cachedir.Tree
 	shared  bool // it serves many users
 
 	moduleDir, scriptsDir, toolsDir, goplsDir string
 }
 
 // Yaegi returns the kernel that needs neither Go nor preparing.
-func (c Cache) Yaegi() *Kernel {
+func Yaegi(c cachedir.Cache) *Kernel {
 	program, _ := os.Executable() // if it is gone, starting it says so
 	return &Kernel{Cache: c, Program: program}
 }
@@ -67,15 +70,15 @@ func (c Cache) Yaegi() *Kernel {
 // OnGoNB reports whether that is its engine.
 func (k *Kernel) OnGoNB() bool { return k.GoVersion != "" }
 
-// Kernel returns the one on GoNB. It finds Go, and works out where the
+// GoNB returns the one on GoNB. It finds Go, and works out where the
 // source in repo belongs. It changes nothing in the cache.
-func (c Cache) Kernel(ctx context.Context, repo fs.FS) (*Kernel, error) {
+func GoNB(ctx context.Context, c cachedir.Cache, repo fs.FS) (*Kernel, error) {
 	m, err := cellModule(repo)
 	if err != nil {
 		return nil, fmt.Errorf("reading the source that cells import: %w", err)
 	}
-	k := c.Yaegi()
-	k.module, k.scripts = m, tree{
+	k := Yaegi(c)
+	k.module, k.scripts = m, cachedir.Tree{
 		"bin/go": goWrapper,
 		// GoNB starts any gopls on its PATH, which a headless run has no use for.
 		"headless/gopls": "#!/bin/sh\n",
@@ -84,11 +87,11 @@ func (c Cache) Kernel(ctx context.Context, repo fs.FS) (*Kernel, error) {
 		return nil, err
 	}
 	// The tools parse cells, so a new version of the language needs new tools.
-	tools := tree{"mod": toolsMod, "sum": toolsSum, "for": version.Lang(k.GoVersion) + runtime.GOOS + runtime.GOARCH}.hash()
+	tools := cachedir.Tree{"mod": toolsMod, "sum": toolsSum, "for": version.Lang(k.GoVersion) + runtime.GOOS + runtime.GOARCH}.Hash()
 	k.toolsDir = filepath.Join(c.Dir, "tools-"+tools)
 	k.goplsDir = filepath.Join(c.Dir, "gopls-"+tools)
-	k.moduleDir = filepath.Join(c.Dir, "source-"+m.files.hash())
-	k.scriptsDir = filepath.Join(c.Dir, "scripts-"+k.scripts.hash())
+	k.moduleDir = filepath.Join(c.Dir, "source-"+m.files.Hash())
+	k.scriptsDir = filepath.Join(c.Dir, "scripts-"+k.scripts.Hash())
 	return k, nil
 }
 
@@ -100,7 +103,7 @@ func (k *Kernel) findGo(ctx context.Context) error {
 		return fmt.Errorf("there is no go command on the PATH, and %s", advice)
 	}
 	var out bytes.Buffer
-	err = inScratch(tree{"go.mod": k.module.files["go.mod"]}, func(dir string) error {
+	err = inScratch(cachedir.Tree{"go.mod": k.module.files["go.mod"]}, func(dir string) error {
 		cmd := gocmd.Command(dir, launcher, "env", "GOVERSION", "GOROOT")
 		cmd.Env, cmd.Stdout = append(cmd.Env, "GOWORK=off"), &out
 		return k.Step("Finding Go", func() error { return process.Run(ctx, cmd) })
@@ -127,7 +130,7 @@ func (k *Kernel) Prepare(ctx context.Context) error {
 	if !k.OnGoNB() {
 		return nil
 	}
-	err := k.ensure(ctx, k.toolsDir, func() bool { return hasPrograms(k.toolsDir, cellTools...) }, func(staging string) error {
+	err := k.Ensure(ctx, k.toolsDir, func() bool { return hasPrograms(k.toolsDir, cellTools...) }, func(staging string) error {
 		return k.Step("Building the Go kernel, GoNB (once; a minute or two)", func() error {
 			return k.build(ctx, staging, cellTools, false)
 		})
@@ -140,8 +143,8 @@ func (k *Kernel) Prepare(ctx context.Context) error {
 
 // PrepareSource makes what Workspace and Go need, which is all but GoNB.
 func (k *Kernel) PrepareSource(ctx context.Context) error {
-	for dir, files := range map[string]tree{k.moduleDir: k.module.files, k.scriptsDir: k.scripts} {
-		if err := k.ensure(ctx, dir, func() bool { return files.isIn(dir) }, files.writeTo); err != nil {
+	for dir, files := range map[string]cachedir.Tree{k.moduleDir: k.module.files, k.scriptsDir: k.scripts} {
+		if err := k.Ensure(ctx, dir, func() bool { return files.IsIn(dir) }, files.WriteIn); err != nil {
 			return err
 		}
 	}
@@ -155,8 +158,8 @@ func (k *Kernel) PrepareSource(ctx context.Context) error {
 // PrepareCompletion builds gopls, at a low priority so as not to slow cells.
 // Kernels that start afterwards complete names and show documentation.
 func (k *Kernel) PrepareCompletion(ctx context.Context) error {
-	return k.ensure(ctx, k.goplsDir, k.HasCompletion, func(staging string) error {
-		if err := (tree{"gopls": goplsWrapper}).writeTo(staging); err != nil {
+	return k.Ensure(ctx, k.goplsDir, k.HasCompletion, func(staging string) error {
+		if err := (cachedir.Tree{"gopls": goplsWrapper}).WriteIn(staging); err != nil {
 			return err
 		}
 		return k.build(ctx, filepath.Join(staging, "real"), completionTools, true)
@@ -165,7 +168,7 @@ func (k *Kernel) PrepareCompletion(ctx context.Context) error {
 
 // HasCompletion reports whether gopls is built, or not needed.
 func (k *Kernel) HasCompletion() bool {
-	return !k.OnGoNB() || tree{"gopls": goplsWrapper}.isIn(k.goplsDir) && hasPrograms(filepath.Join(k.goplsDir, "real"), completionTools...)
+	return !k.OnGoNB() || cachedir.Tree{"gopls": goplsWrapper}.IsIn(k.goplsDir) && hasPrograms(filepath.Join(k.goplsDir, "real"), completionTools...)
 }
 
 // Missing names the parts that Prepare would have to make.
@@ -173,14 +176,14 @@ func (k *Kernel) Missing() (parts []string) {
 	if k.OnGoNB() && !hasPrograms(k.toolsDir, cellTools...) {
 		parts = append(parts, "GoNB and goimports")
 	}
-	if !k.module.files.isIn(k.moduleDir) || !k.scripts.isIn(k.scriptsDir) {
+	if !k.module.files.IsIn(k.moduleDir) || !k.scripts.IsIn(k.scriptsDir) {
 		parts = append(parts, "this version's source for cells")
 	}
 	return parts
 }
 
 func (k *Kernel) build(ctx context.Context, into string, programs []string, background bool) error {
-	return inScratch(tree{"go.mod": toolsMod, "go.sum": toolsSum}, func(dir string) error {
+	return inScratch(cachedir.Tree{"go.mod": toolsMod, "go.sum": toolsSum}, func(dir string) error {
 		argv := append([]string{filepath.Join(k.goBin, "go"), "build", "-o", into + "/"}, programs...)
 		if nice, err := exec.LookPath("nice"); background && err == nil {
 			// One job at a time, since priority counts only within a session on Linux.
@@ -208,7 +211,7 @@ func (k *Kernel) warm(ctx context.Context) error {
 // cell, that can import what cells can.
 func (k *Kernel) Workspace(work func(dir string) error) error {
 	goLine := "go " + strings.TrimPrefix(k.module.goVersion, "go") + "\n"
-	return inScratch(tree{
+	return inScratch(cachedir.Tree{
 		"go.mod":  "module cell\n" + goLine,
 		"go.work": fmt.Sprintf("%suse .\nuse %q\n", goLine, k.moduleDir),
 	}, work)
@@ -220,12 +223,12 @@ func (k *Kernel) Go(dir string, args ...string) *exec.Cmd {
 }
 
 // inScratch runs work in a temporary folder that holds files.
-func inScratch(files tree, work func(dir string) error) error {
+func inScratch(files cachedir.Tree, work func(dir string) error) error {
 	scratch, err := process.TempFolder("")
 	if err != nil {
 		return err
 	}
-	err = files.writeTo(scratch.Dir)
+	err = files.WriteIn(scratch.Dir)
 	if err == nil {
 		err = work(scratch.Dir)
 	}

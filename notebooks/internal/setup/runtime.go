@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/internal/cachedir"
 	"queenslab/internal/process"
 )
 
@@ -22,11 +23,11 @@ var wasmFolders = []string{"internal", "queens", "repl", "notebooks/show", "note
 // the script with which that version of Go supports it. It builds them only once.
 func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (gzipped []byte, support string, err error) {
 	const programFile, supportFile = "main.wasm.gz", "wasm_exec.js"
-	source, err := sourceIn(repo, append([]string{"go.mod", "go.sum"}, wasmFolders...))
+	source, err := cachedir.ReadSource(repo, append([]string{"go.mod", "go.sum"}, wasmFolders...))
 	if err != nil {
 		return nil, "", err
 	}
-	dir := filepath.Join(k.Dir, "wasm-"+tree{"source": source.hash(), "go": k.GoVersion, "program": program, "flags": strings.Join(wasmFlags(), " ")}.hash())
+	dir := filepath.Join(k.Dir, "wasm-"+cachedir.Tree{"source": source.Hash(), "go": k.GoVersion, "program": program, "flags": strings.Join(wasmFlags(), " ")}.Hash())
 	var script []byte
 	read := func() bool {
 		var programErr, scriptErr error
@@ -34,7 +35,7 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 		script, scriptErr = os.ReadFile(filepath.Join(dir, supportFile))
 		return programErr == nil && scriptErr == nil
 	}
-	err = k.ensure(ctx, dir, read, func(staging string) error {
+	err = k.Ensure(ctx, dir, read, func(staging string) error {
 		return k.Step("Building Go for the browser (once; about a minute)", func() error {
 			return inScratch(source, func(scratch string) error {
 				build := k.Go(scratch, slices.Concat([]string{"build"}, wasmFlags(), []string{"-o", "main.wasm", program})...)
@@ -48,7 +49,7 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 					return err
 				}
 				gzipped = compress(wasm)
-				return tree{programFile: string(gzipped), supportFile: string(script)}.writeTo(staging)
+				return cachedir.Tree{programFile: string(gzipped), supportFile: string(script)}.WriteIn(staging)
 			})
 		})
 	})

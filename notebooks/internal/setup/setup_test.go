@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 	"testing/synctest"
 	"time"
+
+	"queenslab/internal/cachedir"
 )
 
 func TestCellModuleHoldsWhatCellsNeedAndNoMore(t *testing.T) {
@@ -47,7 +49,7 @@ func TestCellModuleHoldsWhatCellsNeedAndNoMore(t *testing.T) {
 func TestOnlySlowStepsAreAnnounced(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var notes strings.Builder
-		c := Cache{Notes: &notes}
+		c := cachedir.Cache{Notes: &notes}
 		_ = c.Step("Quick", func() error { return nil })
 		_ = c.Step("Slow", func() error { time.Sleep(time.Minute); return nil })
 		if got := notes.String(); got != "Slow...\n" {

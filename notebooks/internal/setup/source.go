@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/internal/cachedir"
+
 	"golang.org/x/mod/modfile"
 )
 
@@ -20,7 +22,7 @@ var cellFolders = []string{"queens", "repl/source", "repl/diagnostic", "repl/sco
 
 // A module is the part of queenslab that cells import.
 type module struct {
-	files     tree
+	files     cachedir.Tree
 	packages  []string // the import paths open to cells
 	goVersion string   // the oldest Go that builds it, as "go1.26.0"
 }
@@ -29,7 +31,7 @@ type module struct {
 // requires only what those packages import, since the go command reads the whole
 // module graph again for every cell.
 func cellModule(repo fs.FS) (module, error) {
-	files, err := sourceIn(repo, cellFolders)
+	files, err := cachedir.ReadSource(repo, cellFolders)
 	if err != nil {
 		return module{}, err
 	}
@@ -55,30 +57,6 @@ func cellModule(repo fs.FS) (module, error) {
 	}
 	err = m.addModuleFiles(repo, imports)
 	return m, err
-}
-
-// sourceIn returns the files at and below some paths, without tests and commands.
-func sourceIn(repo fs.FS, paths []string) (tree, error) {
-	files := tree{}
-	for _, root := range paths {
-		err := fs.WalkDir(repo, root, func(name string, d fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return err
-			case d.IsDir() && (d.Name() == "testdata" || name == "queens/cli"):
-				return fs.SkipDir
-			case d.IsDir() || strings.HasSuffix(name, "_test.go"):
-				return nil
-			}
-			data, err := fs.ReadFile(repo, name)
-			files[name] = string(data)
-			return err
-		})
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-	return files, nil
 }
 
 func (m *module) addModuleFiles(repo fs.FS, imports []string) error {

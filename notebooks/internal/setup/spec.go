@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"queenslab/internal/atomicfile"
+	"queenslab/internal/cachedir"
 	"queenslab/internal/gocmd"
 )
 
@@ -84,7 +85,7 @@ func (k *Kernel) keptProgram() (path string, keep func(context.Context) error) {
 		if err != nil {
 			return err
 		}
-		return k.ensure(ctx, dir, whole, func(staging string) error { return os.WriteFile(filepath.Join(staging, name), program, 0o755) })
+		return k.Ensure(ctx, dir, whole, func(staging string) error { return os.WriteFile(filepath.Join(staging, name), program, 0o755) })
 	}
 }
 
@@ -102,14 +103,14 @@ func (k *Kernel) spec(program, displayName string) string {
 }
 
 // specs returns the files that describe both kernels in a data folder.
-func (k *Kernel) specs(ctx context.Context) (tree, error) {
+func (k *Kernel) specs(ctx context.Context) (cachedir.Tree, error) {
 	program, keep := k.keptProgram()
 	if err := keep(ctx); err != nil {
 		return nil, fmt.Errorf("copying queenslab into the cache: %w%s", err, Advice(err))
 	}
-	return tree{
+	return cachedir.Tree{
 		SpecPath(""): k.spec(program, "Go (Queens Lab)"),
-		filepath.Join("kernels", YaegiName, "kernel.json"): k.Yaegi().spec(program, "Go (Queens Lab, yaegi)"),
+		filepath.Join("kernels", YaegiName, "kernel.json"): Yaegi(k.Cache).spec(program, "Go (Queens Lab, yaegi)"),
 	}, nil
 }
 
@@ -139,8 +140,7 @@ func (k *Kernel) PrivateDataDir(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(k.Dir, "kernelspec-"+files.hash())
-	return dir, k.ensure(ctx, dir, func() bool { return files.isIn(dir) }, files.writeTo)
+	return k.Unpack(ctx, "kernelspec", files)
 }
 
 // A Registration is what a data folder says about the kernel.

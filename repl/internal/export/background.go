@@ -33,22 +33,31 @@ func (d declaration) objects() []types.Object {
 type background struct {
 	*names
 	all     []declaration
-	newest  map[string]types.Object // by name; a method's has its type's position in it
-	owners  map[source.Position]int // the index in all that declares each object
+	newest  map[string]types.Object          // by name; a method's has its type's position in it
+	latest  map[source.Position]types.Object // the last version of each function, by family
+	owners  map[source.Position]int          // the index in all that declares each object
 	chosen  map[int]bool
 	defined []string // by the code itself, as functions, types, constants or with var
+}
+
+func newBackground(n *names, units []*typecheck.Unit) *background {
+	b := &background{
+		names: n, newest: map[string]types.Object{}, latest: map[source.Position]types.Object{},
+		owners: map[source.Position]int{}, chosen: map[int]bool{},
+	}
+	for _, u := range units {
+		for _, item := range u.Items {
+			b.index(declaration{item, u})
+		}
+	}
+	return b
 }
 
 // Background returns the declarations in units that code uses or hides, and those
 // that they need, as loose source to put above it. Where one of them uses a name
 // that has since been declared again, the older meaning is given another name.
 func Background(c *typecheck.Checker, units []*typecheck.Unit, code string) string {
-	b := &background{names: newNames(c), newest: map[string]types.Object{}, owners: map[source.Position]int{}, chosen: map[int]bool{}}
-	for _, u := range units {
-		for _, item := range u.Items {
-			b.index(declaration{item, u})
-		}
-	}
+	b := newBackground(newNames(c), units)
 	src := &source.Source{Text: code}
 	for _, chunk := range source.Split(src) {
 		if chunk.Kind == source.Declaration {
@@ -92,19 +101,27 @@ func (b *background) index(d declaration) {
 		if _, again := b.owners[b.key(obj)]; !again { // a generic type is checked again for each new method
 			b.owners[b.key(obj)] = len(b.all)
 		}
-		b.newest[b.slot(obj)] = obj
+		b.newest[b.slot(obj)], b.latest[b.family(obj)] = obj, obj
 	}
 	b.all = append(b.all, d)
 }
 
 // version returns what a use of obj reaches now: a redefined function takes over its callers.
 func (b *background) version(obj types.Object) types.Object {
-	if fn, ok := obj.(*types.Func); ok {
-		if newest, ok := b.newest[b.slot(fn)].(*types.Func); ok && b.checker.Original(newest) == b.checker.Original(fn.Origin()) {
-			return newest
-		}
+	if latest, ok := b.latest[b.family(obj)].(*types.Func); ok {
+		return latest
 	}
 	return obj
+}
+
+// methodsOf returns the methods that a type has now.
+func (b *background) methodsOf(obj types.Object) (methods []types.Object) {
+	for _, method := range b.newest {
+		if receiver := typecheck.Receiver(method); receiver != nil && b.key(receiver.Obj()) == b.key(obj) {
+			methods = append(methods, method)
+		}
+	}
+	return methods
 }
 
 func (b *background) choose(obj types.Object) {
@@ -119,12 +136,11 @@ func (b *background) choose(obj types.Object) {
 		if b.key(b.newest[b.slot(obj)]) != b.key(obj) || slices.Contains(b.defined, obj.Name()) {
 			if typecheck.Receiver(obj) == nil && obj.Name() != "_" {
 				b.declared[b.key(obj)] = b.claim(obj.Name() + "_old")
+				b.declared[b.family(obj)] = b.declared[b.key(obj)]
 			}
 		}
-		for _, method := range b.newest {
-			if receiver := typecheck.Receiver(method); receiver != nil && b.key(receiver.Obj()) == b.key(obj) {
-				b.choose(method)
-			}
+		for _, method := range b.methodsOf(obj) {
+			b.choose(method)
 		}
 	}
 	for node := range ast.Preorder(d.Node) {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -140,7 +141,7 @@ func (n *names) of(obj types.Object) string {
 	if pkg, ok := obj.(*types.PkgName); ok {
 		return n.qualifier(pkg.Imported())
 	}
-	if name, ok := n.declared[n.key(obj)]; ok {
+	if name := cmp.Or(n.declared[n.key(obj)], n.declared[n.family(obj)]); name != "" {
 		return name
 	}
 	if pkg := obj.Pkg(); pkg != nil && pkg.Path() != "main" && pkg.Scope().Lookup(obj.Name()) == obj {

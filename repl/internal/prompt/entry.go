@@ -19,6 +19,7 @@ type Entry struct {
 	Units []*typecheck.Unit // as far as they ran
 	Err   error
 
+	ran    []*typecheck.Unit // differ from Units if they were stepped
 	output *recording
 }
 

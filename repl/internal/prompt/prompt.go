@@ -170,14 +170,19 @@ func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []so
 }
 
 func (p *Prompt) run(ctx context.Context, src *source.Source, input *eval.Input) error {
+	return p.record(src, input, func() error { return p.evaluator.Run(ctx, input) })
+}
+
+// record makes an entry for an input, which run is to run.
+func (p *Prompt) record(src *source.Source, input *eval.Input, run func() error) error {
 	e := &Entry{Text: strings.Trim(src.Text, "\n"), output: p.recorder.begin()}
 	p.Entries = append(p.Entries, e)
 	if p.front.Began != nil {
 		p.front.Began(e.Text)
 	}
 	p.takePictures()
-	e.Err = p.evaluator.Run(ctx, input)
-	e.Units = input.Finished
+	e.Err = run()
+	e.Units, e.ran = input.Finished, input.Finished
 	if p.front.Ended != nil {
 		p.front.Ended(e.repeatable(), input.Lingers)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
@@ -55,7 +56,9 @@ func (p *terminal) converse() error {
 		case <-p.interrupts: // a Ctrl-C that came too late for the last input
 		default:
 		}
+		began := time.Now()
 		err = p.interruptible(func(ctx context.Context) error { return p.Enter(ctx, src) })
+		took := time.Since(began)
 		if errors.Is(err, eval.ErrInterrupted) {
 			p.screen.afterEcho()
 		}
@@ -65,6 +68,7 @@ func (p *terminal) converse() error {
 		if _, crashed := errors.AsType[*diagnostic.Crash](err); crashed && !prompt.IsCommand(text) {
 			p.screen.sayStyled(p.screen.paint(styleComment, "(:step runs it again, and shows the variables as they were)"))
 		}
+		p.mentionFast(text, took)
 	}
 }
 

@@ -42,7 +42,7 @@ type terminal struct {
 	stdin      *stdin
 	stdout     *checkedWriter
 	screen     *screen
-	source     fs.FS // of this module, for :verify
+	source     fs.FS // of this module, for :verify and :fast
 	interrupts <-chan os.Signal
 
 	history  *store.History
@@ -51,12 +51,13 @@ type terminal struct {
 	demo     []demoStep // the steps still to come
 	loading  int        // how many :load commands are under way
 
-	interactive bool
-	failed      atomic.Bool
+	mentionedFast bool
+	interactive   bool
+	failed        atomic.Bool
 }
 
 // Run runs the program in the files or the folder that args starts with, or else the prompt.
-// Source holds this module's files, which :verify compiles.
+// Source holds this module's files, which :verify and :fast compile.
 func Run(src fs.FS, args []string) error {
 	interactive := args == nil && isTerminal(os.Stdin) && isTerminal(os.Stdout)
 	worker, status := guard.Start(interactive)
@@ -122,6 +123,7 @@ func (p *terminal) commands() []prompt.Command {
 			"Alt-Enter\trun a block from any of its lines", "Ctrl-C\tstop running code, or discard what is typed"),
 		{Name: "demo", Help: "tour the three homework problems", Run: p.startDemo},
 	}, p.CodeCommands(), []prompt.Command{
+		{Name: "fast", Argument: "CODE", Help: "run code with the Go compiler, and keep its results", TakesCode: true, Run: p.fast},
 		{Name: "edit", Argument: "[NAME]", Help: "change a function, or the last input, in your editor", Run: p.edit},
 		{Name: "load", Argument: "FILE", Help: "run a transcript, Go files or a folder", Complete: completeFile, Run: p.load},
 		{Name: "save", Argument: "FILE", Help: "write your inputs as a transcript", Complete: completeFile, Run: p.save},

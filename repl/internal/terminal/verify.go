@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
-	"queenslab/internal/gocmd"
 	"queenslab/internal/process"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/eval/typecheck"
@@ -28,8 +26,8 @@ func (p *terminal) verify(ctx context.Context, _ *source.Source) error {
 	if err != nil {
 		return err
 	}
-	if _, err := exec.LookPath("go"); err != nil {
-		return errors.New(":verify needs the Go compiler, and there is no go command on the PATH")
+	if err := needCompiler(":verify"); err != nil {
+		return err
 	}
 	var ours strings.Builder
 	var pointless, doubts []string
@@ -124,23 +122,13 @@ func unordered(u *typecheck.Unit) (reasons []string) {
 
 // compileAndRun returns a little more than the expected length of the program's output at most.
 func (p *terminal) compileAndRun(ctx context.Context, src string, run bool, expected int) (string, error) {
-	m, err := gocmd.NewModule()
+	m, binary, err := p.build(ctx, src)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = m.Remove() }()
-	if strings.Contains(src, `"queenslab/`) {
-		err = os.CopyFS(m.Path("queenslab"), p.source)
-		if err == nil {
-			err = m.Use(m.Path("queenslab"))
-		}
-	}
-	if err := errors.Join(err, m.Write("main.go", src)); err != nil {
-		return "", err
-	}
-	binary, err := m.Build(ctx)
-	if err != nil || !run {
-		return "", err
+	if !run {
+		return "", nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, verifyTime)
 	defer cancel()

@@ -68,13 +68,13 @@ func (g *gonb) run(ctx context.Context, p *notebook.Program) error {
 		}
 		defer stop()
 	}
-	stderr := crashFilter{output: &g.owner.runner.Output}
+	stderr := crashFilter{diagnostic.CrashFilter{To: g.owner.runner.Output.Writer("stderr")}}
 	errorText, err := g.execute(ctx, caller(p), stderr.write)
 	switch {
 	case err != nil:
 		return err
 	case errorText == "":
-		stderr.release()
+		stderr.Release()
 		return nil
 	case exitLine.MatchString(errorText + "\n"):
 		return stderr.failure(p, errorText)
@@ -218,36 +218,19 @@ func buildFailure(p *notebook.Program, dir, said string) error {
 // exitLine is what GoNB adds to standard error when a program fails.
 var exitLine = regexp.MustCompile(`^(\^C\n)?(exit status \d+|signal: .*)\n$`)
 
-// A crashFilter holds back what may be the runtime's account of a crash, until it is known whether there was one.
-type crashFilter struct {
-	output *runner.Output
-	held   strings.Builder
-}
+// A crashFilter takes a cell's standard error from GoNB.
+type crashFilter struct{ diagnostic.CrashFilter }
 
 func (f *crashFilter) write(text string) {
-	if exitLine.MatchString(text) {
-		return
+	if !exitLine.MatchString(text) {
+		_, _ = io.WriteString(f, text)
 	}
-	if f.held.Len() > 1<<20 {
-		f.release()
-	}
-	if f.held.Len() == 0 {
-		start := diagnostic.CrashStart(text)
-		f.output.Print("stderr", text[:start])
-		text = text[start:]
-	}
-	f.held.WriteString(text)
-}
-
-func (f *crashFilter) release() {
-	f.output.Print("stderr", f.held.String())
-	f.held.Reset()
 }
 
 func (f *crashFilter) failure(p *notebook.Program, status string) error {
-	if crash, _ := diagnostic.ReadCrash(p.Source, strings.ReplaceAll(f.held.String(), cellMain, "main")); crash != nil {
+	if crash, _ := diagnostic.ReadCrash(p.Source, strings.ReplaceAll(f.Held(), cellMain, "main")); crash != nil {
 		return crash
 	}
-	f.release()
+	f.Release()
 	return errors.New(status)
 }

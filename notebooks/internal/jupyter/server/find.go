@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/internal/cachedir"
 	"queenslab/internal/process"
 	"queenslab/notebooks/internal/setup"
 )
@@ -40,7 +41,7 @@ func (a App) works(ctx context.Context) error {
 }
 
 // Find returns the user's own Jupyter, or else a private one installed earlier.
-func Find(ctx context.Context, cache setup.Cache) (App, bool) {
+func Find(ctx context.Context, cache cachedir.Cache) (App, bool) {
 	for _, app := range []App{
 		{Argv: []string{"jupyter-lab"}},
 		{Argv: []string{"jupyter", "lab"}},
@@ -61,7 +62,7 @@ func Find(ctx context.Context, cache setup.Cache) (App, bool) {
 // so it is made in place, and a marker file says that it was finished.
 type private string
 
-func privateIn(cache setup.Cache) private { return private(filepath.Join(cache.Dir, "jupyterlab")) }
+func privateIn(cache cachedir.Cache) private { return private(filepath.Join(cache.Dir, "jupyterlab")) }
 
 func (p private) python() string {
 	if runtime.GOOS != "windows" {
@@ -110,7 +111,7 @@ func (p private) routes() []route {
 const withoutJupyter = `The Go prompt ("queenslab") and "queenslab run" work without Jupyter`
 
 // Installer names the tool that Install would try first, or says what to get.
-func Installer(cache setup.Cache) (string, error) {
+func Installer(cache cachedir.Cache) (string, error) {
 	routes := privateIn(cache).routes()
 	if len(routes) == 0 {
 		return "", errors.New(`found no JupyterLab, and nothing to install it with.
@@ -122,7 +123,7 @@ and Python 3 with venv, then run "queenslab lab" again.
 }
 
 // Install puts a private JupyterLab in the cache, by the first route that works.
-func Install(ctx context.Context, cache setup.Cache) (App, error) {
+func Install(ctx context.Context, cache cachedir.Cache) (App, error) {
 	if _, err := Installer(cache); err != nil {
 		return App{}, err
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"queenslab/internal/cachedir"
 	. "queenslab/notebooks/internal/labtest"
-	"queenslab/notebooks/internal/setup"
 )
 
 // installer stands in for each of the tools. It makes an environment whose python
@@ -31,13 +31,13 @@ esac`
 // broken fails halfway, with an environment begun.
 const broken = "#!/bin/sh\n/bin/mkdir -p jupyterlab/bin; echo \"${0##*/} is offline\" >&2; exit 1"
 
-func machine(t *testing.T, programs map[string]string) (*User, setup.Cache, *strings.Builder) {
+func machine(t *testing.T, programs map[string]string) (*User, cachedir.Cache, *strings.Builder) {
 	u, notes := NewUser(t), new(strings.Builder)
 	for name, script := range programs {
 		u.Write("bin/"+name, strings.ReplaceAll(script, "jupyterlab/bin", "'"+u.Path("cache/jupyterlab/bin")+"'"))
 	}
 	t.Setenv("PATH", u.Path("bin"))
-	return u, setup.Cache{Dir: u.Path("cache"), Notes: notes}, notes
+	return u, cachedir.Cache{Dir: u.Path("cache"), Notes: notes}, notes
 }
 
 func TestInstallGoesOnToTheNextTool(t *testing.T) {

@@ -189,7 +189,7 @@ func (b *batch) function(fn *ssa.Function) *rt.Function {
 		f = b.newFunction(fn.Signature)
 		b.add(fn, f)
 	}
-	b.fixed[fn], f.Name = f, runtimeName(fn)
+	b.fixed[fn], f.Name, f.Pos = f, runtimeName(fn), fn.Pos()
 	return f
 }
 

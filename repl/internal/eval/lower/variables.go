@@ -81,3 +81,11 @@ func (b *batch) forgetCode(u *typecheck.Unit, init *ssa.Function) {
 		delete(b.declared, b.checker.Original(u.Body))
 	}
 }
+
+// Function returns one of the user's functions as a value of the program.
+func (p *Program) Function(fn *types.Func) unsafe.Pointer {
+	if f := p.declared[p.checker.Original(fn)]; f != nil {
+		return f.Value().UnsafePointer()
+	}
+	return nil
+}

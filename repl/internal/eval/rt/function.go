@@ -3,6 +3,7 @@ package rt
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"path"
 	"reflect"
 	"runtime"
@@ -20,7 +21,8 @@ type Closure struct{ Function *Function }
 type Function struct {
 	Closure // the function as a value, with nothing captured
 	Results []reflect.Type
-	Name    string // as the Go run time gives it; empty for a closure
+	Name    string    // as the Go run time gives it; empty for a closure
+	Pos     token.Pos // where it was written
 	// Code is set if yaegi runs it. Setting it again redefines the function for all its callers.
 	Code atomic.Pointer[Code]
 

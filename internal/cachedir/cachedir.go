@@ -1,22 +1,18 @@
-// Package setup prepares the queenslab kernel in a cache folder: GoNB and its
-// tools, the source that cells import, and the kernel's description for Jupyter.
+// Package cachedir is the folder in which Queens Lab keeps what it builds once.
 //
 // Each part has a folder named by a hash of what it is made from, so versions
 // live side by side. A part is made under a lock and gets its name only when
 // whole, so a set-up may be interrupted, or run twice at once.
-package setup
+package cachedir
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -31,8 +27,8 @@ type Cache struct {
 	Notes io.Writer // told of whatever takes time; must allow concurrent writes
 }
 
-// UserCache returns the user's cache, which it does not create.
-func UserCache(notes io.Writer) (Cache, error) {
+// User returns the user's cache, which it does not create.
+func User(notes io.Writer) (Cache, error) {
 	dir := os.Getenv("QUEENSLAB_CACHE")
 	if dir == "" {
 		base, err := os.UserCacheDir()
@@ -41,11 +37,11 @@ func UserCache(notes io.Writer) (Cache, error) {
 		}
 		dir = filepath.Join(base, "queenslab")
 	}
-	return CacheAt(dir, notes)
+	return At(dir, notes)
 }
 
-// CacheAt returns the cache in dir, if the kernel can run from there.
-func CacheAt(dir string, notes io.Writer) (Cache, error) {
+// At returns the cache in dir, if the kernel can run from there.
+func At(dir string, notes io.Writer) (Cache, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return Cache{}, err
@@ -101,8 +97,8 @@ func (c Cache) Step(doing string, work func() error) error {
 	return work()
 }
 
-// ensure has fill make the folder dir, unless it is already whole.
-func (c Cache) ensure(ctx context.Context, dir string, whole func() bool, fill func(staging string) error) error {
+// Ensure has fill make the folder dir, unless it is already whole.
+func (c Cache) Ensure(ctx context.Context, dir string, whole func() bool, fill func(staging string) error) error {
 	if whole() {
 		return nil
 	}
@@ -128,39 +124,8 @@ func (c Cache) ensure(ctx context.Context, dir string, whole func() bool, fill f
 	return os.Rename(staging, dir)
 }
 
-// A tree holds files' contents by slash-separated path.
-type tree map[string]string
-
-func (t tree) hash() string {
-	h := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(t)) {
-		fmt.Fprintf(h, "%q %d %s", name, len(t[name]), t[name])
-	}
-	return fmt.Sprintf("%.6x", h.Sum(nil))
-}
-
-// isIn reports whether dir holds every file, unchanged.
-func (t tree) isIn(dir string) bool {
-	for name, want := range t {
-		if got, err := os.ReadFile(filepath.Join(dir, name)); err != nil || string(got) != want {
-			return false
-		}
-	}
-	return true
-}
-
-func (t tree) writeTo(dir string) error {
-	for name, content := range t {
-		path, mode := filepath.Join(dir, name), os.FileMode(0o644)
-		if strings.HasPrefix(content, "#!") {
-			mode = 0o755
-		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), mode); err != nil {
-			return err
-		}
-	}
-	return nil
+// Unpack writes the files to a folder of their own, unless they are already there, and returns it.
+func (c Cache) Unpack(ctx context.Context, kind string, files Tree) (dir string, err error) {
+	dir = filepath.Join(c.Dir, kind+"-"+files.Hash())
+	return dir, c.Ensure(ctx, dir, func() bool { return files.IsIn(dir) }, files.WriteIn)
 }
