@@ -26,7 +26,7 @@ func (a Annealing) search(ctx context.Context, n int, seed uint64, listen func(M
 		return Result{}, fmt.Errorf("the cooling must be above 0 and at most 1, not %v", cooling)
 	}
 	return wander(ctx, n, seed, a.Evaluations, listen, func(w *walk) {
-		for w.startWithPermutation(); !w.over; {
+		for w.startWithPermutation(); !w.Over; {
 			before := w.fitness
 			i, j := w.rand.twoOf(n)
 			w.swap(i, j)

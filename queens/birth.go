@@ -67,25 +67,29 @@ func (b Birth) String() string {
 	return text.String()
 }
 
-func (b *Birth) member(p population, i int) Member {
-	return Member{i, slices.Clone(p.boards[i]), b.Objective.oriented(p.fitness[i])}
+func (r *run) member(i int) Member {
+	now := r.loop.Now
+	return Member{i, slices.Clone(now.Members[i]), r.settings.Objective.oriented(now.Fitness[i])}
 }
 
-func newBirth(r *Rand, o *Objective, p population, i, j int) *Birth {
-	b := &Birth{Objective: o}
-	b.Parents = [2]Member{b.member(p, i), b.member(p, j)}
-	r.onCut = func(cut int) { b.Cuts = append(b.Cuts, cut) }
-	return b
+func (r *run) beginBirth(i, j int, crossed bool) {
+	b := &Birth{Parents: [2]Member{r.member(i), r.member(j)}, Crossed: crossed, Objective: r.settings.Objective}
+	r.birth, r.rand.onCut = b, func(cut int) { b.Cuts = append(b.Cuts, cut) }
 }
 
-// The methods below write the story as it happens. When nobody is listening the
-// Birth is nil, and they do nothing.
+// These three make a run an engine.Witness.
 
-func (b *Birth) cross() {
-	if b != nil {
-		b.Crossed = true
+func (r *run) Rejected() { r.birth.latest().Rejected = true }
+
+func (r *run) Replaces(i int) { r.birth.latest().Replaced = new(r.member(i)) }
+
+func (r *run) BirthEnded() {
+	if !r.births(*r.birth) {
+		r.Over = true
 	}
 }
+
+// When nobody is listening the Birth is nil, and begin and finish do nothing.
 
 func (b *Birth) begin(child Board) {
 	if b != nil {
@@ -96,19 +100,6 @@ func (b *Birth) begin(child Board) {
 func (b *Birth) finish(child Board, fitness, evaluations int) {
 	if b != nil {
 		b.latest().Board, b.latest().Fitness, b.Evaluations = slices.Clone(child), b.Objective.oriented(fitness), evaluations
-	}
-}
-
-func (b *Birth) reject() {
-	if b != nil {
-		b.latest().Rejected = true
-	}
-}
-
-func (b *Birth) replace(p population, i int) {
-	if b != nil {
-		loser := b.member(p, i)
-		b.latest().Replaced = &loser
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+
+	"queenslab/queens/internal/engine"
 )
 
 // Evolution holds the settings of an evolutionary algorithm. The zero value is
@@ -120,22 +122,13 @@ func (e Evolution) withDefaults(n int) (Evolution, error) {
 	e.Population = cmp.Or(e.Population, 100)
 	e.CrossoverRate = cmp.Or(e.CrossoverRate, Rate(1))
 	e.MutationRate = cmp.Or(e.MutationRate, Rate(0.8))
-	err := cmp.Or(
-		inRange("the population", e.Population, 2, maxPopulation),
-		inRange("the elite", e.Elite, 0, e.Population-1),
-	)
+	err := cmp.Or(e.loopSettings(nil).Check(), engine.CheckRate("mutation", *e.MutationRate))
 	switch {
 	case err != nil:
 	case e.Model != SteadyState && e.Model != Generational:
 		err = fmt.Errorf("the model must be %q or %q, not %q", SteadyState, Generational, e.Model)
 	case n > maxGenes/e.Population:
 		err = fmt.Errorf("%d boards of %d queens are more than the limit of %d genes", e.Population, n, maxGenes)
-	case !(*e.CrossoverRate >= 0 && *e.CrossoverRate <= 1):
-		err = fmt.Errorf("the crossover rate must be from 0 to 1, not %v", *e.CrossoverRate)
-	case !(*e.MutationRate >= 0 && *e.MutationRate <= 1):
-		err = fmt.Errorf("the mutation rate must be from 0 to 1, not %v", *e.MutationRate)
-	case e.Model == Generational && e.Replace != nil:
-		err = errors.New("the generational model replaces everyone, so it has no use for Replace")
 	case e.Genotype != nil && e.Own.RandomGenotype != nil:
 		err = errors.New("set Genotype or Own.RandomGenotype, not both")
 	case e.Crossover != nil && e.Own.Crossover != nil:

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"queenslab/queens/internal/parallel"
+	"queenslab/queens/internal/stats"
 )
 
 // An Experiment repeats a [Method] over many seeds, since one run says little.
@@ -55,18 +55,7 @@ func (s Summary) String() string {
 	return text
 }
 
-func (s Summary) successes() string {
-	percent := 100 * s.Rate
-	if s.Rate > 0 && s.Rate < 1 { // rounding must not turn nearly all into all, or a few into none
-		percent = min(max(percent, 0.1), 99.9)
-	}
-	text := fmt.Sprintf("solved %d of %d (%.1f%%, 95%% interval %.1f%% to %.1f%%)",
-		s.Solved, len(s.Results), percent, math.Floor(1000*s.Low)/10, math.Ceil(1000*s.High)/10)
-	if q := s.Quartiles; s.Solved > 0 {
-		text += fmt.Sprintf("; evaluations when solved: median %.0f, quartiles %.0f and %.0f", q[1], q[0], q[2])
-	}
-	return text
-}
+func (s Summary) successes() string { return stats.Successes(s.Solved, len(s.Results), s.Quartiles) }
 
 // Run tries the method on n queens, once for each seed.
 func (x Experiment) Run(n int, method Method) (Summary, error) {
@@ -104,40 +93,17 @@ func (x Experiment) RunContext(ctx context.Context, n int, method Method) (Summa
 }
 
 func summarize(results []Result) Summary {
-	var costs, values []int
+	var costs, values []float64
 	for _, r := range results {
 		if r.Objective != nil {
-			values = append(values, r.Fitness)
+			values = append(values, float64(r.Fitness))
 		}
 		if r.Solved {
-			costs = append(costs, r.Evaluations)
+			costs = append(costs, float64(r.Evaluations))
 		}
 	}
 	s := Summary{Results: results, Solved: len(costs), Rate: float64(len(costs)) / float64(len(results))}
-	s.Low, s.High = wilsonLow(s.Solved, len(results)), 1-wilsonLow(len(results)-s.Solved, len(results))
-	s.Quartiles, s.Values = quartiles(costs), quartiles(values)
+	s.Low, s.High = stats.Wilson(s.Solved, len(results))
+	s.Quartiles, s.Values = stats.Quartiles(costs), stats.Quartiles(values)
 	return s
-}
-
-// quartiles sorts the numbers, and interpolates between neighbours as R, NumPy and spreadsheets do.
-func quartiles(numbers []int) (three [3]float64) {
-	slices.Sort(numbers)
-	for q := 0; q < 3 && len(numbers) > 0; q++ {
-		quarters := (q + 1) * (len(numbers) - 1)
-		below, above := numbers[quarters/4], numbers[(quarters+3)/4]
-		three[q] = float64(below) + float64((above-below)*(quarters%4))/4
-	}
-	return three
-}
-
-// wilsonLow is the lower end of Wilson's interval, which unlike the simpler
-// p ± 1.96σ stays honest when nearly every run succeeds.
-func wilsonLow(successes, trials int) float64 {
-	const z = 1.959963984540054
-	if successes == 0 {
-		return 0
-	}
-	k, n := float64(successes), float64(trials)
-	// The conversion stops a compiler fusing two operations on some machines only.
-	return (k + z*z/2 - float64(z*math.Sqrt(k*(n-k)/n+z*z/4))) / (n + z*z)
 }

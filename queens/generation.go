@@ -28,7 +28,7 @@ func (g Generation) String() string {
 }
 
 func (r *run) describe(number int) Generation {
-	boards, fitness := r.now.boards, r.now.fitness
+	boards, fitness := r.loop.Now.Members, r.loop.Now.Fitness
 	g := Generation{
 		Number: number, Evaluations: r.result.Evaluations, Solved: r.result.Solved,
 		Best: slices.Max(fitness), Worst: slices.Min(fitness), Diversity: r.diversity(),
@@ -52,7 +52,7 @@ func (r *run) describe(number int) Generation {
 // diversity counts the pairs of members that agree in each column, which is far
 // quicker than comparing every pair.
 func (r *run) diversity() float64 {
-	boards := r.now.boards
+	boards := r.loop.Now.Members
 	pairs, agree := r.n*len(boards)*(len(boards)-1)/2, 0
 	if pairs == 0 {
 		return 0

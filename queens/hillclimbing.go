@@ -21,7 +21,7 @@ func (h HillClimbing) search(ctx context.Context, n int, seed uint64, listen fun
 	}
 	return wander(ctx, n, seed, h.Evaluations, listen, func(w *walk) {
 		h.climb(w)
-		for h.Restart && !w.over {
+		for h.Restart && !w.Over {
 			h.climb(w)
 		}
 	})
@@ -29,7 +29,7 @@ func (h HillClimbing) search(ctx context.Context, n int, seed uint64, listen fun
 
 func (h HillClimbing) climb(w *walk) {
 	w.startWithAnyRows()
-	for sideways := 0; !w.over; {
+	for sideways := 0; !w.Over; {
 		var best choice
 		for c := range w.board {
 			w.tryColumn(c, &best)
@@ -37,7 +37,7 @@ func (h HillClimbing) climb(w *walk) {
 		switch {
 		case best.fitness > w.fitness:
 			sideways = 0
-		case w.over:
+		case w.Over:
 			return // out of evaluations, which is not the same as stuck
 		case best.fitness == w.fitness && sideways < h.Sideways:
 			sideways++

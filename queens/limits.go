@@ -11,14 +11,13 @@ import (
 const MaxSize = 100_000_000
 
 const (
-	maxDiagram    = 5_000      // columns: 50 MB of text
-	maxBacktrack  = 1_000      // columns to fill; far fewer can take years
-	maxAttacks    = 5_000_000  // pairs in one list
-	maxStory      = 1_000      // genes in a story that copies the child at each step
-	maxSearch     = 100_000    // columns for evolution and its rivals
-	maxPopulation = 100_000    // boards
-	maxGenes      = 10_000_000 // in a population, or in an experiment's results
-	maxRuns       = 1_000_000  // in an experiment
+	maxDiagram   = 5_000      // columns: 50 MB of text
+	maxBacktrack = 1_000      // columns to fill; far fewer can take years
+	maxAttacks   = 5_000_000  // pairs in one list
+	maxStory     = 1_000      // genes in a story that copies the child at each step
+	maxSearch    = 100_000    // columns for evolution and its rivals
+	maxGenes     = 10_000_000 // in a population, or in an experiment's results
+	maxRuns      = 1_000_000  // in an experiment
 )
 
 // slip panics with a sentence about a mistake in a call to the named function.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+
+	"queenslab/queens/internal/engine"
 )
 
 // A Method is a seeded search that an [Experiment] can repeat: [Evolution],
@@ -79,14 +81,13 @@ func (f MethodFunc) RunContext(ctx context.Context, n int, seed uint64) (Result,
 // A tally is the book-keeping that all methods share: it spends evaluations,
 // remembers the best board, and knows when to stop.
 type tally struct {
+	engine.Status
 	ctx     context.Context
 	rand    *Rand
 	limit   int // of evaluations
 	perfect int // a solution's fitness
 	best    int // the fitness of result.Board
 	result  Result
-	err     error
-	over    bool
 
 	unasked, patience int // evaluations since ctx was last asked whether to go on, and how many may pass
 }
@@ -113,19 +114,17 @@ func (t *tally) record(b Board, fitness int, solved bool) {
 	}
 	r.Evaluations++
 	if solved || r.Evaluations == t.limit {
-		t.over = true
+		t.Over = true
 		return
 	}
 	t.unasked++
 	if t.unasked > t.patience {
 		t.unasked = 0
 		if t.ctx.Err() != nil {
-			t.fail(t.ctx.Err())
+			t.Fail(t.ctx.Err())
 		}
 	}
 }
-
-func (t *tally) fail(err error) { t.err, t.over = cmp.Or(t.err, err), true }
 
 func inRange(what string, value, lowest, highest int) error {
 	if value < lowest || value > highest {

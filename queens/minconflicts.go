@@ -15,9 +15,9 @@ type MinConflicts struct {
 
 func (m MinConflicts) search(ctx context.Context, n int, seed uint64, listen func(Move) bool) (Result, error) {
 	return wander(ctx, n, seed, m.Evaluations, listen, func(w *walk) {
-		for !w.over {
+		for !w.Over {
 			w.startWithAnyRows()
-			for idle := 0; !w.over && idle < 2*n; idle++ {
+			for idle := 0; !w.Over && idle < 2*n; idle++ {
 				c := w.attackedColumn()
 				best := choice{c: c, row: w.board[c], fitness: w.fitness, equals: 1}
 				w.tryColumn(c, &best)

@@ -44,7 +44,7 @@ func (t *tally) pursue(o *Objective) {
 	}
 	t.patience = 0
 	if o.Measure == nil {
-		t.fail(errors.New("the Objective has no Measure function"))
+		t.Fail(errors.New("the Objective has no Measure function"))
 	}
 }
 

@@ -22,28 +22,11 @@ func (r *run) genotype(into Board) bool {
 		return true
 	}
 	if fault := r.fault(g); fault != "" {
-		r.fail(fmt.Errorf("%s(%d) returned %s, which %s", name, r.n, g.brief(), fault))
+		r.Fail(fmt.Errorf("%s(%d) returned %s, which %s", name, r.n, g.brief(), fault))
 		return false
 	}
 	copy(into, g)
 	return true
-}
-
-func (r *run) selectParents() (i, j int, ok bool) {
-	fitness := r.now.fitness
-	switch e := &r.settings; {
-	case e.Select != nil:
-		i, j = e.Select(r.rand, r.fitnessCopy())
-	case e.Model == Generational:
-		i, j = tournament(r.rand, fitness, 3), tournament(r.rand, fitness, 3)
-	default:
-		i, j = BestTwoOfFive(r.rand, fitness)
-	}
-	if min(i, j) < 0 || max(i, j) >= len(fitness) {
-		r.fail(fmt.Errorf("the function Select returned %d and %d, but the members are 0 to %d", i, j, len(fitness)-1))
-		return 0, 0, false
-	}
-	return i, j, true
 }
 
 // crossover fills r.children.
@@ -62,7 +45,7 @@ func (r *run) crossover(a, b Board) {
 	}
 	for i, child := range []Board{first, second} {
 		if fault := r.fault(child); fault != "" {
-			r.fail(fmt.Errorf("%s(%s, %s) returned %s and %s, and child %d %s",
+			r.Fail(fmt.Errorf("%s(%s, %s) returned %s and %s, and child %d %s",
 				"Crossover", a.brief(), b.brief(), first.brief(), second.brief(), i+1, fault))
 			return
 		}
@@ -89,7 +72,7 @@ func (r *run) mutate(g Board) bool {
 		if e.Own.Mutate != nil {
 			call = fmt.Sprintf("Mutate(%s, %v)", g.brief(), *e.MutationRate)
 		}
-		r.fail(fmt.Errorf("%s returned %s, which %s", call, mutant.brief(), fault))
+		r.Fail(fmt.Errorf("%s returned %s, which %s", call, mutant.brief(), fault))
 		return false
 	}
 	copy(g, mutant)
@@ -107,33 +90,6 @@ func (r *run) evaluate(g Board) int {
 	}
 	r.record(g, fitness, attacks == 0)
 	return fitness
-}
-
-// loser picks the member whose place a steady-state child takes.
-func (r *run) loser() (int, bool) {
-	fitness := r.now.fitness
-	if r.settings.Replace != nil {
-		i := r.settings.Replace(r.rand, r.fitnessCopy())
-		if i < 0 || i >= len(fitness) {
-			r.fail(fmt.Errorf("the function Replace returned %d, but the members are 0 to %d", i, len(fitness)-1))
-			return 0, false
-		}
-		if !slices.Contains(r.fittest(r.settings.Elite), i) {
-			return i, true
-		}
-	}
-	worst, least := 0, fitness[0]
-	for i, f := range fitness {
-		if f < least {
-			worst, least = i, f
-		}
-	}
-	return worst, true
-}
-
-func (r *run) fitnessCopy() []int {
-	r.lent = append(r.lent[:0], r.now.fitness...)
-	return r.lent
 }
 
 // fault says why g is not a genotype of this run's size, or "" if it is.

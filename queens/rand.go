@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"queenslab/queens/internal/dice"
+	"queenslab/queens/internal/engine"
 	"queenslab/queens/internal/watch"
 )
 
@@ -50,6 +51,10 @@ func (r *Rand) IntN(n int) int {
 // Float64 returns a number from 0 up to, but not including, 1.
 func (r *Rand) Float64() float64 { return float64(r.source.Uint64()>>11) / (1 << 53) }
 
+// NormFloat64 returns a number from the normal distribution with mean 0 and standard deviation 1.
+// Its last digit can differ between processors.
+func (r *Rand) NormFloat64() float64 { return rand.New(&r.source).NormFloat64() }
+
 // Perm returns 0..n-1 in random order.
 func (r *Rand) Perm(n int) []int {
 	checkSize("Rand.Perm", n, MaxSize)
@@ -73,9 +78,5 @@ func (r *Rand) shuffle(values []int) {
 // twoOf returns two different numbers out of 0..n-1.
 func (r *Rand) twoOf(n int) (i, j int) {
 	watch.Called("mutation")
-	i, j = r.IntN(n), r.IntN(n-1)
-	if j >= i {
-		j++ // step over i
-	}
-	return i, j
+	return engine.TwoOf(r, n)
 }

@@ -17,7 +17,7 @@ func (s RandomSearch) Run(n int, seed uint64) (Result, error) {
 // RunContext is Run, giving up with an error when ctx is cancelled.
 func (s RandomSearch) RunContext(ctx context.Context, n int, seed uint64) (Result, error) {
 	return wander(ctx, n, seed, s.Evaluations, nil, func(w *walk) {
-		for w.pursue(s.Objective); !w.over; {
+		for w.pursue(s.Objective); !w.Over; {
 			if s.Objective == nil {
 				w.startWithPermutation()
 			} else {

@@ -67,7 +67,7 @@ func wander(ctx context.Context, n int, seed uint64, evaluations int, listen fun
 		return Result{}, err
 	}
 	search(&walk{tally: t, board: make(Board, n), lines: newLines(n), listen: listen})
-	return t.result, t.err
+	return t.result, t.Err
 }
 
 func (w *walk) startWithPermutation() {
@@ -122,7 +122,7 @@ func (best *choice) offer(r *Rand, c, row, fitness int) {
 // tryColumn evaluates column c's queen on each other row, and puts it back.
 func (w *walk) tryColumn(c int, best *choice) {
 	home := w.board[c]
-	for row := 1; row <= len(w.board) && !w.over; row++ {
+	for row := 1; row <= len(w.board) && !w.Over; row++ {
 		if row != home {
 			w.put(c, row)
 			w.evaluate()
@@ -158,6 +158,6 @@ func (w *walk) tell(kind MoveKind, from ...Square) {
 		m.From, m.To = append(m.From, s), append(m.To, Square{s.Column, w.board[s.Column-1]})
 	}
 	if !w.listen(m) {
-		w.over, w.listen = true, nil
+		w.Over, w.listen = true, nil
 	}
 }
