@@ -205,7 +205,7 @@ func TestNamesAndFlagsExist(t *testing.T) {
 		help += r.run(".", "", binary, m[1], "--help")
 	}
 	exported := map[string]string{}
-	for _, folder := range strings.Fields("queens queens/check queens/check/lesson queens/draw queens/draw/figure notebooks/show repl/scope repl/symbols") {
+	for _, folder := range strings.Fields("queens queens/check queens/check/lesson queens/draw queens/draw/figure queens/ga notebooks/show repl/scope repl/symbols") {
 		exported[filepath.Base(folder)] = r.run("..", "", "go", "doc", "-all", "./"+folder)
 	}
 	for page, text := range pages(t) {

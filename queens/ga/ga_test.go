@@ -14,15 +14,7 @@ import (
 	"queenslab/queens/ga"
 )
 
-func ones(bits []bool) float64 {
-	n := 0
-	for _, bit := range bits {
-		if bit {
-			n++
-		}
-	}
-	return float64(n)
-}
+func ones(bits []bool) float64 { return float64(ga.Ones(bits)) }
 
 func oneMax() ga.Evolution[[]bool] {
 	return ga.Evolution[[]bool]{Random: ga.RandomBits(100), Mutate: ga.FlipBits(0.01), Cross: ga.OnePoint[bool], Fitness: ones}
@@ -74,7 +66,7 @@ func TestStopping(t *testing.T) {
 		t.Errorf("on a budget: %v, after %d calls, with the history %v", r, calls, r.History)
 	}
 	e.Evaluations, e.Target = 0, new(80.0)
-	if r := mustRun(t, e, 1); r.Stop != ga.Solved || ones(r.Best) < 80 || r.History[len(r.History)-2].Best >= 80 {
+	if r := mustRun(t, e, 1); r.Stop != ga.Solved || strings.Count(fmt.Sprint(r.Best), "true") != int(r.Fitness) || r.Fitness < 80 || r.History[len(r.History)-2].Best >= 80 {
 		t.Errorf("with a target: %v, with the history %v", r, r.History)
 	}
 	e.Evaluations, e.Target, e.Stagnation = 1_000_000, nil, 7

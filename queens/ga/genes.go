@@ -9,7 +9,7 @@ import (
 	"queenslab/queens"
 )
 
-// The functions in this file return a value for Evolution's field Random or Mutate.
+// Most functions in this file return a value for Evolution's field Random or Mutate.
 // A mutation changes its genome in place, and returns it. A run gives it a copy.
 
 // maxGenes is the longest genome that the ready operators make.
@@ -23,6 +23,17 @@ func RandomBits(n int) func(r *Rand) []bool {
 // FlipBits flips each bit in place with probability p. The usual p is 1/n for n bits.
 func FlipBits(p float64) func(r *Rand, g []bool) []bool {
 	return mutateGenes("FlipBits", p, func(_ *Rand, bit bool) bool { return !bit })
+}
+
+// Ones counts the bits that are set.
+func Ones(bits []bool) int {
+	count := 0
+	for _, bit := range bits {
+		if bit {
+			count++
+		}
+	}
+	return count
 }
 
 // RandomInts makes genomes of n numbers, each one of 0..k-1.

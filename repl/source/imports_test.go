@@ -38,7 +38,7 @@ func TestEveryStandardPackageIsGuessed(t *testing.T) {
 
 func writePackageList(t *testing.T, standard []string) {
 	paths := []string{
-		"queenslab/queens", "queenslab/queens/check", "queenslab/queens/draw", "queenslab/queens/draw/figure", "queenslab/notebooks/show", "queenslab/repl/scope",
+		"queenslab/queens", "queenslab/queens/check", "queenslab/queens/check/lesson", "queenslab/queens/draw", "queenslab/queens/draw/figure", "queenslab/queens/ga", "queenslab/notebooks/show", "queenslab/repl/scope",
 		"math/rand/v2", "math/rand", "text/template", "text/scanner", "runtime/pprof",
 	}
 	for _, path := range standard {

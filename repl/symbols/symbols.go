@@ -11,6 +11,7 @@ import (
 	"queenslab/queens/check/lesson"
 	"queenslab/queens/draw"
 	"queenslab/queens/draw/figure"
+	"queenslab/queens/ga"
 )
 
 // Symbols holds the library for the Use method of a yaegi interpreter.
@@ -225,5 +226,31 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Tint":            reflect.ValueOf(figure.Tint),
 		"Words":           reflect.ValueOf(figure.Words),
 		"Wrap":            reflect.ValueOf(figure.Wrap),
+	},
+	"queenslab/queens/ga/ga": {
+		"BestTwoOfFive": reflect.ValueOf(ga.BestTwoOfFive),
+		"Blend":         reflect.ValueOf(ga.Blend),
+		"FlipBits":      reflect.ValueOf(ga.FlipBits),
+		"Gaussian":      reflect.ValueOf(ga.Gaussian),
+		"Generation":    reflect.ValueOf((*ga.Generation)(nil)),
+		"Generational":  reflect.ValueOf(ga.Generational),
+		"Ones":          reflect.ValueOf(ga.Ones),
+		"Outcome":       reflect.ValueOf((*ga.Outcome)(nil)),
+		"Rand":          reflect.ValueOf((*ga.Rand)(nil)),
+		"RandomBits":    reflect.ValueOf(ga.RandomBits),
+		"RandomInts":    reflect.ValueOf(ga.RandomInts),
+		"RandomOrder":   reflect.ValueOf(ga.RandomOrder),
+		"RandomReals":   reflect.ValueOf(ga.RandomReals),
+		"Rank":          reflect.ValueOf(ga.Rank),
+		"ResetInts":     reflect.ValueOf(ga.ResetInts),
+		"Roulette":      reflect.ValueOf(ga.Roulette),
+		"Selection":     reflect.ValueOf((*ga.Selection)(nil)),
+		"Solved":        reflect.ValueOf(ga.Solved),
+		"Spent":         reflect.ValueOf(ga.Spent),
+		"Stagnated":     reflect.ValueOf(ga.Stagnated),
+		"SteadyState":   reflect.ValueOf(ga.SteadyState),
+		"Stop":          reflect.ValueOf((*ga.Stop)(nil)),
+		"Summary":       reflect.ValueOf((*ga.Summary)(nil)),
+		"Tournament":    reflect.ValueOf(ga.Tournament),
 	},
 }

@@ -17,7 +17,7 @@ var (
 	firstSeed = flag.Int("seed", 1, "the seed of the first generated program")
 )
 
-// compiled runs a program with the Go compiler. The temporary module cannot import queens.
+// compiled runs a program with the Go compiler. It can import the library, since the test runs in this module.
 func compiled(t *testing.T, program string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "main.go")

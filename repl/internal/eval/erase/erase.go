@@ -183,7 +183,7 @@ func (tb *Table) view(t types.Type) reflect.Type {
 		}
 		r = reflect.ChanOf(reflect.BothDir, elem)
 	case *types.Struct:
-		if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs().Len() > 0 && isCompiled(named.Obj().Pkg()) {
+		if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs().Len() > 0 && isCompiled(named.Obj().Pkg()) && !IsGA(named) {
 			panic(Unsupported("the generic type " + tb.name(named, (*types.Package).Name)))
 		}
 		r = compiledStruct(u)
@@ -223,6 +223,16 @@ func (tb *Table) leadsToCycle(t types.Type) bool {
 	}
 	tb.cyclic.Set(t, found)
 	return found
+}
+
+// GAPath is the one compiled package whose generic structs a program may use. All their fields are
+// exported, so they are held like the program's own, and copied field by field for compiled code.
+const GAPath = "queenslab/queens/ga"
+
+// IsGA reports whether t is an instance of a generic type of that package.
+func IsGA(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.TypeArgs().Len() > 0 && named.Obj().Pkg().Path() == GAPath
 }
 
 func isCompiled(pkg *types.Package) bool { return pkg != nil && !host.IsUsers(pkg) }

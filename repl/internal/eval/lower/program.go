@@ -242,6 +242,8 @@ func (p *Program) libraryFunction(fn *ssa.Function) *rt.Function {
 		return p.library.TypeFor(p.types.Of(fn.TypeArgs()[0]), sig)
 	case name == "errors.AsType":
 		return stdlib.ErrorsAsType(p.types.Of(types.NewPointer(sig.Results[0].Go)), p.methodSpecs(sig.Results[0].Go))
+	case fn.Origin() != nil && obj.Pkg().Path() == erase.GAPath:
+		return p.library.GAInstance(obj.Name(), p.types.Of(fn.TypeArgs()[0]), sig)
 	case fn.Origin() != nil:
 		if f := stdlib.Instance(name, sig); f != nil {
 			return f

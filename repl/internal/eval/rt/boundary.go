@@ -32,11 +32,20 @@ func Convertible(t reflect.Type) bool {
 	return erase.Plain(t)
 }
 
+// Opaque is the type argument for generic compiled code that only passes the program's values along. It holds one in its Rep.
+type Opaque any
+
+var opaqueType = reflect.TypeFor[Opaque]()
+
 // toCompiled converts v, of the program's type t, to the compiled type to.
 func (c Call) toCompiled(v reflect.Value, t *erase.Type, to reflect.Type) reflect.Value {
 	switch {
 	case v.Type() == to:
 		return v
+	case to == opaqueType:
+		return reflect.ValueOf(new(Opaque(v.Interface()))).Elem()
+	case to.Kind() == reflect.Struct && erase.IsGA(t.Go):
+		return mapFields(to, func(i int) reflect.Value { return c.toCompiled(v.Field(i), t.Fields[i].Type, to.Field(i).Type) })
 	case to.Kind() == reflect.Interface:
 		out := reflect.New(to).Elem()
 		if x := v.Interface(); x != nil {
@@ -54,6 +63,10 @@ func (c Call) toCompiled(v reflect.Value, t *erase.Type, to reflect.Type) reflec
 // fromCompiled converts a compiled value to the program's type t.
 func (m *Machine) fromCompiled(v reflect.Value, t *erase.Type) reflect.Value {
 	switch {
+	case v.Type() == opaqueType && v.IsNil():
+		return reflect.Zero(t.Rep)
+	case v.Type() == opaqueType:
+		return v.Elem().Convert(t.Rep)
 	case t.Kind == reflect.Interface:
 		return AsInterface(m.Undisguise(v.Interface()))
 	case v.Type() == t.Rep:
@@ -66,10 +79,20 @@ func (m *Machine) fromCompiled(v reflect.Value, t *erase.Type) reflect.Value {
 		f := m.Bind(Signature{t.Params, t.Results}, v, nil)
 		f.compiled = v
 		return f.Value()
-	case v.Kind() == reflect.Slice && !erase.Plain(v.Type()):
-		return mapSlice(v, t.Rep, func(e reflect.Value) reflect.Value { return m.fromCompiled(e, t.Elem) })
+	case v.Kind() == reflect.Slice && (!erase.Plain(v.Type()) || v.Type().Elem() == opaqueType):
+		return t.Close(mapSlice(v, t.View, func(e reflect.Value) reflect.Value { return m.fromCompiled(e, t.Elem) }))
+	case v.Kind() == reflect.Struct && erase.IsGA(t.Go):
+		return mapFields(t.Rep, func(i int) reflect.Value { return m.fromCompiled(v.Field(i), t.Fields[i].Type) })
 	}
 	return erase.Cast(v, t.Rep)
+}
+
+func mapFields(to reflect.Type, convert func(field int) reflect.Value) reflect.Value {
+	out := reflect.New(to).Elem()
+	for i := range out.NumField() {
+		out.Field(i).Set(convert(i))
+	}
+	return out
 }
 
 func mapSlice(v reflect.Value, to reflect.Type, convert func(reflect.Value) reflect.Value) reflect.Value {

@@ -28,6 +28,8 @@ func direct(fn any) func(Call) []reflect.Value {
 		return unary(fn)
 	case func(uint64) int:
 		return unary(fn)
+	case func([]bool) int:
+		return unary(fn)
 	case func(string) string:
 		return func(c Call) []reflect.Value { TakeTurns(); return result(c, fn(c.Args[0].String())) }
 	case func(*rand.Rand) float64:
@@ -97,6 +99,14 @@ func directCallback(b *bridge, to reflect.Type) any {
 		return callWithOne[queens.Board, bool](b)
 	case to == reflect.TypeFor[func(queens.Board) int]():
 		return callWithOne[queens.Board, int](b)
+	case to == reflect.TypeFor[func(queens.Board) float64]():
+		return callWithOne[queens.Board, float64](b)
+	case to == reflect.TypeFor[func([]bool) float64]():
+		return callWithOne[[]bool, float64](b)
+	case to == reflect.TypeFor[func([]int) float64]():
+		return callWithOne[[]int, float64](b)
+	case to == reflect.TypeFor[func([]float64) float64]():
+		return callWithOne[[]float64, float64](b)
 	case to == reflect.TypeFor[func(int) queens.Board]():
 		return callWithOne[int, queens.Board](b)
 	case to == reflect.TypeFor[func(queens.Board, float64) queens.Board]():

@@ -24,6 +24,7 @@ var Packages = []Entry{
 	{Path: "queenslab/queens/check/lesson"},
 	{Path: "queenslab/queens/draw"},
 	{Path: "queenslab/queens/draw/figure"},
+	{Path: "queenslab/queens/ga"},
 	{Path: "queenslab/notebooks/show"},
 	{Path: "queenslab/repl/scope"},
 	{Path: "bufio"},
