@@ -3,6 +3,8 @@
 package repl
 
 import (
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -353,4 +355,40 @@ func TestCtrlCSaysWhereItStopped(t *testing.T) {
 	term.press(ctrlC)
 	term.see("interrupted\n    input 1:")
 	term.see(", in spin: ")
+}
+
+func TestResultsAreReadable(t *testing.T) {
+	term := open(t)
+	term.run("type colour int; func (c colour) String() string { return []string{`red`, `green`}[c] }")
+	term.run("type node struct { name string; c colour; next *node }")
+	term.run("a := &node{name: `a`}; a.next = &node{`b`, 1, a}")
+	term.prints("a", "\n"+`&node{name: "a", c: red, next: &node{name: "b", c: green, next: …}}`)
+	term.prints("[]node{{name: `first`}, {c: 1}}", "\n    name   c      next\n 0  first  red    nil\n 1         green  nil")
+	term.prints("make([]int, 1000)", "0, 0, … 900 more,\n}")
+	term.prints("strconv.Atoi(`7`)", "`7`)\n7")
+	term.prints("strconv.Atoi(`x`)", "`x`)\nerror: strconv.Atoi: parsing \"x\": invalid syntax")
+	term.prints("var err error; err", "\nnil")
+	term.prints("draw.Bars(``, []string{`a`}, []float64{1})", "█ 1")
+	term.prints("fmt.Println([]node{{}})", "\n[{ 0 <nil>}]")
+}
+
+func TestShowOpensTheBrowser(t *testing.T) {
+	dir := t.TempDir()
+	opener, asked := filepath.Join(dir, "browser"), filepath.Join(dir, "address")
+	if err := os.WriteFile(opener, []byte("#!/bin/sh\necho \"$1\" > '"+asked+"'\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	term := open(t, "BROWSER="+opener)
+	term.prints(":show 1", "as in :show draw.PlayBacktracking(6)")
+	term.prints(":show []struct{ Name string }{{`<b>`}}", "Opened in your browser.")
+	var address []byte
+	term.until("the browser", func() bool { address, _ = os.ReadFile(asked); return strings.HasSuffix(string(address), "\n") })
+	response, err := http.Get(strings.TrimSpace(string(address)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if page, _ := io.ReadAll(response.Body); !strings.Contains(string(page), ">&lt;b&gt;</td>") {
+		t.Errorf("the page is %s", page)
+	}
 }

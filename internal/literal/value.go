@@ -1,5 +1,5 @@
-// Package literal writes a value as Go source. It never calls the program's own methods, which
-// might change something. It imports only the standard library, so that any program can carry it.
+// Package literal writes a value as Go source. Unless it is asked to, it never calls the program's own methods,
+// which might change something. It imports only the standard library, so that any program can carry it.
 package literal
 
 import (

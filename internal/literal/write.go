@@ -16,10 +16,13 @@ type Format struct {
 	Width int // the most characters, if it is not 0
 	Depth int // the most levels, if it is not 0
 	Keys  int // a map with more than this, if it is not 0, is only counted
+	Items int // the most elements or entries in a literal, if it is not 0; the rest are counted
 	// Bare leaves out the types of slices, arrays and maps, as in {1, 2}.
 	Bare bool
 	// Special, unless it is nil, may give the text of any part.
 	Special func(Value) (text string, ok bool)
+
+	marks [3]string // in place of a literal's "{", ", " and "}", if they are set
 }
 
 // Write returns a value as Go source.
@@ -130,19 +133,19 @@ func (w *writer) composite(v Value, depth int, implied bool) {
 	}
 	switch kind {
 	case reflect.Struct:
-		w.list(v.Raw().NumField(), func(i int) {
+		w.list(v.Raw().NumField(), 0, func(i int) {
 			name, field := v.Field(i)
 			w.add(name + ": ")
 			w.value(field, depth+1, false)
 		})
 	case reflect.Map:
 		entries := w.sortedEntries(v, depth)
-		w.list(len(entries), func(i int) {
+		w.list(len(entries), w.Items, func(i int) {
 			w.add(entries[i].key + ": ")
 			w.value(entries[i].value, depth+1, true)
 		})
 	default:
-		w.list(v.Raw().Len(), func(i int) { w.value(v.Index(i), depth+1, true) })
+		w.list(v.Raw().Len(), w.Items, func(i int) { w.value(v.Index(i), depth+1, true) })
 	}
 }
 
@@ -158,15 +161,19 @@ func (w *writer) pointer(target Value, depth int) {
 	}
 }
 
-func (w *writer) list(n int, item func(int)) {
-	w.add("{")
+func (w *writer) list(n, most int, item func(int)) {
+	w.add(cmp.Or(w.marks[0], "{"))
 	for i := 0; i < n && !w.isFull(); i++ {
 		if i > 0 {
-			w.add(", ")
+			w.add(cmp.Or(w.marks[1], ", "))
+		}
+		if most > 0 && i == most {
+			w.add(fmt.Sprint("… ", n-most, " more"))
+			break
 		}
 		item(i)
 	}
-	w.add("}")
+	w.add(cmp.Or(w.marks[2], "}"))
 }
 
 type entry struct {

@@ -2,6 +2,7 @@ package literal
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 )
@@ -33,5 +34,36 @@ func TestValuesAreWrittenAsGo(t *testing.T) {
 	cycle[0] = cycle
 	if got := (Format{}).Write(Of(cycle)); got != "[]any{…}" {
 		t.Errorf("a cycle gives %s", got)
+	}
+}
+
+func TestLongValuesAreBrokenOverLines(t *testing.T) {
+	value := struct {
+		Short, Long []int
+		Keys        map[[1]int][]string
+	}{[]int{}, make([]int, 20), map[[1]int][]string{{1}: {"{a, b}", "some words that are long"}}}
+	const want = `{
+    Short: {},
+    Long: {
+        0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, … 8 more,
+    },
+    Keys: {
+        {1}: {
+            "{a, b}",
+            "some words that are long",
+        },
+    },
+}`
+	got := Format{Bare: true, Items: 12}.Lines(Of(value), 39)
+	if got = strings.TrimPrefix(got, Of(value).TypeName()); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+	// Wherever the text is cut, the lines hold what the one line does.
+	for width := 1; width < 250; width++ {
+		format := Format{Width: width}
+		if one, lines := format.Write(Of(value)), format.Lines(Of(value), 1000); !strings.HasPrefix(lines, strings.TrimRight(one, "…}")) {
+			t.Fatalf("got %s, want %s", lines, one)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"queenslab/queens"
 	"queenslab/queens/draw"
+	"queenslab/queens/ga"
 )
 
 // Each function here displays its namesake in package draw, which states its limits.
@@ -37,6 +38,20 @@ func Comparison(entries ...draw.Entry) { Display(draw.Comparison(entries...)) }
 
 // Bars charts named values.
 func Bars(title string, names []string, values []float64) { Display(draw.Bars(title, names, values)) }
+
+// Boxes shows a box plot of each named sample.
+func Boxes(title string, names []string, samples [][]float64) {
+	Display(draw.Boxes(title, names, samples))
+}
+
+// Table shows a slice of structs.
+func Table(rows any) { Display(draw.Table(rows)) }
+
+// History charts the fitness over a run of package ga.
+func History(generations []ga.Generation) { Display(draw.History(generations)) }
+
+// Experiments compares experiments of package ga.
+func Experiments(summaries ...ga.Summary) { Display(draw.Experiments(summaries...)) }
 
 // Tour shows [draw.Tour].
 func Tour(cities []draw.Point, order queens.Board, parents ...queens.Board) {

@@ -14,9 +14,11 @@ const (
 	maxSeries = 6
 	maxPoints = 400 // drawn for one series; more are thinned evenly
 	maxBars   = 60
+
+	largestValue = 1e100 // that an axis holds
 )
 
-// A Series is a named line through the points (X[i], Y[i]).
+// A Series is a named line through the points (X[i], Y[i]). With no X, that counts 0, 1, 2 and so on.
 type Series struct {
 	Name string
 	X, Y []float64
@@ -31,14 +33,17 @@ type Chart struct {
 
 // Lines draws up to six series. A point that cannot be placed, such as NaN, or 0
 // on a log axis, leaves a gap, and the caption says so. It panics if a series has
-// more of X than of Y, or fewer.
+// some values of X, but not as many as of Y.
 func (c Chart) Lines(series ...Series) Picture {
 	if len(series) > maxSeries {
 		return notice("A chart holds at most %d series, not %d.", maxSeries, len(series))
 	}
 	p := newPlot(c, series, 410, 280)
 	text := p.text()
-	return Picture{caption: p.warning(), text: lines(text, p.warning()), body: fixed(figure.Image(text, p.width, p.height, p.shapes()))}
+	return Picture{
+		caption: p.warning(), text: lines(text, p.warning()), body: fixed(figure.Image(text, p.width, p.height, p.shapes())),
+		sketch: func(t terminal) string { return t.plot(p) },
+	}
 }
 
 // A plot is a chart that has been laid out.
@@ -63,9 +68,16 @@ func seriesLine(i int, path string, args ...any) string {
 }
 
 func newPlot(c Chart, series []Series, width, height int) *plot {
-	p := &plot{Chart: c, series: series, width: width, height: height}
+	p := &plot{Chart: c, width: width, height: height}
 	var xs, ys []float64
 	for _, s := range series {
+		s.X, s.Y = slices.Clone(s.X), slices.Clone(s.Y)
+		if len(s.X) == 0 {
+			for i := range s.Y {
+				s.X = append(s.X, float64(i))
+			}
+		}
+		p.series = append(p.series, s)
 		if len(s.X) != len(s.Y) {
 			panic(fmt.Sprintf("draw: the series %q has %d values of X but %d of Y", s.Name, len(s.X), len(s.Y)))
 		}
@@ -100,15 +112,17 @@ func newPlot(c Chart, series []Series, width, height int) *plot {
 }
 
 func (p *plot) fits(s Series, i int) bool {
-	ok := func(v float64, log bool) bool { return math.Abs(v) <= 1e100 && (!log || v >= 1e-100) }
+	ok := func(v float64, log bool) bool { return math.Abs(v) <= largestValue && (!log || v >= 1e-100) }
 	return ok(s.X[i], p.LogX) && ok(s.Y[i], p.LogY)
 }
 
-func (p *plot) warning() string {
-	if p.gaps == 0 {
+func (p *plot) warning() string { return leftOut(p.gaps) }
+
+func leftOut(points int) string {
+	if points == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Left out: %s that the axes cannot hold.", counted(p.gaps, "point"))
+	return fmt.Sprintf("Left out: %s that the axes cannot hold.", counted(points, "point"))
 }
 
 func (p *plot) shapes() string {
@@ -253,5 +267,9 @@ func Bars(title string, names []string, values []float64) Picture {
 		y += 22 + extra
 	}
 	text := lines(told...)
-	return Picture{text: text, body: fixed(figure.Image("Bar chart. "+text, max(left+290, 28+figure.TextWidth(title, 14)), y+10, shapes))}
+	names, values = slices.Clone(names), slices.Clone(values)
+	return Picture{
+		text: text, body: fixed(figure.Image("Bar chart. "+text, max(left+290, 28+figure.TextWidth(title, 14)), y+10, shapes)),
+		sketch: func(t terminal) string { return lines(title, t.bars(names, values, most)) },
+	}
 }

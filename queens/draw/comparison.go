@@ -54,7 +54,8 @@ func Comparison(entries ...Entry) Picture {
 		label(left, bottom+22, "The median is of the evaluations of solved runs.", small)
 	plot := newPlot(Chart{Title: "Runs solved within a budget", X: "evaluations (log scale)", Y: "% of runs solved", LogX: true}, series, 440, 290).upTo(100)
 	text := lines(told...)
-	return Picture{text: text, body: fixed(
+	sketch := func(t terminal) string { return lines(t.plot(plot), text) }
+	return Picture{text: text, sketch: sketch, body: fixed(
 		figure.Image(plot.text(), plot.width, plot.height, plot.shapes()),
 		figure.Image("Success rates. "+text, width, max(bottom+34, plot.height), rates))}
 }
@@ -75,37 +76,26 @@ func heading(y *int, span int, name, figures string) string {
 
 // compareBestValues draws a box plot for each experiment.
 func compareBestValues(entries []Entry) Picture {
-	const width, span = 460, 420
-	o := entries[0].Summary.Objective()
-	var all []float64
-	for _, e := range entries {
+	var names, told []string
+	values := make([][]float64, len(entries))
+	for i, e := range entries {
+		names, told = append(names, e.Name), append(told, fmt.Sprintf("%s: %v", e.Name, e.Summary))
 		for _, r := range e.Summary.Results {
-			all = append(all, float64(r.Fitness))
+			values[i] = append(values[i], float64(r.Fitness))
 		}
 	}
-	x, better := newAxis(all, false, left+8, left+span-8), "Larger"
-	if o.Minimise {
+	o := entries[0].Summary.Objective()
+	p := bestValues(o.String(), o.Minimise, names, values)
+	p.text = lines(told...)
+	return p
+}
+
+func bestValues(what string, minimise bool, names []string, values [][]float64) Picture {
+	better := "Larger"
+	if minimise {
 		better = "Smaller"
 	}
-	title := figure.Wrap(fmt.Sprintf("Best %v of each run", o), 14, span)
-	shapes, y := labels(14, 22, title, bold), 33+linePitch*len(title)
-	var told []string
-	for i, e := range entries {
-		values, q := all[:len(e.Summary.Results)], e.Summary.Values
-		all, told = all[len(values):], append(told, fmt.Sprintf("%s: %v", e.Name, e.Summary))
-		shapes += heading(&y, span, e.Name, "median "+number(math.RoundToEven(q[1])))
-		shapes += stroke(seriesColour(i), 1.6, "", "M%d %dv8m0-4H%dm0-4v8", x.at(slices.Min(values)), y+9, x.at(slices.Max(values))) +
-			fmt.Sprintf(`<path d="M%d %dH%dv14H%[1]dz" fill="%[4]s"/>`, x.at(q[0]), y+6, x.at(q[2]), seriesColour(i)) +
-			stroke("currentColor", 2, "", "M%d %dv16", x.at(q[1]), y+5)
-		y += pitch
-	}
-	shapes += stroke(figure.Grey, 1, "", "M%d %dH%d", x.from, y-16, x.to)
-	for _, tick := range x.ticks {
-		shapes += stroke(figure.Grey, 1, "", "M%d %dv4", x.at(tick), y-16) + label(x.at(tick), y+1, number(tick), small+centred)
-	}
-	shapes += label(left, y+22, better+" is better. A box holds the middle half of the runs, and a line all of them.", small)
-	text := lines(told...)
-	return Picture{text: text, body: fixed(figure.Image(text, width, y+34, shapes))}
+	return boxPlot("Best "+what+" of each run", better+" is better. A box holds the middle half of the runs, and a line all of them.", names, values)
 }
 
 // solvedWithin samples the staircase of solved runs at evenly growing budgets.

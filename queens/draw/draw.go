@@ -17,8 +17,10 @@ import (
 	"html"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"queenslab/internal/literal"
 	"queenslab/queens/draw/figure"
 )
 
@@ -26,9 +28,11 @@ import (
 // the caller can change.
 type Picture struct {
 	title, caption string
-	body           func() string // HTML, made only if it is wanted
-	text           string        // the whole plain form, but for the title
-	coloured       string        // text for a colour terminal; empty if the same
+	body           func() string         // HTML, made only if it is wanted
+	text           string                // the whole plain form, but for the title
+	coloured       string                // text for a colour terminal; empty if the same
+	sketch         func(terminal) string // a chart drawn with characters, but for the title; nil for other pictures
+	table          *literal.Table        // set by Table
 }
 
 // HTML returns the picture as a fragment of a page, which refers to no other file.
@@ -73,7 +77,15 @@ func Row(pictures ...Picture) Picture {
 		texts, coloured = append(texts, p.String()), append(coloured, p.ANSI())
 		parts = append(parts, `<div style="display:inline-block;vertical-align:top;max-width:100%;box-sizing:border-box;padding-right:14px">`+p.HTML()+"</div>")
 	}
-	return Picture{body: fixed(parts...), text: strings.Join(texts, "\n\n"), coloured: strings.Join(coloured, "\n\n")}
+	pictures = slices.Clone(pictures)
+	sketch := func(t terminal) string {
+		var sketches []string
+		for _, p := range pictures {
+			sketches = append(sketches, p.Terminal(t.columns+1, t.colour))
+		}
+		return strings.Join(sketches, "\n\n")
+	}
+	return Picture{body: fixed(parts...), text: strings.Join(texts, "\n\n"), coloured: strings.Join(coloured, "\n\n"), sketch: sketch}
 }
 
 // notice is a picture that is only words.

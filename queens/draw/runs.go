@@ -72,11 +72,13 @@ func Progress(generations iter.Seq[queens.Generation]) Picture {
 	p := Picture{caption: caption}
 	var images []string
 	chart, series := h.fitness()
-	for _, plot := range []*plot{
+	plots := []*plot{
 		newPlot(chart, series, 380, 270),
 		newPlot(Chart{Title: "Diversity of the population", X: "generation", Y: "share of genes that differ"},
 			[]Series{{"between two members, on average", h.number, h.diversity}}, 380, 270).upTo(1),
-	} {
+	}
+	p.sketch = func(t terminal) string { return lines(t.plot(plots[0])+"\n", t.plot(plots[1]), caption) }
+	for _, plot := range plots {
 		images, p.text = append(images, figure.Image(plot.text(), plot.width, plot.height, plot.shapes())), lines(p.text, plot.text())
 	}
 	p.body, p.text = fixed(images...), lines(p.text, caption)

@@ -47,7 +47,8 @@ func New(options Options) *Session {
 		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Picture: options.Display, Note: options.Note, Seal: options.Seal,
 		Say:  func(text string) { fmt.Fprintln(options.Stdout, text) },
 		Fail: func(err error) { fmt.Fprintln(options.Stderr, err) },
-		Value: func(values []any, line string) {
+		Value: func(result eval.Result) {
+			values := result.Values
 			if board, ok := values[0].(queens.Board); ok && prompt.Drawable(board) {
 				options.Display("", draw.Board(board))
 				if len(values) == 1 {
@@ -57,7 +58,7 @@ func New(options Options) *Session {
 			if picture, ok := values[0].(show.Picture); ok && len(values) == 1 {
 				options.Display("", picture)
 			} else {
-				fmt.Fprint(options.Stdout, line)
+				fmt.Fprint(options.Stdout, result.Line)
 			}
 		},
 	})

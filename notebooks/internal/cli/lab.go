@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"queenslab/internal/atomicfile"
+	"queenslab/internal/browser"
 	"queenslab/notebooks/internal/jupyter/server"
 	"queenslab/notebooks/internal/setup"
 )
@@ -64,7 +65,7 @@ func (c *labCommand) Run(ctx context.Context) error {
 	note("The lessons are at this address. Save your work before you stop Jupyter with Ctrl-C.")
 	fmt.Println(running.URL(first))
 	if !c.NoBrowser {
-		if err := server.OpenBrowser(ctx, running.URL(first)); err != nil {
+		if err := browser.Open(ctx, running.URL(first)); err != nil {
 			note("Open it yourself: %v.", err)
 		}
 	}

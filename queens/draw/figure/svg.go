@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"text/tabwriter"
 )
 
 // SVG turns HTML that this package made into one image for a report: dark ink on
@@ -42,7 +43,7 @@ func (b box) at(x, y int) string {
 
 type textStyle struct{ bold, code bool }
 
-// A layout reads HTML. It knows images, text, line breaks, and div elements that go below or beside each other.
+// A layout reads HTML. It knows images, text, line breaks, tables, and div elements that go below or beside each other.
 type layout struct{ rest string }
 
 const (
@@ -75,6 +76,15 @@ func (l *layout) block(style textStyle) (whole box) {
 		}
 		text, l.rest = text+html.UnescapeString(words), rest
 		name, _, _ := strings.Cut(tag, " ")
+		switch name {
+		case "/td", "/th":
+			text += "\t"
+		case "/tr":
+			text += "\n"
+		case "/table":
+			add(paragraph(aligned(text), textStyle{code: true}), false)
+			text = ""
+		}
 		if ends := tag == "" || name == "/div" || name == "div" || name == "img" || name == "br"; !ends {
 			continue
 		}
@@ -97,6 +107,15 @@ func (l *layout) block(style textStyle) (whole box) {
 			add(inner, strings.Contains(tag, "inline-block"))
 		}
 	}
+}
+
+// aligned lines up the cells of a table, each of which ends in a tab.
+func aligned(cells string) string {
+	var out strings.Builder
+	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprint(w, cells)
+	_ = w.Flush() // a Builder never fails
+	return strings.TrimSuffix(out.String(), "\n")
 }
 
 func paragraph(text string, style textStyle) (b box) {

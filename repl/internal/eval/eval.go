@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"strings"
 	"sync/atomic"
 
 	"queenslab/repl/internal/eval/lower"
@@ -26,9 +25,8 @@ type Options struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Args           []string
-	// Show receives the values of a bare expression, and the line that
-	// fmt.Println would make of them. If it is nil, that line goes to Stdout.
-	Show func(values []any, line string)
+	// Show receives the result of a bare expression. If it is nil, the result's line goes to Stdout.
+	Show func(Result)
 	// Note receives remarks that are not errors.
 	Note func(string)
 	// Report receives the failures of goroutines that outlive their input.
@@ -51,7 +49,8 @@ type Session struct {
 	program *lower.Program
 
 	recording atomic.Pointer[recording]
-	reached   atomic.Int64
+	running   atomic.Pointer[typecheck.Unit]
+	reached   atomic.Int64 // how many of its items have finished
 	shown     atomic.Pointer[[]any]
 }
 
@@ -80,7 +79,8 @@ func (s *Session) show(c rt.Call) []reflect.Value {
 	}
 	s.shown.Store(&values)
 	if s.options.Show != nil {
-		s.options.Show(values, line)
+		unit := s.running.Load()
+		s.options.Show(Result{values, line, c, endsInError(unit, unit.Items[s.reached.Load()])})
 	} else {
 		_, _ = io.WriteString(s.options.Stdout, line)
 	}
@@ -185,6 +185,7 @@ func (s *Session) runUnits(ctx context.Context, job *rt.Job, input *Input) {
 	for i, unit := range input.units {
 		input.code[i].Define()
 		s.machine.ForgetMethods()
+		s.running.Store(unit)
 		s.reached.Store(0)
 		for _, step := range input.code[i].Steps {
 			if err := job.Run(ctx, step); err != nil {
@@ -242,11 +243,3 @@ func (s *Session) Format(ctx context.Context, v *types.Var) (string, error) {
 
 // StopAll stops the goroutines that earlier inputs left running, and returns how many there were.
 func (s *Session) StopAll() int { return s.machine.StopAll() }
-
-// FunctionType returns the type of a shown value if it is a function with no type name, and otherwise "".
-func FunctionType(value any) string {
-	if box, ok := value.(rt.Box); ok && strings.HasPrefix(box.Type.Name, "func(") {
-		return box.Type.Name
-	}
-	return ""
-}

@@ -105,7 +105,7 @@ func (p *Prompt) HelpCommand(keys ...string) Command {
 func (p *Prompt) help(keys []string) error {
 	var out strings.Builder
 	out.WriteString("Type Go: statements, declarations, or an expression to see its value.\n")
-	out.WriteString("Common packages, queens, draw and check need no import.\nThe last value is called " + typecheck.ResultName + ".\n\n")
+	out.WriteString("Common packages, queens, ga, draw and check need no import.\nThe last value is called " + typecheck.ResultName + ".\n\n")
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, c := range p.Commands {
 		fmt.Fprintf(table, "  :%s %s\t%s\n", c.Name, c.Argument, c.Help)

@@ -32,8 +32,8 @@ type Front struct {
 	Stdout, Stderr io.Writer
 	// Seal, unless it is nil, is all that programs can reach of the host. Its name must be absolute.
 	Seal *os.Root
-	// Value gets the values of a bare expression, and the line that fmt.Println would make of them.
-	Value func(values []any, line string)
+	// Value gets the result of a bare expression.
+	Value func(eval.Result)
 	// Picture gets what package show displays. If it is nil, the picture's text is printed.
 	Picture func(id string, p show.Picture)
 	// Steps gets what :step has recorded. If it is nil, Picture does.
@@ -73,7 +73,7 @@ func (p *Prompt) Reset() {
 	p.Entries = nil
 	p.evaluator = p.newEvaluator(eval.Options{
 		Stdout: p.stdout(), Args: []string{"queenslab"},
-		Show:   func(values []any, line string) { p.recorder.add(line); p.front.Value(values, line) },
+		Show:   func(result eval.Result) { p.recorder.add(result.Line); p.front.Value(result) },
 		Note:   p.front.Note,
 		Report: func(err error) { p.front.Fail(fmt.Errorf("a goroutine of an earlier input has stopped:\n%w", err)) },
 	})

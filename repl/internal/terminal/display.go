@@ -1,15 +1,21 @@
 package terminal
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"reflect"
-	"strconv"
+	"html"
+	"os"
 	"strings"
 
+	"golang.org/x/term"
+
+	"queenslab/internal/browser"
 	"queenslab/queens"
 	"queenslab/queens/draw"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/prompt"
+	"queenslab/repl/source"
 )
 
 // Limits on what a bare expression shows on a terminal.
@@ -19,46 +25,50 @@ const (
 )
 
 // show prints the values of a bare expression. Piped, that is just what fmt.Println gives.
-func (p *terminal) show(values []any, line string) {
+func (p *terminal) show(result eval.Result) {
+	if p.divert != nil {
+		p.divert(result)
+		return
+	}
 	if !p.screen.terminal {
-		_, _ = p.screen.write(p.screen.stdout, line)
+		_, _ = p.screen.write(p.screen.stdout, result.Line)
 		return
 	}
-	line = strings.TrimSuffix(line, "\n")
-	if text, ok := values[0].(string); ok && len(values) == 1 && !strings.Contains(text, "\n") {
-		line = strconv.Quote(text)
-	}
-	if signature := eval.FunctionType(values[0]); signature != "" && len(values) == 1 && line != "<nil>" {
-		line = "a function: " + signature
-	}
-	if picture, ok := values[0].(draw.Picture); ok && len(values) == 1 && abbreviate(line) == line {
-		p.screen.sayStyled(p.screen.picture(picture))
-		return
-	}
-	short := abbreviate(line)
-	if short != line {
-		size := ""
-		if v := reflect.ValueOf(values[0]); v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
-			size = fmt.Sprintf(" from %d elements", v.Len())
-		}
-		short += "\n" + p.screen.paint(styleComment, "(shortened"+size+"; fmt.Println prints it all)")
-	}
+	columns := windowWidth()
+	values, failure := result.Outcome()
+	var texts []string
 	for _, value := range values {
 		if board, ok := value.(queens.Board); ok && prompt.Drawable(board) {
-			p.screen.sayStyled(p.screen.picture(draw.Board(board)))
+			p.screen.sayStyled(draw.Board(board).Terminal(columns, p.screen.colour))
 			if len(values) == 1 {
-				return // the caption has its rows
+				continue // the caption has its rows
 			}
 		}
+		if picture, ok := value.(draw.Picture); ok && abbreviate(picture.String()) == picture.String() {
+			p.screen.sayStyled(picture.Terminal(columns, p.screen.colour))
+			continue
+		}
+		texts = append(texts, result.Readable(value, columns))
 	}
-	p.screen.sayStyled(short)
+	whole := strings.Join(texts, " ")
+	if len(whole) > columns || strings.Contains(whole, "\n") {
+		whole = strings.Join(texts, "\n")
+	}
+	if short := abbreviate(whole); short != whole {
+		p.screen.sayStyled(short + "\n" + p.screen.paint(styleComment, "(shortened; fmt.Println prints it all)"))
+	} else if texts != nil {
+		p.screen.sayStyled(whole)
+	}
+	if failure != "" {
+		p.screen.sayStyled(p.screen.paint(styleError, abbreviate(source.Printable(failure))))
+	}
 }
 
-func (s *screen) picture(picture draw.Picture) string {
-	if s.colour {
-		return picture.ANSI()
+func windowWidth() int {
+	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && columns > 0 {
+		return columns
 	}
-	return picture.String()
+	return 80
 }
 
 // abbreviate keeps the two ends of a long text, and of each long line.
@@ -71,4 +81,45 @@ func abbreviate(text string) string {
 		lines[i] = prompt.Shorten(line, mostCharacters)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// showInBrowser is the command :show.
+func (p *terminal) showInBrowser(ctx context.Context, expr *source.Source) error {
+	var pictures []string
+	problem := errors.New(":show needs a picture, a board or a slice of structs, as in :show draw.PlayBacktracking(6)")
+	p.divert = func(result eval.Result) {
+		values, failure := result.Outcome()
+		if failure != "" {
+			problem = errors.New(failure)
+		}
+		for _, value := range values {
+			if markup, ok := result.HTML(value); ok {
+				pictures = append(pictures, markup)
+			}
+		}
+	}
+	defer func() { p.divert = nil }()
+	if err := p.Evaluate(ctx, expr); err != nil {
+		return err
+	}
+	if pictures == nil {
+		return problem
+	}
+	page := `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark"><title>` +
+		html.EscapeString(prompt.Shorten(expr.Text, 100)) + `</title><body style="font-family:Helvetica,Arial,sans-serif;margin:24px">` + strings.Join(pictures, "")
+	failure := browser.OpenPage(page)
+	if failure == nil {
+		p.screen.say("Opened in your browser.")
+		return nil
+	}
+	file, err := os.CreateTemp("", "queenslab-*.html")
+	if err != nil {
+		return errors.Join(failure, err)
+	}
+	_, err = file.WriteString(page)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return errors.Join(failure, err)
+	}
+	p.screen.say(fmt.Sprintf("The picture is in %s, since queenslab %v.", file.Name(), failure))
+	return nil
 }

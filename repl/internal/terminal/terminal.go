@@ -51,6 +51,8 @@ type terminal struct {
 	demo     []demoStep // the steps still to come
 	loading  int        // how many :load commands are under way
 
+	divert func(eval.Result) // takes the results of bare expressions, while :show runs
+
 	mentionedFast bool
 	interactive   bool
 	failed        atomic.Bool
@@ -124,6 +126,7 @@ func (p *terminal) commands() []prompt.Command {
 		{Name: "demo", Help: "tour the three homework problems", Run: p.startDemo},
 	}, p.CodeCommands(), []prompt.Command{
 		{Name: "fast", Argument: "CODE", Help: "run code with the Go compiler, and keep its results", TakesCode: true, Run: p.fast},
+		{Name: "show", Argument: "EXPR", Help: "open a picture, a player or a table in your browser", TakesCode: true, Run: p.showInBrowser},
 		{Name: "edit", Argument: "[NAME]", Help: "change a function, or the last input, in your editor", Run: p.edit},
 		{Name: "load", Argument: "FILE", Help: "run a transcript, Go files or a folder", Complete: completeFile, Run: p.load},
 		{Name: "save", Argument: "FILE", Help: "write your inputs as a transcript", Complete: completeFile, Run: p.save},

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"queenslab/queens/draw"
 	"queenslab/queens/draw/figure"
 	"queenslab/repl/internal/eval/rt"
 )
@@ -171,6 +172,14 @@ func (f *folder) replacement(name string) any {
 		return func(_ rt.Call, start string, visit fs.WalkDirFunc) error { return f.walkDir(start, visit) }
 	case "path/filepath.Walk":
 		return func(_ rt.Call, start string, visit filepath.WalkFunc) error { return f.walk(start, visit) }
+	case "queenslab/queens/draw.SaveCSV":
+		return func(_ rt.Call, path string, table draw.Picture) error {
+			text, err := table.CSV()
+			if err != nil || !strings.EqualFold(filepath.Ext(path), ".csv") {
+				return draw.SaveCSV(path, table) // it says what is wrong, and writes nothing
+			}
+			return f.writeFile(path, []byte(text), 0o666)
+		}
 	case "queenslab/queens/draw.SaveSVG":
 		return func(_ rt.Call, path string, picture interface{ HTML() string }) error {
 			if !strings.EqualFold(filepath.Ext(path), ".svg") {

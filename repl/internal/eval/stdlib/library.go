@@ -222,7 +222,7 @@ func startsTimer(name string) bool {
 // It takes the Call, then the function's own parameters.
 func replacement(name string) any {
 	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement, reflectReplacement, stepperReplacement,
-		logReplacement, flagReplacement, jsonReplacement} {
+		tableReplacement, logReplacement, flagReplacement, jsonReplacement} {
 		if f := find(name); f != nil {
 			return f
 		}

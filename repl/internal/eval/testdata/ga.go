@@ -6,8 +6,10 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"queenslab/queens"
+	"queenslab/queens/draw"
 	"queenslab/queens/ga"
 )
 
@@ -24,6 +26,19 @@ type sum struct{ left, right expr }
 
 func (l leaf) value() float64 { return float64(l) }
 func (s sum) value() float64  { return s.left.value() + s.right.value() }
+
+type colour int
+
+func (c colour) String() string { return []string{"red", "green"}[c] }
+
+type row struct {
+	colour colour
+	Item   item
+	Expr   expr
+	Err    error
+	Took   time.Duration
+	Board  queens.Board
+}
 
 type tree struct {
 	n    int
@@ -110,6 +125,9 @@ func main() {
 	report(trees)
 	trees.Clone = tree.clone
 	report(trees)
+
+	fmt.Println(draw.Table([]*row{{1, item{"x", []int{1}}, leaf(2), nil, time.Second, queens.Board{1}}, {}}).CSV())
+	fmt.Println(draw.Table([]ga.Outcome{{Stop: ga.Solved}}), draw.Table([]row{}))
 
 	a, b := []string{"a", "b", "c"}, []string{"x", "y", "z"}
 	ga.OnePoint(queens.NewRand(1), a, b)

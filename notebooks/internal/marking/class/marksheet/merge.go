@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/internal/csvfield"
 	"queenslab/internal/text"
 	"queenslab/notebooks/internal/marking/class/spreadsheet"
 	"queenslab/notebooks/internal/marking/mark"
@@ -123,12 +124,12 @@ func (s *Sheet) remarkOn(rows []*Row, kept []*line, remark func(string, ...any))
 func (s *Sheet) encode(rows []*Row, kept []*line) []byte {
 	header := s.headings()
 	for _, i := range s.added {
-		header = append(header, spreadsheet.Text(s.table.Header[i]))
+		header = append(header, csvfield.Text(s.table.Header[i]))
 	}
 	out := []byte(spreadsheet.ByteOrderMark)
 	write := func(fields ...[]string) { out = append(out, strings.Join(slices.Concat(fields...), ",")+"\n"...) }
 	write(header, []string{forAssignment, forWork})
-	label := spreadsheet.Text(s.label())
+	label := csvfield.Text(s.label())
 	for _, r := range rows {
 		write(s.fieldsOf(r), s.addedFields(r.line), []string{label, stampOf(r).String()})
 	}
@@ -140,12 +141,12 @@ func (s *Sheet) encode(rows []*Row, kept []*line) []byte {
 
 func (s *Sheet) fieldsOf(r *Row) []string {
 	orFilledIn := func(ours, heading string) string {
-		return spreadsheet.Text(cmp.Or(text.OneLine(ours), filledIn(r.line, r, heading)))
+		return csvfield.Text(cmp.Or(text.OneLine(ours), filledIn(r.line, r, heading)))
 	}
 	return slices.Concat(
-		[]string{spreadsheet.Text(s.fileOf(r)), orFilledIn(r.Name(), "student")}, r.Marks(), r.EssayMarks(),
+		[]string{csvfield.Text(s.fileOf(r)), orFilledIn(r.Name(), "student")}, r.Marks(), r.EssayMarks(),
 		[]string{spreadsheet.Number(r.Total()), numberOrBlank(r.Typed.Adjustment), r.FinalText()},
-		[]string{orFilledIn(r.Submission.ID, "id"), orFilledIn(r.Submission.Late, "late"), spreadsheet.Text(r.notesText()), rewrite(r.Typed.Comment)},
+		[]string{orFilledIn(r.Submission.ID, "id"), orFilledIn(r.Submission.Late, "late"), csvfield.Text(r.notesText()), rewrite(r.Typed.Comment)},
 	)
 }
 
@@ -167,7 +168,7 @@ func rewrite(field string) string {
 	if _, isNumber := spreadsheet.ParseNumber(field); field == "" || isNumber && !strings.Contains(field, ",") {
 		return field
 	}
-	return spreadsheet.Text(field)
+	return csvfield.Text(field)
 }
 
 // addedFields returns those of the teacher's own columns. They are empty for a nil line.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"queenslab/internal/csvfield"
 	"queenslab/internal/text"
 	"queenslab/notebooks/internal/marking/class/files"
 	"queenslab/notebooks/internal/marking/class/spreadsheet"
@@ -158,7 +159,7 @@ func (blackboard) encode(lines [][]string) []byte {
 	for _, line := range lines {
 		var fields []string
 		for _, field := range line {
-			fields = append(fields, spreadsheet.Quote(field))
+			fields = append(fields, csvfield.Quote(field))
 		}
 		out = append(out, strings.Join(fields, ",")+"\n"...)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"queenslab/internal/csvfield"
 	"queenslab/internal/text"
 	"queenslab/notebooks/internal/marking/mark"
 )
@@ -118,29 +119,14 @@ func NormalID(id string) string {
 	return wholeNumber().ReplaceAllString(strings.ToLower(strings.Trim(id, " '")), "$1")
 }
 
-// formulaStarts includes the full-width forms, which some spreadsheets accept.
-const formulaStarts = "=+-@＝＋－＠"
-
-// Text returns a field that no spreadsheet runs as a formula. It always quotes,
-// unlike encoding/csv, for the spreadsheets that also split at semicolons.
-func Text(text string) string {
-	if start := strings.TrimSpace(text); start != strings.TrimLeft(start, formulaStarts) {
-		text = "'" + text
-	}
-	return Quote(text)
-}
-
-// Quote returns a field in quotes.
-func Quote(field string) string { return `"` + strings.ReplaceAll(field, `"`, `""`) + `"` }
-
 // All reports whether every row's field in a column passes a test.
 func (t *Table) All(column int, passes func(field string) bool) bool {
 	return !slices.ContainsFunc(t.Rows, func(row []string) bool { return !passes(strings.TrimSpace(row[column])) })
 }
 
-// Unescape removes the apostrophe that [Text] put before text that starts like a formula.
+// Unescape removes the apostrophe that [csvfield.Text] put before text that starts like a formula.
 func Unescape(field string) string {
-	if rest, ok := strings.CutPrefix(field, "'"); ok && Text(rest) == Quote(field) {
+	if rest, ok := strings.CutPrefix(field, "'"); ok && csvfield.Text(rest) == csvfield.Quote(field) {
 		return rest
 	}
 	return field
