@@ -70,7 +70,7 @@ func TestValuesOnATerminal(t *testing.T) {
 	term.run("queens.Solve(4)")
 	term.see("1  ·  ·  ♛  ·\n2  ♛  ·  ·  ·\n3  ·  ·  ·  ♛\n4  ·  ♛  ·  ·")
 	term.prints("queens.Board{9}", "go 2> queens.Board{9}\n[9]")
-	term.prints("make([]int, 1e5)", "0 0]\n(shortened from 100000 elements; fmt.Println prints it all)")
+	term.prints("make([]int, 1e5)", "0, … 99900 more,\n}")
 	term.prints("os.Exit(2)", ":quit leaves the prompt")
 	term.press("var n int; fmt.Scan(&n); 2 * n\r")
 	term.until("the program to read", term.isCooked)

@@ -25,8 +25,14 @@ func (s *Session) Discard() {
 // Adopt is for the input that was compiled last, if it has been run elsewhere and its variables have been set.
 // It shows the values of some variables, if there are any, as those of a bare expression.
 func (s *Session) Adopt(ctx context.Context, input *Input, shown []*types.Var) error {
+	lastIsError := false
 	for i, unit := range input.units {
 		input.code[i].Define()
+		for _, item := range unit.Items {
+			if item.Shown {
+				lastIsError = endsInError(unit, item)
+			}
+		}
 		for _, note := range unit.Notes {
 			s.options.Note(note)
 		}
@@ -48,8 +54,7 @@ func (s *Session) Adopt(ctx context.Context, input *Input, shown []*types.Var) e
 		for i := range values {
 			values[i] = c.Wrap(variables[i], kinds[i])
 		}
-		c.Args = rt.Values(reflect.ValueOf(values))
-		return s.show(c)
+		return s.present(c, values, lastIsError)
 	}))
 	return s.describe(job.End())
 }

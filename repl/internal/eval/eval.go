@@ -72,15 +72,18 @@ func New(options Options) *Session {
 }
 
 func (s *Session) show(c rt.Call) []reflect.Value {
-	values := c.Args[0].Interface().([]any)
+	unit := s.running.Load()
+	return s.present(c, c.Args[0].Interface().([]any), endsInError(unit, unit.Items[s.reached.Load()]))
+}
+
+func (s *Session) present(c rt.Call, values []any, endsInError bool) []reflect.Value {
 	line := stdlib.Sprintln(c, values...)
 	if c.G.Halt {
 		return nil
 	}
 	s.shown.Store(&values)
 	if s.options.Show != nil {
-		unit := s.running.Load()
-		s.options.Show(Result{values, line, c, endsInError(unit, unit.Items[s.reached.Load()])})
+		s.options.Show(Result{values, line, c, endsInError})
 	} else {
 		_, _ = io.WriteString(s.options.Stdout, line)
 	}
