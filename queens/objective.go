@@ -15,10 +15,13 @@ type Objective struct {
 	// numbers, so scale and round a fraction: metres, say, and not kilometres.
 	Measure  func(order Board) int
 	Minimise bool // smaller values are better
-	// Target, if set, is a value that is good enough, as in Target: new(400). A run
+	// Target, if set, is a value that is good enough, as in Target: queens.Target(400). A run
 	// that reaches it is solved. Any other run spends all its evaluations.
 	Target *int
 }
+
+// Target sets the target of an [Objective]. It is new(value), which stock yaegi takes for new(int).
+func Target(value int) *int { return &value }
 
 // String returns the name of the value. A nil Objective stands for the queens, whose value is fitness.
 func (o *Objective) String() string {

@@ -20,10 +20,16 @@ func Commands(source fs.FS) []kong.Option {
 }
 
 type replCommand struct {
+	Compile bool `help:"Run one Go file with the Go compiler. It may import queens and our other packages."`
 	// One list, since the parser would split a flag such as -size that came first in a second.
 	Program []string `arg:"" optional:"" passthrough:"partial" help:"A Go program to run on the prompt's evaluator (one or more files, or a folder), then its arguments."`
 
 	source fs.FS
 }
 
-func (c *replCommand) Run() error { return terminal.Run(c.source, c.Program) }
+func (c *replCommand) Run() error {
+	if c.Compile {
+		return terminal.RunCompiled(c.source, c.Program)
+	}
+	return terminal.Run(c.source, c.Program)
+}

@@ -392,3 +392,21 @@ func TestShowOpensTheBrowser(t *testing.T) {
 		t.Errorf("the page is %s", page)
 	}
 }
+
+func TestEditChangesTheFileThatWasLoaded(t *testing.T) {
+	term := open(t, "VISUAL=sed -i.old s/1/2/")
+	path := filepath.Join(term.cmd.Dir, "work.go")
+	write(t, path, "package main\n\nvar calls int\n\nfunc f() int { calls++; return 1 }\n")
+	term.run(":load work.go")
+	term.run("f()")
+	term.prints(":edit f", "Took f from work.go.")
+	term.prints("f()*10 + calls", "\n22")
+	term.run(":load work.go")
+	term.prints("f()", "\n2")
+}
+
+func TestPastedPromptsAreDropped(t *testing.T) {
+	term := open(t)
+	term.prints("\x1b[200~go 3> func f() int {\r          return 6\r      }\rgo 4> f()\r6\rgo 5> it * 7\rgo 6>\x1b[201~", "output\n6\n42")
+	term.prints("go 9> :type f", "\nfunc() int")
+}

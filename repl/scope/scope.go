@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"go/types"
 	"html"
+	"slices"
 	"strings"
 
 	"queenslab/queens/draw/figure"
@@ -29,14 +30,28 @@ type Explainer struct {
 }
 
 // An Explanation ties each name in a program to its declaration.
-type Explanation struct{ p *program }
+type Explanation struct {
+	p     *program
+	names []*name // those that it tells of
+}
 
 // Explain works out what each name in source means, and which names are hidden
 // or captured. A mistake in the program is part of the explanation.
 func Explain(source string) *Explanation { return Explainer{}.Explain(source) }
 
 // Explain is [Explain], with x's importer.
-func (x Explainer) Explain(source string) *Explanation { return &Explanation{x.read(source)} }
+func (x Explainer) Explain(source string) *Explanation {
+	p := x.read(source)
+	return &Explanation{p, p.names}
+}
+
+// OfLast returns the explanation of just the names that are declared or used in the last so many lines.
+func (e *Explanation) OfLast(lines int) *Explanation {
+	isWithin := func(u use) bool { return u.at.line > e.p.lastLine()-lines }
+	return &Explanation{e.p, slices.DeleteFunc(slices.Clone(e.names), func(n *name) bool {
+		return !isWithin(use{at: n.at}) && !slices.ContainsFunc(n.uses, isWithin)
+	})}
+}
 
 // Err returns the program's mistakes, a line for each, or nil.
 func (e *Explanation) Err() error { return joinProblems(e.p.problems) }
@@ -47,7 +62,7 @@ func (e *Explanation) String() string {
 	if err := e.Err(); err != nil {
 		told = append(told, err.Error())
 	}
-	for _, n := range e.p.names {
+	for _, n := range e.names {
 		told = append(told, e.p.describe(n))
 	}
 	return strings.Trim(strings.Join(append(told, e.nothing()), "\n"), "\n")
@@ -63,7 +78,7 @@ func (e *Explanation) nothing() string {
 // HTML returns the source with its names marked, and the explanation beside it.
 func (e *Explanation) HTML() string {
 	var notable, others strings.Builder
-	for _, n := range e.p.names {
+	for _, n := range e.names {
 		rest := strings.TrimPrefix(e.p.describe(n), n.text)
 		if n.notable() {
 			fmt.Fprintf(&notable, `<div style="margin-bottom:8px;padding-left:8px;border-left:3px solid %s"><b>%s</b>%s</div>`, n.colour, n.text, html.EscapeString(rest))

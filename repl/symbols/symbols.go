@@ -104,6 +104,7 @@ var Symbols = map[string]map[string]reflect.Value{
 		"Stuck":                    reflect.ValueOf(queens.Stuck),
 		"Summary":                  reflect.ValueOf((*queens.Summary)(nil)),
 		"SwapMutation":             reflect.ValueOf(queens.SwapMutation),
+		"Target":                   reflect.ValueOf(queens.Target),
 		"Tournament":               reflect.ValueOf(queens.Tournament),
 		"Tried":                    reflect.ValueOf(queens.Tried),
 		"Uphill":                   reflect.ValueOf(queens.Uphill),

@@ -49,6 +49,7 @@ type Session struct {
 	program *lower.Program
 
 	recording atomic.Pointer[recording]
+	repeating atomic.Bool
 	running   atomic.Pointer[typecheck.Unit]
 	reached   atomic.Int64 // how many of its items have finished
 	shown     atomic.Pointer[[]any]
@@ -72,6 +73,9 @@ func New(options Options) *Session {
 }
 
 func (s *Session) show(c rt.Call) []reflect.Value {
+	if s.repeating.Load() {
+		return nil
+	}
 	unit := s.running.Load()
 	return s.present(c, c.Args[0].Interface().([]any), endsInError(unit, unit.Items[s.reached.Load()]))
 }

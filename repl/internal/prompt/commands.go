@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 	"unicode"
 
 	"queenslab/queens"
@@ -32,7 +31,7 @@ func (p *Prompt) CodeCommands() []Command {
 		{Name: "doc", Argument: "NAME", Help: "explain a package, function, type or method", Run: p.doc},
 		{Name: "type", Argument: "EXPR", Help: "give the type of an expression, without running it", TakesCode: true, Run: p.typeOf},
 		{Name: "vars", Help: "list what you have declared", Run: p.vars},
-		{Name: "time", Argument: "CODE", Help: "run code and say how long it took", TakesCode: true, Run: p.time},
+		{Name: "time", Argument: "CODE", Help: "run code and say how long it took, repeating it if it is quick", TakesCode: true, Run: p.time},
 		{Name: "step", Argument: "[CODE]", Help: "run code, or the last input again, and step through it", TakesCode: true, Run: p.stepCommand},
 		{Name: "scope", Argument: "[CODE]", Help: "say what each name means in code, a function or the last input", TakesCode: true, Run: p.explainScope},
 	}
@@ -192,23 +191,6 @@ func (p *Prompt) vars(ctx context.Context, _ *source.Source) error {
 		lines = []string{"Nothing is declared yet."}
 	}
 	p.front.Say(strings.Join(lines, "\n"))
-	return nil
-}
-
-func (p *Prompt) time(ctx context.Context, code *source.Source) error {
-	input, err := p.compile(code)
-	if input == nil {
-		return err
-	}
-	start := time.Now()
-	if err := p.run(ctx, code, input); err != nil {
-		return err
-	}
-	took, unit := time.Since(start), time.Microsecond
-	for took >= 1000*unit {
-		unit *= 10
-	}
-	p.front.Say(fmt.Sprint("took ", took.Round(unit)))
 	return nil
 }
 

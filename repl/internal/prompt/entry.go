@@ -73,7 +73,7 @@ func (r *recorder) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (p *Prompt) stdout() io.Writer { return io.MultiWriter(&p.recorder, p.front.Stdout) }
+func (p *Prompt) stdout() io.Writer { return io.MultiWriter(&p.activity, &p.recorder, p.front.Stdout) }
 
 // Output returns what an input printed, and whether that is cut short.
 func (p *Prompt) Output(e *Entry) (text string, cut bool) {

@@ -120,7 +120,30 @@ func docPage(entry catalog.Entry, key string) (string, error) {
 }
 
 // Definition returns the text of the user's function, type or Type.Method, or "".
-func (p *Prompt) Definition(name string) (text string) {
-	p.evaluator.Inspect(func(c *typecheck.Checker) { text = c.Definition(name) })
-	return text
+func (p *Prompt) Definition(name string) string {
+	if chunk := p.Declaration(name); chunk.Source != nil {
+		return chunk.Text()
+	}
+	return ""
+}
+
+// Declaration is Definition, with where the text came from. It returns the zero Chunk if there is none.
+func (p *Prompt) Declaration(name string) (chunk source.Chunk) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) { chunk = c.Declaration(name) })
+	return chunk
+}
+
+// FunctionName returns the name of the function or Type.Method that a chunk declares, and otherwise "", as for init.
+// One that has a syntax error has its first line for a name.
+func (p *Prompt) FunctionName(chunk source.Chunk) (name string) {
+	if chunk.Kind != source.Declaration || !strings.HasPrefix(chunk.Text(), "func") || strings.HasPrefix(chunk.Text(), "func init(") {
+		return ""
+	}
+	name, _, _ = strings.Cut(chunk.Text(), "\n")
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
+		if names := c.Declares(&source.Source{Text: chunk.Text()}); names != nil {
+			name = names[0]
+		}
+	})
+	return name
 }

@@ -52,10 +52,12 @@ type Prompt struct {
 	Commands []Command
 	Entries  []*Entry
 	Last     string // the last Go that was entered, valid or not
+	LastName string // of its source
 
 	front     Front
 	evaluator *eval.Session
 	recorder  recorder
+	activity  activity
 }
 
 // New returns a prompt with no commands.
@@ -81,7 +83,7 @@ func (p *Prompt) Reset() {
 
 // newEvaluator completes the options. QUEENSLAB_EVAL is for whoever mends the evaluator.
 func (p *Prompt) newEvaluator(options eval.Options) *eval.Session {
-	options.Stdin, options.Stderr, options.Seal = p.front.Stdin, p.front.Stderr, p.front.Seal
+	options.Stdin, options.Stderr, options.Seal = p.front.Stdin, io.MultiWriter(&p.activity, p.front.Stderr), p.front.Seal
 	wanted := strings.Split(os.Getenv("QUEENSLAB_EVAL"), ",")
 	options.Plain = slices.Contains(wanted, "plain")
 	if slices.Contains(wanted, "list") {
@@ -105,6 +107,9 @@ func (p *Prompt) Enter(ctx context.Context, src *source.Source) error {
 		if name := strings.TrimSuffix(text, "()"); !p.Declares(name) {
 			text = ":" + strings.Replace(name, "exit", "quit", 1)
 		}
+	}
+	if label().MatchString(text) {
+		return p.enterPasted(ctx, src)
 	}
 	if IsCommand(text) {
 		return p.command(ctx, text, src)
@@ -152,7 +157,7 @@ func (p *Prompt) compile(src *source.Source) (*eval.Input, error) {
 	if len(source.Split(src)) == 0 && !source.Incomplete(src.Text) {
 		return nil, nil
 	}
-	p.Last = src.Text
+	p.Last, p.LastName = src.Text, src.Name
 	if startsFile(src) {
 		p.evaluator.ResetFlags()
 	}
@@ -191,7 +196,7 @@ func (p *Prompt) record(src *source.Source, input *eval.Input, run func() error)
 
 func (p *Prompt) takePictures() {
 	if p.front.Picture != nil {
-		show.Redirect(p.front.Picture, true)
+		show.Redirect(func(id string, picture show.Picture) { p.activity.Add(1); p.front.Picture(id, picture) }, true)
 	} else {
 		show.Redirect(func(_ string, picture show.Picture) { fmt.Fprintln(p.stdout(), picture.String()) }, false)
 	}

@@ -15,23 +15,31 @@ import (
 
 // explainScope explains some code, a function by its name, or the last input.
 func (p *Prompt) explainScope(_ context.Context, argument *source.Source) error {
-	code, earlier := argument.Text, p.Entries
+	code, earlier, isDefinition := argument.Text, p.Entries, false
 	if code == "" {
 		code = strings.Trim(p.Last, "\n")
 		if code == "" {
 			return errors.New("use :scope CODE, or enter some code and then :scope")
 		}
 	} else if definition := p.Definition(code); definition != "" {
-		code = definition
+		code, isDefinition = definition, true
 	}
 	// Code that has run means what it meant then.
 	for i, e := range slices.Backward(earlier) {
 		if strings.Contains(e.Text, code) && (code != argument.Text) {
-			code, earlier = e.Text, earlier[:i]
+			if isDefinition { // it may use what was declared with it
+				earlier = earlier[:i+1]
+			} else {
+				code, earlier = e.Text, earlier[:i]
+			}
 			break
 		}
 	}
-	p.front.Say(p.explainAfter(earlier, code).String())
+	explanation := p.explainAfter(earlier, code)
+	if isDefinition {
+		explanation = explanation.OfLast(1 + strings.Count(code, "\n"))
+	}
+	p.front.Say(explanation.String())
 	return nil
 }
 

@@ -97,6 +97,9 @@ func mayEnd(line, text string) bool {
 
 // Incomplete is [source.Incomplete] for an input that may be a command.
 func (p *Prompt) Incomplete(text string) bool {
+	if start := label().FindString(text); start != "" {
+		return !strings.Contains(text, "\ngo ") && p.Incomplete(text[len(start):]) // several pasted inputs are whole
+	}
 	if !IsCommand(text) {
 		return source.Incomplete(text)
 	}
@@ -239,7 +242,9 @@ func (p *Prompt) Load(ctx context.Context, name, text string, settle func(error)
 		for _, obj := range c.Names() {
 			s.inherited[obj.Name()] = obj
 		}
+		c.Upcoming = c.Declares(&source.Source{Text: text})
 	})
+	defer p.evaluator.Inspect(func(c *typecheck.Checker) { c.Upcoming = nil })
 	for {
 		src, err := s.Next(context.WithoutCancel(ctx))
 		switch {

@@ -1,21 +1,17 @@
 package terminal
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"queenslab/internal/atomicfile"
-	"queenslab/internal/process"
 	"queenslab/internal/text"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/project"
@@ -59,6 +55,9 @@ func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 		case err != nil:
 			return err
 		case info.IsDir() || len(paths) > 1 || len(packages) > 1:
+			for _, file := range packages[len(packages)-1].Files {
+				p.noteLoaded(file.Name, argument.Text)
+			}
 			return settle(p.LoadPackages(ctx, ":load "+argument.Text, packages))
 		}
 	}
@@ -72,6 +71,7 @@ func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 	if p.loading == maxLoadDepth {
 		return fmt.Errorf("files load each other more than %d deep; does %s load itself?", maxLoadDepth, path)
 	}
+	p.noteLoaded(path, argument.Text)
 	p.loading++
 	defer func() { p.loading-- }()
 	return p.Load(ctx, path, text, settle)
@@ -136,7 +136,8 @@ func (p *terminal) export(ctx context.Context, argument *source.Source) error {
 		p.screen.note("the program " + difference)
 	}
 	if strings.Contains(src, `"queenslab/`) {
-		p.screen.note("the program imports queenslab, so go run it inside the Queens Lab folder, or use queenslab repl FILE")
+		p.screen.note("the program imports queenslab, so run it with: queenslab repl --compile " + argument.Text)
+		src = "// This program imports Queens Lab. To run it: queenslab repl --compile FILE\n\n" + src
 	}
 	return p.writeFile(ctx, filePath(argument.Text), src, "Wrote the program")
 }
@@ -174,68 +175,6 @@ func (p *terminal) confirm(ctx context.Context, question string) bool {
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
-}
-
-func (p *terminal) edit(ctx context.Context, argument *source.Source) error {
-	if !p.interactive {
-		return errNeedsTerminal
-	}
-	before := p.Last
-	if argument.Text != "" {
-		before = p.Definition(argument.Text)
-		if before == "" {
-			return fmt.Errorf("you have declared no function, method or type called %s", argument.Text)
-		}
-	}
-	file, err := os.CreateTemp("", "queenslab-*.go")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(strings.TrimSpace(before) + "\n")
-	err = errors.Join(err, file.Close())
-	if err == nil {
-		err = runEditor(file.Name())
-	}
-	if err != nil {
-		return err
-	}
-	after, err := readSource(file.Name())
-	after = strings.TrimSpace(after)
-	if err != nil {
-		return err
-	} else if after == strings.TrimSpace(before) || after == "" {
-		p.screen.say("Nothing was changed, so nothing was run.")
-		return nil
-	}
-	p.screen.sayStyled(p.highlight(source.Printable(after)))
-	p.remember(after)
-	return p.Evaluate(ctx, &source.Source{Name: argument.Name, Text: after})
-}
-
-func runEditor(path string) error {
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"))
-	for _, usual := range []string{"nano", "notepad", "vi"} {
-		if _, err := exec.LookPath(usual); editor == "" && err == nil {
-			editor = usual
-		}
-	}
-	if strings.TrimSpace(editor) == "" {
-		return errors.New("no editor was found; set EDITOR to yours")
-	}
-	words := []string{editor}
-	if _, err := exec.LookPath(editor); err != nil { // a command with flags, as in "code --wait"
-		words = strings.Fields(editor)
-		if runtime.GOOS != "windows" {
-			words = []string{"sh", "-c", editor + ` "$@"`, "editor"}
-		}
-	}
-	cmd := exec.Command(words[0], append(words[1:], path)...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stdout
-	if err := <-process.Foreground(cmd); err != nil {
-		return fmt.Errorf("the editor %s failed, so nothing was run: %w", editor, err)
-	}
-	return nil
 }
 
 // replay is never done unasked: random values would change, and the crash might come back.

@@ -48,8 +48,9 @@ type terminal struct {
 	history  *store.History
 	journal  *store.Journal
 	stateDir string
-	demo     []demoStep // the steps still to come
-	loading  int        // how many :load commands are under way
+	demo     []demoStep            // the steps still to come
+	loading  int                   // how many :load commands are under way
+	loaded   map[string]loadedFile // by the name of their source
 
 	divert func(eval.Result) // takes the results of bare expressions, while :show runs
 

@@ -50,8 +50,11 @@ type Machine struct {
 	program    atomic.Pointer[Job] // set if the machine runs one whole program
 
 	live, blocked atomic.Int64 // goroutines of the program; those waiting for another
-	hasTimers     atomic.Bool  // something outside the program may wake it
+	Timers        Timers
 }
+
+// IsIdle reports whether no goroutine of the program is left.
+func (m *Machine) IsIdle() bool { return m.live.Load() == 0 }
 
 // A ContextReader is a reader that can stop waiting.
 type ContextReader interface {

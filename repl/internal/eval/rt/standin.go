@@ -44,12 +44,8 @@ func (c Call) Go(f *Closure, finish func()) {
 // Later returns a function that starts f as a goroutine of the program, for a timer to call.
 func (c Call) Later(f *Closure) func() {
 	job := c.G.job
-	c.ExpectTimers()
 	return func() { job.spawn(func(g *G) { f.enter(g, 0, nil) }, nil) }
 }
-
-// ExpectTimers says that something outside the program may wake it, so that no wait is a deadlock.
-func (c Call) ExpectTimers() { c.Machine().hasTimers.Store(true) }
 
 // Detached returns a way to call f, which has no parameters, after this call has returned.
 func (c Call) Detached(f *Closure) func() []reflect.Value {

@@ -59,7 +59,7 @@ func (w *watchdog) look() error {
 	}
 	// A goroutine that has been woken but has not yet run still counts as
 	// blocked, so wait for several looks at which nothing is waiting to run.
-	if live := w.m.live.Load(); live == 0 || w.m.blocked.Load() < live || w.m.hasTimers.Load() || metric("/sched/goroutines/runnable:goroutines") > 0 {
+	if live := w.m.live.Load(); w.m.Timers.pending() || live == 0 || w.m.blocked.Load() < live || metric("/sched/goroutines/runnable:goroutines") > 0 {
 		w.stillFor = 0
 	} else {
 		w.stillFor++

@@ -163,11 +163,6 @@ func (l *Library) link(path, name string, sig rt.Signature, fn, twin reflect.Val
 		f = l.machine.Bind(sig, fn, nil)
 	}
 	switch {
-	case startsTimer(name):
-		return f.Around(func(c rt.Call, call func(rt.Call)) {
-			c.ExpectTimers()
-			call(c)
-		})
 	case strings.HasPrefix(name, "flag.FlagSet."):
 		return f.Around(keepingOutput)
 	case ours && strings.HasSuffix(name, "Context"):
@@ -208,20 +203,11 @@ func contextFirst(fn reflect.Value, at int) reflect.Value {
 	})
 }
 
-func startsTimer(name string) bool {
-	switch name {
-	case "time.After", "time.Tick", "time.NewTimer", "time.NewTicker",
-		"context.WithTimeout", "context.WithTimeoutCause", "context.WithDeadline", "context.WithDeadlineCause":
-		return true
-	}
-	return false
-}
-
 // replacement returns what stands in for a compiled function that would
 // misread a box, use the wrong stream, end the process or ignore an interrupt.
 // It takes the Call, then the function's own parameters.
 func replacement(name string) any {
-	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, errorsReplacement, sortReplacement, reflectReplacement, stepperReplacement,
+	for _, find := range []func(string) any{fmtReplacement, scanReplacement, osReplacement, syncReplacement, timerReplacement, errorsReplacement, sortReplacement, reflectReplacement, stepperReplacement,
 		tableReplacement, logReplacement, flagReplacement, jsonReplacement} {
 		if f := find(name); f != nil {
 			return f

@@ -32,12 +32,13 @@ func stepperReplacement(name string) any {
 // Look shows the stepper what an interface of the program holds.
 func Look(x any) literal.Value {
 	if box, ok := x.(rt.Box); ok {
-		return look(reflect.ValueOf(box.Value), box.Type)
+		return LookAt(reflect.ValueOf(box.Value), box.Type)
 	}
 	return literal.Of(x)
 }
 
-func look(v reflect.Value, t *erase.Type) literal.Value {
+// LookAt is Look for a value of a known type.
+func LookAt(v reflect.Value, t *erase.Type) literal.Value {
 	if t.Plain && !t.Boxed && t.Kind != reflect.Interface {
 		return literal.Reflect(erase.Cast(v, t.Exact))
 	}
@@ -53,27 +54,27 @@ type erased struct {
 func (v erased) Kind() reflect.Kind        { return v.t.Kind }
 func (v erased) TypeName() string          { return literal.SpellType(v.t.Name) }
 func (v erased) IsCompiled() bool          { return v.t.Rep == v.t.Exact && !v.t.Boxed }
-func (v erased) Index(i int) literal.Value { return look(v.Raw().Index(i), v.t.Elem) }
+func (v erased) Index(i int) literal.Value { return LookAt(v.Raw().Index(i), v.t.Elem) }
 func (v erased) FuncName() string          { return rt.ClosureOf(v.Raw()).Function.Name }
 
 func (v erased) Elem() literal.Value {
 	if v.t.Kind == reflect.Interface {
 		return Look(v.Raw().Interface())
 	}
-	return look(v.Raw().Elem(), v.t.Elem)
+	return LookAt(v.Raw().Elem(), v.t.Elem)
 }
 
 func (v erased) Field(i int) (string, literal.Value) {
 	if v.t.Compiled {
 		return v.Value.Field(i)
 	}
-	return v.t.Fields[i].Name(), look(v.Raw().Field(i), v.t.Fields[i].Type)
+	return v.t.Fields[i].Name(), LookAt(v.Raw().Field(i), v.t.Fields[i].Type)
 }
 
 func (v erased) Entries() iter.Seq2[literal.Value, literal.Value] {
 	return func(yield func(literal.Value, literal.Value) bool) {
 		for key, elem := range v.Raw().Seq2() {
-			if !yield(look(key, v.t.Key), look(elem, v.t.Elem)) {
+			if !yield(LookAt(key, v.t.Key), LookAt(elem, v.t.Elem)) {
 				return
 			}
 		}

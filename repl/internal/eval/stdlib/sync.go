@@ -21,10 +21,6 @@ func syncReplacement(name string) any {
 			case <-c.Context().Done():
 			}
 		}
-	case "time.AfterFunc":
-		return func(c rt.Call, d time.Duration, _ func()) *time.Timer {
-			return time.AfterFunc(d, c.Later(rt.ClosureOf(c.Args[1])))
-		}
 	case "context.AfterFunc":
 		return func(c rt.Call, ctx context.Context, _ func()) func() bool {
 			return context.AfterFunc(ctx, c.Later(rt.ClosureOf(c.Args[1])))

@@ -38,6 +38,8 @@ type Checker struct {
 	Show, Reached *types.Func
 	// Follows, unless it is nil, reports whether the caller will declare a name again if what that uses changes. No note speaks of those.
 	Follows func(name string) bool
+	// Upcoming has what the file that is being loaded declares, if it comes as several inputs.
+	Upcoming []string
 
 	names     map[string]types.Object
 	own       map[string]*types.Package // of the user's module, by import path
@@ -161,14 +163,14 @@ func (c *Checker) Lookup(name string) types.Object { return c.names[name] }
 // Forget takes a name out of the session. What was compiled against it keeps it.
 func (c *Checker) Forget(name string) { delete(c.names, name) }
 
-// Definition returns the text of a function, a type or a Type.Method, or "".
-func (c *Checker) Definition(name string) string {
+// Declaration returns the source of a function, a type or a Type.Method, or the zero Chunk.
+func (c *Checker) Declaration(name string) source.Chunk {
 	for obj, chunk := range c.chunks {
 		if qualifiedName(obj) == name && c.isCurrent(obj) {
-			return chunk.Text()
+			return chunk
 		}
 	}
-	return ""
+	return source.Chunk{}
 }
 
 // Original returns the first of the functions that fn redefines with an
@@ -217,7 +219,9 @@ func (c *Checker) input(src *source.Source) (units []*Unit, err error) {
 			err = c.importAll(items[0].Node.(*ast.GenDecl))
 		case source.Declaration:
 			n = declarationRun(items, isFile)
-			made, err = c.declarations(items[:n])
+			if rest := c.withoutUnchangedTypes(items[:n]); len(rest) > 0 {
+				made, err = c.declarations(rest)
+			}
 		case source.Statement:
 			n = c.statementRun(items)
 			made, err = c.statements(items[:n])

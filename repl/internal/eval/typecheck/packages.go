@@ -47,17 +47,23 @@ func (c *Checker) Load(packages ...source.Package) ([]*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := units[len(units)-1]
-	u.Whole = false
-	c.declare(u)
-	for _, file := range u.Files {
-		for _, spec := range file.Imports {
-			if name := u.Info.PkgNameOf(spec); name.Name() != "." {
-				c.bind(name)
+	last := len(units) - 1
+	u := units[last]
+	_, hasMain := c.Package.Scope().Lookup("main").(*types.Func)
+	if again := c.reload(packages[last], u); again != nil {
+		units = append(units[:last], again...)
+	} else {
+		u.Whole = false
+		c.declare(u)
+		for _, file := range u.Files {
+			for _, spec := range file.Imports {
+				if name := u.Info.PkgNameOf(spec); name.Name() != "." {
+					c.bind(name)
+				}
 			}
 		}
 	}
-	if _, hasMain := c.Package.Scope().Lookup("main").(*types.Func); !hasMain {
+	if !hasMain {
 		return units, nil
 	}
 	items, _ := c.items(&source.Source{Text: "main()"})

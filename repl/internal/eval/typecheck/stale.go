@@ -101,11 +101,21 @@ func (c *Checker) recordUses(u *Unit, item *Item) {
 func (c *Checker) noteStaleUsers(u *Unit) {
 	for _, item := range u.Items {
 		for _, obj := range item.Declares {
-			if old := c.names[obj.Name()]; old != nil && Receiver(obj) == nil && c.identity(old) != c.identity(obj) {
+			switch old := c.names[obj.Name()]; {
+			case old == nil || Receiver(obj) != nil || c.identity(old) == c.identity(obj):
+			case isSameConstant(old, obj):
+				c.users[obj] = append(c.users[obj], c.users[old]...)
+			default:
 				c.noteStale(u, old)
 			}
 		}
 	}
+}
+
+func isSameConstant(a, b types.Object) bool {
+	x, isConstant := a.(*types.Const)
+	y, isConstantToo := b.(*types.Const)
+	return isConstant && isConstantToo && types.Identical(x.Type(), y.Type()) && x.Val().ExactString() == y.Val().ExactString()
 }
 
 func (c *Checker) noteStale(u *Unit, old types.Object) {
