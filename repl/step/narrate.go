@@ -81,7 +81,8 @@ func (n *narrator) narrate(i int, s probe.Step, isLast bool, failure error) (sen
 
 func (n *narrator) tellFailure(s probe.Step, failure error) {
 	message, _, _ := strings.Cut(failure.Error(), "\n")
-	if line := lineOf(n.positionOf(s)); line > 0 && !n.isUnwinding(failure) {
+	// After a return, the program went on to a line that has no step, as in os.Exit(f()).
+	if line := lineOf(n.positionOf(s)); line > 0 && s.Kind != probe.Returning && !n.isUnwinding(failure) {
 		n.tell("It ends on line %d: %s", line, message)
 	} else {
 		n.tell("It ends: %s", message)

@@ -130,8 +130,8 @@ func TestLessonsAnswerTheHomework(t *testing.T) {
 		all.WriteString(NotebookText(Parse(t, Read(t, path))))
 	}
 	Contains(t, all.String(),
-		"After local assignment: test spam\nAfter nonlocal assignment: nonlocal spam\n"+
-			"After global assignment: nonlocal spam\nIn global scope: global spam\n",
+		"“After local assignment: test spam”", "“After nonlocal assignment: nonlocal spam”",
+		"“After global assignment: nonlocal spam”", "“In global scope: global spam”",
 		"1 0 0 0 0 0 0 0\n0 0 0 0 0 0 1 0\n0 0 0 0 1 0 0 0\n0 0 0 0 0 0 0 1\n"+
 			"0 1 0 0 0 0 0 0\n0 0 0 1 0 0 0 0\n0 0 0 0 0 1 0 0\n0 0 1 0 0 0 0 0\n",
 		"Answer: [1 10 9 7 3]",

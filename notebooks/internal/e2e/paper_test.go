@@ -84,7 +84,7 @@ func TestOnASmallPhone(t *testing.T) {
 	for _, path := range Lessons(t) {
 		r.open(u.Path("site/" + strings.TrimSuffix(filepath.Base(path), ".ipynb") + ".html"))
 		r.reveal()
-		for i := range evaluate[int](t, r.Browser, each(".queenslab-player")+".length") {
+		for i := range evaluate[int](t, r.Browser, each(".queenslab-player, .queenslab-stepper")+".length") {
 			p := player{r.Browser, i}
 			// The tallest that it gets, over some of its steps.
 			height := evaluate[float64](t, r.Browser, fmt.Sprintf(`Math.max(...[0, .2, .4, .6, .8, 1].map(share => {
@@ -102,11 +102,11 @@ func TestOnASmallPhone(t *testing.T) {
 		t.Errorf("found only %d players", seen)
 	}
 
-	// The stepper's listing scrolls, so it takes the focus, and is replaced at each step.
+	// The stepper's listing scrolls, so it takes the focus. The keys still work there.
 	r.open(u.Path("site/1-scope.html"))
 	r.reveal()
 	p := player{r.Browser, 0}
-	r.Await(p.part(".lines > div") + `.setAttribute('tabindex', 0) ?? ` + p.part(".lines > div") + `.focus() ?? true`)
+	r.Await(p.part("#code") + `.focus() ?? true`)
 	p.press(kb.ArrowRight + kb.ArrowRight + kb.ArrowRight)
 	p.at(4)
 

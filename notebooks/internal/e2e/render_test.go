@@ -214,7 +214,7 @@ func TestPagesInChromium(t *testing.T) {
 		r.Screenshot(name)
 		r.reveal()
 		link = first("[rel=next]")
-		if strings.Contains(Read(t, path), "queenslab-player") {
+		if text := Read(t, path); strings.Contains(text, "queenslab-player") || strings.Contains(text, "queenslab-stepper") {
 			p := player{r.Browser, 0}
 			p.at(1)
 			r.Await(p.part("#player") + `.scrollIntoView() ?? true`)

@@ -75,3 +75,15 @@ func TestReflectRefusesWhatItCannotAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestAMethodThatWasWrittenOutCanBeRedefined(t *testing.T) {
+	s := newSession(t)
+	s.must("type Shape interface{ Area() int }; type Box struct{ W int }; func (b Box) Area() int { return b.W }")
+	s.must("func total(shapes ...Shape) (sum int) { for _, s := range shapes { sum += s.Area() }; return sum }")
+	s.must("total(Box{2}, Box{3})")
+	s.must("func (b Box) Area() int { return b.W * b.W }")
+	s.must("type Dot struct{}; func (Dot) Area() int { return 100 }")
+	if got := s.must("total(Box{2}, Box{3}, Dot{})"); got != "113\n" {
+		t.Errorf("got %s, want 4 + 9 + 100", got)
+	}
+}

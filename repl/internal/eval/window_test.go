@@ -26,7 +26,7 @@ func TestThePlainWayAgreesWithTheFast(t *testing.T) {
 			t.Errorf("%s\n%s", input, firstDifference(got, want))
 		}
 	}
-	for _, name := range []string{"testdata/frames.go", "testdata/order.go", "testdata/generic.go"} {
+	for _, name := range []string{"testdata/frames.go", "testdata/recursion.go", "testdata/order.go", "testdata/generic.go"} {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/ssa"
@@ -36,16 +37,14 @@ func (w *writer) invoke(f *rt.Function, args ...string) []string {
 
 // emitCall calls f or, if that is nil, the function value that is the first argument.
 func (w *writer) emitCall(f *rt.Function, resultReps []reflect.Type, args []string) (results []string) {
-	for _, rep := range resultReps {
-		results = append(results, w.temp(rep))
-	}
+	results = w.temps(resultReps)
 	w.callInto(results, f, args)
 	return results
 }
 
 func (w *writer) callInto(results []string, f *rt.Function, args []string) {
 	w.perform(f, args, results, w.here())
-	w.emit("if halt { goto %sU }", w.label)
+	w.emit("if halt {\ngoto %sU\n}", w.label)
 }
 
 // perform has the run time make a call, between variables that it shares.
@@ -65,7 +64,7 @@ func (w *writer) perform(f *rt.Function, args, results []string, site rt.Site) {
 		out[i] = w.share(result)
 	}
 	note := func() string { return fmt.Sprintf("a call of %s with %v, giving %v", f, args, results) }
-	w.emit("%s", w.op(rt.CallOp(f, in, out, site, w.nesting), note))
+	w.emit("%s", w.op(rt.CallOp(f, in, out, site), note))
 }
 
 func (w *writer) arguments(call *ssa.CallCommon) (args []string, types []*erase.Type) {
@@ -112,8 +111,14 @@ func (w *writer) call(call *ssa.CallCommon) []string {
 	if result := w.spellOut(call); result != "" {
 		return []string{result}
 	}
+	if slices.Contains(w.selfCalls, call) {
+		return w.recurse(call)
+	}
 	args, params := w.arguments(call)
 	f := w.target(call, params)
+	if call.IsInvoke() {
+		return w.callMethod(call, f, args)
+	}
 	if f == nil {
 		return w.emitCall(nil, erase.Reps(w.typeOf(call.Value).Results), append([]string{w.atom(call.Value)}, args...))
 	}
@@ -168,7 +173,7 @@ func (w *writer) spellOut(call *ssa.CallCommon) string {
 		}
 		best := w.assign(t.Rep, "%s", w.atom(call.Args[0]))
 		for _, arg := range call.Args[1:] {
-			w.emit("if %[1]s %[2]s %[3]s { %[1]s = %[3]s }", best, map[string]string{"min": ">", "max": "<"}[name], w.atom(arg))
+			w.emit("if %[1]s %[2]s %[3]s {\n%[1]s = %[3]s\n}", best, map[string]string{"min": ">", "max": "<"}[name], w.atom(arg))
 		}
 		return best
 	}

@@ -132,18 +132,37 @@ func readInPlace(v *ssa.UnOp) bool {
 		return false
 	}
 	user, ok := users[0].(*ssa.BinOp)
-	return ok && user.Block() == v.Block() && user.Op != token.SHL && user.Op != token.SHR
+	return ok && user.Block() == v.Block() && !isShift(user)
 }
 
-// onlyArithmetic reports whether nothing can change memory before the user is worked out.
+// isSubexpression reports whether v can be written inside the expression of its one user, with no brackets, which would cost a step.
+func isSubexpression(v *ssa.BinOp) bool {
+	users := *v.Referrers()
+	if len(users) != 1 || users[0].Block() != v.Block() || !isNumber(v) || isShift(v) {
+		return false
+	}
+	switch user := users[0].(type) {
+	case *ssa.BinOp:
+		return !isShift(user) && (v.Op.Precedence() > user.Op.Precedence() || v.Op.Precedence() == user.Op.Precedence() && user.X == v)
+	case *ssa.Return:
+		return len(user.Results) == 1
+	}
+	return false
+}
+
+func isShift(v *ssa.BinOp) bool { return v.Op == token.SHL || v.Op == token.SHR }
+
+// onlyArithmetic reports whether nothing can change memory before the whole expression with the user in it is worked out.
 func onlyArithmetic(following []ssa.Instruction, user *ssa.BinOp) bool {
 	for _, instr := range following {
 		switch instr.(type) {
-		case *ssa.If:
+		case *ssa.If, *ssa.Return:
 			return true
 		case *ssa.BinOp, *ssa.UnOp, *ssa.IndexAddr, *ssa.FieldAddr, *ssa.Convert:
 			if hasEffect(instr) {
 				return false
+			} else if instr == user && isSubexpression(user) {
+				user, _ = (*user.Referrers())[0].(*ssa.BinOp)
 			} else if instr == user && !feedsBranch(user) {
 				return true
 			}

@@ -36,7 +36,9 @@ type writer struct {
 
 	label   string   // begins each label, if fn is being written into another function
 	outputs []string // the variables for fn's results
-	nesting int      // how many calls that stands for
+
+	selfCalls []*ssa.CallCommon // those that stay in the frame
+	nesting   int               // how many of them this body has been written out for
 }
 
 func newWriter(b *batch, fn *ssa.Function, body *strings.Builder, variables *pool) *writer {
@@ -49,78 +51,45 @@ func newWriter(b *batch, fn *ssa.Function, body *strings.Builder, variables *poo
 }
 
 func writeFunction(out *strings.Builder, b *batch, fn *ssa.Function) {
-	w := newWriter(b, fn, new(strings.Builder), &pool{zeros: map[reflect.Type]string{}, numbers: map[string]int{}})
+	w := newWriter(b, fn, new(strings.Builder), &pool{zeros: map[reflect.Type]string{}, numbers: map[string]int{}, constants: map[string]string{}})
+	if !b.machine.Plain {
+		w.selfCalls = selfCalls(fn)
+	}
 	for _, p := range fn.Params {
-		w.share(w.define(p))
+		w.frameParams = append(w.frameParams, w.define(p))
+		w.share(w.atoms[p])
 	}
 	for _, t := range w.types.Tuple(fn.Signature.Results()) {
 		w.outputs = append(w.outputs, w.fresh(t.Rep))
 		w.share(w.outputs[len(w.outputs)-1])
 	}
+	w.frameOutputs = w.outputs
 	next := w.op(rt.NextCall, func() string { return "the end of one call, and the start of the next" })
 	w.prologue()
 	w.writeBlocks()
 	w.emit("U:")
 	if fn.Recover != nil {
 		w.perform(rt.RunDefers(), []string{"stack"}, nil, rt.Site{})
-		w.emit("if !halt { goto B%d }", fn.Recover.Index)
+		w.emit("if !halt {\ngoto B%d\n}", fn.Recover.Index)
 	}
-	// A label on a bare return can hang yaegi, so all paths fall off the end.
-	w.emit("goto E\nX:\nhalt = false")
+	w.emit("goto E")
 
-	shared := append([]string{"halt", "stop", "e"}, w.shared...)
+	shared := append([]string{"halt", "stop", "e", "resume"}, w.shared...)
 	body, ways := inStages(w.body.String())
-	body = fmt.Sprintf("Share(f, &%s)\n%sE:\n%s\nif halt {\n%sgoto X\n}\n%s", strings.Join(shared, ", &"), w.preamble, next, ways, body)
+	body = arrange(fmt.Sprintf("S:\nShare(f, &%s)\n%sE:\n%s\n%sif halt {\n%sgoto X\n}\n%s", strings.Join(shared, ", &"), w.preamble, next, w.resumption(), ways, body))
 	used := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ':' }) {
+	for word := range strings.FieldsFuncSeq(body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		used[word] = true
 	}
 	// Variables start at zero anyway; jumping over their declarations saves making them twice.
-	fmt.Fprintf(out, "func %s(f Link) {\ngoto S\nvar halt bool\nvar stop *bool\nvar e %s\n", b.members[fn].name, w.typeName(erase.Pointer))
+	fmt.Fprintf(out, "func %s(f Link) {\ngoto S\nvar halt bool\nvar stop *bool\nvar resume int\nvar e %s\n", b.members[fn].name, w.typeName(erase.Pointer))
 	for _, v := range w.all {
 		if used[v.name] {
 			fmt.Fprintf(out, "var %s %s\n", v.name, w.typeName(v.rep))
 		}
 	}
-	fmt.Fprintf(out, "S:\n%s}\n", tidyLabels(body, used))
-}
-
-// inStages labels a long body every so often, and gives jumps to those labels that are never taken, the last
-// first. yaegi compiles by following the statements in one recursion, which would overflow a browser's stack.
-func inStages(body string) (labelled, jumps string) {
-	const stage = 200 // lines
-	var out strings.Builder
-	lines, depth := 0, 0
-	for line := range strings.Lines(body) {
-		lines++
-		if lines > stage && depth == 0 {
-			label := fmt.Sprint("L", out.Len())
-			out.WriteString(label + ":\n")
-			lines, jumps = 0, "if !halt { goto "+label+" }\n"+jumps
-		}
-		out.WriteString(line)
-		depth += strings.Count(line, "{") - strings.Count(line, "}")
-	}
-	return out.String(), jumps
-}
-
-// tidyLabels drops the labels that are not used, since each costs a step. It gives
-// the others a statement of their own: yaegi loses the jump when two share one.
-func tidyLabels(body string, used map[string]bool) string {
-	var out strings.Builder
-	labelled := false
-	for line := range strings.Lines(body) {
-		label, isLabel := strings.CutSuffix(line, ":\n")
-		if isLabel && !used[label] {
-			continue
-		}
-		if isLabel && labelled {
-			out.WriteString("goto " + label + "\n")
-		}
-		out.WriteString(line)
-		labelled = isLabel
-	}
-	return out.String()
+	// A label on a bare return can hang yaegi, so all paths fall off the end.
+	fmt.Fprintf(out, "%sX:\nhalt = false\n}\n", body)
 }
 
 func outermost(fn *ssa.Function) *ssa.Function {
@@ -304,7 +273,7 @@ func (w *writer) jump(to *ssa.BasicBlock, following []*ssa.BasicBlock) {
 		w.emit("%s = %s", targets[i], sources[i])
 	}
 	if w.order[to] <= w.order[w.block] {
-		w.poll()
+		w.poll(to)
 	}
 	if len(following) == 0 || following[0] != to {
 		w.emit("goto %sB%d", w.label, to.Index)
@@ -342,5 +311,5 @@ func displayName(fn *ssa.Function) string {
 
 // failIf makes a check of Go's that yaegi would skip or report in other words.
 func (w *writer) failIf(condition string, fault rt.Fault, index, length string) {
-	w.emit("if %s { Fail(f, %d, %d, %s, %s); goto %sU }", condition, w.site(), fault, index, length, w.label)
+	w.emit("if %s {\nFail(f, %d, %d, %s, %s)\ngoto %sU\n}", condition, w.site(), fault, index, length, w.label)
 }

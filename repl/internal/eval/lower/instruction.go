@@ -177,6 +177,9 @@ func (w *writer) unary(v *ssa.UnOp) {
 	}
 }
 
+// longestExpression, in bytes, keeps the syntax tree shallow.
+const longestExpression = 120
+
 func (w *writer) binary(v *ssa.BinOp) {
 	t := w.typeOf(v)
 	if t.Kind == reflect.Bool {
@@ -207,10 +210,14 @@ func (w *writer) binary(v *ssa.BinOp) {
 		}
 	}
 	switch result, coalesced := w.atoms[v]; {
+	case !w.machine.Plain && isSubexpression(v) && len(x)+len(y) < longestExpression:
+		w.atoms[v] = fmt.Sprintf("%s %s %s", x, v.Op, y)
 	case !coalesced:
 		w.atoms[v] = w.assign(t.Rep, "%s %s %s", x, v.Op, y)
 	case result == x && v.Op == token.ADD && y == "1":
 		w.emit("%s++", result)
+	case result == x && (v.Op == token.ADD || v.Op == token.SUB):
+		w.emit("%s %s= %s", result, v.Op, y)
 	default:
 		w.emit("%s = %s %s %s", result, x, v.Op, y)
 	}

@@ -183,7 +183,9 @@ func (w *writer) store(instr *ssa.Store) {
 		}
 		return
 	}
-	w.emit("%s = %s", p, w.atom(instr.Val))
+	if value := w.atom(instr.Val); value != p.String() {
+		w.emit("%s = %s", p, value)
+	}
 }
 
 func isBlank(addr ssa.Value) bool {
@@ -223,12 +225,43 @@ func (w *writer) alloc(v *ssa.Alloc) {
 		if !onlyAccessed(v, false) {
 			w.atoms[v] = w.close(pointer, t)
 		}
+	case !w.machine.Plain && unchangedParameter(v) != nil && !w.isConstant(w.atoms[unchangedParameter(v)]):
+		w.places[v] = place{expr: w.atoms[unchangedParameter(v)]}
 	default:
 		w.places[v] = place{expr: w.fresh(t.Elem.Rep)}
 		if !v.Heap {
 			w.emit("%s = %s", w.places[v], w.zero(t.Elem.Rep))
 		}
 	}
+}
+
+// unchangedParameter returns the parameter of which v is a copy that is only ever read, as a method's receiver often is, or nil.
+func unchangedParameter(v *ssa.Alloc) *ssa.Parameter {
+	users := *v.Referrers()
+	if len(users) == 0 || v.Heap {
+		return nil
+	}
+	store, ok := users[0].(*ssa.Store)
+	if !ok || store.Addr != v || store.Block().Index != 0 || !onlyRead(users[1:]) {
+		return nil
+	}
+	param, _ := store.Val.(*ssa.Parameter)
+	if param == nil || param.Pos() != v.Pos() {
+		return nil
+	}
+	return param
+}
+
+func onlyRead(users []ssa.Instruction) bool {
+	return !slices.ContainsFunc(users, func(user ssa.Instruction) bool {
+		switch user.(type) {
+		case *ssa.UnOp:
+			return false
+		case *ssa.FieldAddr, *ssa.IndexAddr:
+			return !onlyRead(*user.(ssa.Value).Referrers())
+		}
+		return true
+	})
 }
 
 // onlyAppended recognises the array in append(s, x, y), which need not outlive the call.
@@ -270,7 +303,7 @@ func (w *writer) asSlice(x ssa.Value, p place) string {
 	slice := w.types.Of(types.NewSlice(t.Elem.Elem.Go))
 	name := w.fresh(slice.View)
 	if global := w.symbols[p.expr]; global.IsValid() {
-		w.preamble += name + " = " + w.constant(global.Elem().Slice(0, t.Elem.Rep.Len())) + "\n"
+		w.hoist(name, w.constant(global.Elem().Slice(0, t.Elem.Rep.Len())))
 	} else {
 		w.callInto([]string{name}, rt.Slice(t, slice, 1), []string{w.pointerTo(p, t.Elem.Rep), "0"})
 	}

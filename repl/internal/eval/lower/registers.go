@@ -26,7 +26,16 @@ type pool struct {
 	shared    []string       // with the run time
 	numbers   map[string]int // their places in shared
 	inlined   int            // instructions of other functions written into this one
-	preamble  string         // gives variables a value for all calls
+	preamble  string         // gives the hoisted variables a value for all calls
+	hoisted   []string
+	constants map[string]string // the hoisted variable that holds each
+
+	frameParams, frameOutputs []string
+	resumptions               []string // for each call that stays in the frame, how the labels around it begin
+}
+
+func (p *pool) hoist(name, value string) {
+	p.preamble, p.hoisted = p.preamble+name+" = "+value+"\n", append(p.hoisted, name)
 }
 
 // share returns the number by which the run time knows a variable.
@@ -68,6 +77,13 @@ func (r *registers) temp(rep reflect.Type) string {
 	}
 	r.taken = append(r.taken, reg)
 	return reg.name
+}
+
+func (r *registers) temps(reps []reflect.Type) (names []string) {
+	for _, rep := range reps {
+		names = append(names, r.temp(rep))
+	}
+	return names
 }
 
 func (r *registers) keepAll() { r.kept, r.taken = append(r.kept, r.taken...), nil }
@@ -131,7 +147,7 @@ func borrows(instr ssa.Instruction) bool {
 	case *ssa.FieldAddr, *ssa.IndexAddr:
 		return onlyAccessed(instr.(ssa.Value), true)
 	case *ssa.BinOp:
-		return feedsBranch(instr)
+		return feedsBranch(instr) || isSubexpression(instr)
 	case *ssa.UnOp:
 		return readInPlace(instr)
 	}
@@ -201,10 +217,23 @@ func (w *writer) atom(v ssa.Value) string {
 // operation by other rules, or refuse what Go leaves until run time.
 func (w *writer) variable(v ssa.Value) string {
 	name := w.atom(v)
-	if w.symbols[name].IsValid() || '0' <= name[0] && name[0] <= '9' {
+	if !w.isConstant(name) {
+		return name
+	}
+	const mostHoisted = 32 // each costs a step in a frame that serves one call
+	if w.machine.Plain || len(w.constants) >= mostHoisted {
 		return w.assign(w.typeOf(v).Rep, "%s", name)
 	}
-	return name
+	if w.constants[name] == "" {
+		w.constants[name] = w.fresh(w.typeOf(v).Rep)
+		w.hoist(w.constants[name], name)
+	}
+	return w.constants[name]
+}
+
+func (w *writer) isConstant(atom string) bool {
+	_, err := strconv.Atoi(atom)
+	return err == nil || w.symbols[atom].IsValid()
 }
 
 func (w *writer) literal(c *ssa.Const) string {

@@ -6,16 +6,16 @@ import (
 	"queenslab/repl/internal/eval/rt"
 )
 
-// poll is written wherever a loop could otherwise go on for ever. In a browser it
+// poll is written before each jump back to the start of a loop. In a browser it
 // counts in the batch's variable beats, and lets others run now and then.
-func (w *writer) poll() {
+func (w *writer) poll(to *ssa.BasicBlock) {
 	if !rt.Cooperative {
-		w.emit("if *stop { At(f, %d); goto %sU }", w.site(), w.label)
+		w.emit("if *stop {\nAt(f, %d)\ngoto %sU\n}", w.site(), w.label)
 		return
 	}
 	w.emit("beats++\nif beats > %d {\nbeats = 0", rt.BeatsPerYield)
 	w.invoke(rt.Yield())
-	w.emit("}")
+	w.emit("goto %sB%d\n}", w.label, to.Index)
 }
 
 // reserveToJoin checks for room before a long string is added to another.

@@ -28,10 +28,16 @@ type Frame struct {
 	code    *Code
 
 	// Variables of the lowered function.
-	halt   *bool           // a copy of G.Halt after each Op, quicker to test
-	stop   **bool          // points to G.Halt
-	env    *unsafe.Pointer // the closure that was called
-	shared []reflect.Value
+	halt     *bool           // a copy of G.Halt after each Op, quicker to test
+	stop     **bool          // points to G.Halt
+	env      *unsafe.Pointer // the closure that was called
+	resumeAt *int            // says which SelfCall has returned, or 0
+	shared   []reflect.Value
+	words    []*uint64 // the same, for those that are numbers of that size
+
+	selfCalls   []*SelfCall // in progress
+	savedWords  []uint64
+	savedValues []reflect.Value
 
 	operands []reflect.Value // room for those of one Op
 	serving  bool
@@ -49,17 +55,27 @@ func (op Op) Hook() func(link, _ reflect.Value) {
 }
 
 // Share gives the run time the addresses of a frame's variables: its parameters, its results, then any that an Op uses.
-func Share(link Link, halt *bool, stop **bool, env *unsafe.Pointer, variables ...any) {
+func Share(link Link, halt *bool, stop **bool, env *unsafe.Pointer, resume *int, variables ...any) {
 	f := (*Frame)(link)
-	f.halt, f.stop, f.env, f.shared = halt, stop, env, make([]reflect.Value, len(variables))
+	f.halt, f.stop, f.env, f.resumeAt = halt, stop, env, resume
+	f.shared, f.words = make([]reflect.Value, len(variables)), make([]*uint64, len(variables))
 	for i, pointer := range variables {
-		f.shared[i] = reflect.ValueOf(pointer).Elem()
+		v := reflect.ValueOf(pointer).Elem()
+		f.shared[i] = v
+		if v.Kind() <= reflect.Float64 && v.Type().Size() == 8 {
+			f.words[i] = variable[uint64](v)
+		}
 	}
 }
 
 // NextCall returns from the call in progress, if there is one, and begins
 // another. It sets halt if the frame is no longer needed.
 func NextCall(f *Frame) {
+	if len(f.selfCalls) > 0 {
+		f.endSelfCall()
+		return
+	}
+	*f.resumeAt = 0
 	if f.serving {
 		if !f.call.G.Halt {
 			for i, out := range f.call.Out {
@@ -84,8 +100,7 @@ type Operand struct {
 }
 
 // CallOp calls callee or, if that is nil, the function value that is the first argument.
-// Nesting counts the calls that were written out around it, and so have no frame.
-func CallOp(callee *Function, args []Operand, results []int, site Site, nesting int) Op {
+func CallOp(callee *Function, args []Operand, results []int, site Site) Op {
 	return func(f *Frame) {
 		all := f.operands[:0]
 		for i := range args {
@@ -99,7 +114,7 @@ func CallOp(callee *Function, args []Operand, results []int, site Site, nesting 
 			all = append(all, f.shared[variable])
 		}
 		f.operands = all
-		c := Call{f.call.G, f.call.Depth + nesting, all[:len(args):len(args)], all[len(args):]}
+		c := Call{f.call.G, f.call.Depth, all[:len(args):len(args)], all[len(args):]}
 		c.G.site = &site
 		if callee != nil {
 			callee.run(c)

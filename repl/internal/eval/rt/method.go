@@ -171,15 +171,15 @@ type methodCache struct {
 	methods []*Method
 }
 
-// Invoke calls a method through an interface, which is its first argument.
-func Invoke(spec MethodSpec) *Function {
+// methodFinder returns [Machine.method] for one method, with a cache.
+func methodFinder(spec MethodSpec) func(m *Machine, x any) *Method {
 	var cache atomic.Pointer[methodCache]
 	cache.Store(new(methodCache))
-	find := func(m *Machine, x any) *Method {
+	return func(m *Machine, x any) *Method {
 		box, boxed := x.(Box)
-		known := *cache.Load()
+		known := cache.Load()
 		if edition := m.methodEdition.Load(); known.edition != edition {
-			known = methodCache{edition: edition}
+			known = &methodCache{edition: edition}
 		}
 		if i := slices.Index(known.types, box.Type); i >= 0 {
 			return known.methods[i]
@@ -190,6 +190,46 @@ func Invoke(spec MethodSpec) *Function {
 		}
 		return method
 	}
+}
+
+// A MethodCase is a method that has been written out at a call through an interface.
+type MethodCase struct {
+	Function *Function
+	Live     *bool // false once it has been redefined
+	// Shared variables: where that code expects its receiver, and whether it is to run.
+	Receiver, Chosen int
+}
+
+// ChooseMethod looks at the interface in a shared variable, and says of each case whether it is the method to call.
+// If one is, it sets the receiver. None is for a nil pointer.
+func ChooseMethod(spec MethodSpec, cases []MethodCase, value int) Op {
+	find := methodFinder(spec)
+	return func(f *Frame) {
+		defer f.call.G.catch() // finding a generic method may fail; the ordinary call that follows then unwinds
+		for i := range cases {
+			*variable[bool](f.shared[cases[i].Chosen]) = false
+		}
+		x := *variable[any](f.shared[value])
+		box, boxed := x.(Box)
+		if !boxed {
+			return
+		}
+		method, receiver := find(f.call.Machine(), x), reflect.ValueOf(box.Value)
+		if method == nil || method.Path != nil || box.Type.Kind == reflect.Pointer && receiver.IsNil() {
+			return
+		}
+		for i := range cases {
+			if c := &cases[i]; c.Function == method.Function && *c.Live {
+				f.shared[c.Receiver].Set(receiver)
+				*variable[bool](f.shared[c.Chosen]) = true
+			}
+		}
+	}
+}
+
+// Invoke calls a method through an interface, which is its first argument.
+func Invoke(spec MethodSpec) *Function {
+	find := methodFinder(spec)
 	return Native(erase.Reps(spec.Type.Results), func(c Call) []reflect.Value {
 		x := c.Args[0].Interface()
 		if x == nil {
