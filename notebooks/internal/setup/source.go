@@ -18,7 +18,10 @@ import (
 
 // cellFolders are the folders whose packages cells may import, with all that is
 // below them. The embed line in main.go must carry them.
-var cellFolders = []string{"queens", "repl/source", "repl/diagnostic", "repl/scope", "internal/gocmd", "internal/lexer", "internal/process", "internal/literal", "repl/step", "notebooks/show", "notebooks/internal/turns"}
+var cellFolders = []string{
+	"queens", "repl/source", "repl/diagnostic", "repl/scope", "repl/step", "notebooks/show", "notebooks/internal/turns",
+	"internal/clone", "internal/csvfield", "internal/gocmd", "internal/lexer", "internal/literal", "internal/process",
+}
 
 // A module is the part of queenslab that cells import.
 type module struct {
