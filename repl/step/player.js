@@ -114,7 +114,7 @@ function drawPicture(picture, before) {
       square.classList.toggle('long', text.length > 2);
       square.classList.toggle('queen', !!picture.Board);
       square.classList.toggle('attacked', !!text && !!picture.Attacked?.includes(j));
-      square.classList.toggle('changed', !!before && (before.Rows[i]?.[j] ?? '') != text);
+      square.classList.toggle('changed', !!before && (before.Rows[i]?.[j] ?? '') !== text);
       grid.append(square);
     }
   });
@@ -136,11 +136,11 @@ function drawVariables(panel, {story, at}, follow) {
   const arrows = [];
   const stack = make('div', 'stack');
   view.Groups.forEach((index, i) => {
-    const group = story.Groups[index], isActive = group.Call == story.Call[at];
+    const group = story.Groups[index], isActive = group.Call === story.Call[at];
     if (group.Call < 0 && !group.Boxes) return;
     const between = i > 1 && group.Call >= 0 ? depthOf(i) - depthOf(i - 1) - 1 : 0;
     if (between > 0) stack.append(make('div', 'between', `… ${between} more calls …`));
-    const title = group.Call >= 0 ? story.Calls[group.Call].Title : i == 0 ? 'package level' : depthOf(i - 1) >= 6 ? 'elsewhere' : 'out of scope, but still alive';
+    const title = group.Call >= 0 ? story.Calls[group.Call].Title : i === 0 ? 'package level' : depthOf(i - 1) >= 6 ? 'elsewhere' : 'out of scope, but still alive';
     const frame = make('div', isActive ? 'frame active' : group.Call < 0 && i > 0 ? 'frame alive' : 'frame', make('div', 'title', isActive ? '▶ ' + title : title));
     group.Boxes?.forEach((box, j) => {
       const name = /** @type {Name[]} */ (story.Names)[box.Name], label = make('button', 'variable', drawName(name));
@@ -168,7 +168,9 @@ function drawVariables(panel, {story, at}, follow) {
   view.Notes?.forEach((note, k) => stack.append(make('div', 'note', make('span', 'shared', '#' + (k + 1)), ' ' + story.Texts[note])));
   panel.replaceChildren(stack);
   drawArrows(stack, arrows.flatMap(([from, id]) => homes.has(id) ? [[from, /** @type {HTMLElement} */ (homes.get(id))]] : []));
-  panel.scrollTop = panel.scrollHeight; // the running call is near the end
+  // The running call comes before the notes below it, and its newest variables before its title.
+  const running = stack.querySelector('.active');
+  panel.scrollTop = running instanceof HTMLElement ? running.offsetTop + Math.max(0, running.offsetHeight + 12 - panel.clientHeight) : panel.scrollHeight;
 }
 
 /**
@@ -216,7 +218,7 @@ function drawTree(panel, {story, at}, children, jump) {
     if (start > 0) branch.append(link('more', `… ${start} earlier`, story.Calls[calls[start - 1]].First));
     for (const index of calls.slice(start, end)) {
       const call = story.Calls[index], isOpen = isSmall || path.includes(index), below = children[index + 1];
-      const state = index == running ? 'running' : call.First > at ? 'future' : call.Last < at ? 'past' : 'open';
+      const state = index === running ? 'running' : call.First > at ? 'future' : call.Last < at ? 'past' : 'open';
       branch.append(link(state, call.Label + (call.Result && call.Last <= at ? ' → ' + call.Result : '') + (below.length && !isOpen ? ' …' : ''), call.First));
       if (isOpen && below.length) branch.append(list(below));
     }
@@ -236,7 +238,7 @@ function reveal(panel, element) {
   if (!element) return;
   const outer = panel.getBoundingClientRect(), inner = element.getBoundingClientRect();
   if (inner.top < outer.top + 20 || inner.bottom > outer.bottom - 20) panel.scrollTop += inner.top - outer.top - outer.height / 2;
-  if (panel.id == 'tree') panel.scrollLeft += inner.left - outer.left - outer.width / 4;
+  if (panel.id === 'tree') panel.scrollLeft += inner.left - outer.left - outer.width / 4;
 }
 
 /** @param {Cursor} cursor */
@@ -287,11 +289,11 @@ function startPlayer(root, story) {
     lines[story.Line[at]]?.classList.add('next');
     cursor.at = at;
     if (part('stage').contains(root.activeElement)) part('player').focus({preventScroll: true}); // what has it is about to go
-    part('player').classList.toggle('failed', at == story.Failure);
+    part('player').classList.toggle('failed', at === story.Failure);
     part('sentence').textContent = story.Texts[story.Sentence[at]];
     part('count').textContent = `${cursor.number(at)} / ${cursor.number(cursor.last)}`;
     slider.value = String(at);
-    part('pictures').replaceChildren(...picturesAt(at).map(picture => drawPicture(picture, before.find(old => old.Title == picture.Title))));
+    part('pictures').replaceChildren(...picturesAt(at).map(picture => drawPicture(picture, before.find(old => old.Title === picture.Title))));
     part('output').textContent = outputAt(cursor);
     part('output').scrollTop = part('output').scrollHeight;
     drawVariables(part('variables'), cursor, name => { follow.value = String(name); });
@@ -309,9 +311,9 @@ function startPlayer(root, story) {
   };
   const play = () => {
     if (timer) return pause();
-    if (cursor.at == cursor.last) go(0);
+    if (cursor.at === cursor.last) go(0);
     const stops = follow.value ? story.Names?.[+follow.value].Changes?.length ?? 0 : cursor.last;
-    timer = setInterval(() => { go(following(1)); if (cursor.at == cursor.last) pause(); }, stops > 1000 ? 30 : stops > 100 ? 150 : 700);
+    timer = setInterval(() => { go(following(1)); if (cursor.at === cursor.last) pause(); }, stops > 1000 ? 30 : stops > 100 ? 150 : 700);
     part('play').textContent = 'Pause';
     part('sentence').ariaLive = 'off';
   };
@@ -336,8 +338,8 @@ function startPlayer(root, story) {
     ' ': play, PageUp: () => jump(cursor.at - 10), PageDown: () => jump(cursor.at + 10),
   };
   part('player').onkeydown = event => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey && event.key == 'Enter') return;
-    const isNative = event.target == follow || [' ', 'Enter'].includes(event.key) && event.target instanceof HTMLButtonElement;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey && event.key === 'Enter') return;
+    const isNative = event.target === follow || [' ', 'Enter'].includes(event.key) && event.target instanceof HTMLButtonElement;
     if (keys[event.key] || isNative) event.stopPropagation();
     if (keys[event.key] && !isNative) {
       event.preventDefault();
@@ -349,7 +351,7 @@ function startPlayer(root, story) {
   // Arrows and scrolling need a layout, which a player has not got while it is folded away.
   let width = 0;
   new ResizeObserver(([{contentRect}]) => {
-    if (contentRect.width != width) go(cursor.at);
+    if (contentRect.width !== width) go(cursor.at);
     width = contentRect.width;
   }).observe(part('player'));
   return pause;
@@ -371,7 +373,7 @@ function defineStepper(tag, style) {
       const packed = Uint8Array.from(atob(this.dataset.steps ?? ''), character => character.charCodeAt(0));
       /** @type {Story} */
       const story = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
-      if (story.Version != 1) return; // the still stays
+      if (story.Version !== 1) return; // the still stays
       const root = this.attachShadow({mode: 'open'});
       root.innerHTML = `<style>${style}</style><slot></slot>${controls}`;
       this.pause = startPlayer(root, story);

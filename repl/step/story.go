@@ -307,7 +307,7 @@ func sharingNote(set []probe.Part, names map[int]string) string {
 	}
 	switch {
 	case len(parts) == 1:
-		return "Each of these called " + parts[0] + " is a view of the same memory."
+		return "Each " + parts[0] + " has the same memory."
 	case len(parts) > most:
 		parts = append(parts[:most-1], fmt.Sprint(len(parts)-most+1, " more"))
 	}

@@ -58,7 +58,7 @@ func Start(path string, run, first, maxSteps, maxOutput int) int {
 		save(true)
 		os.Exit(0)
 	}
-	c.Recorder.Start(Settings{run, first, maxSteps, maxOutput})
+	c.Start(Settings{run, first, maxSteps, maxOutput})
 	return 0
 }
 
