@@ -52,6 +52,19 @@ func (r Report) PassOrFail() Report {
 	return tallied(Report{marks, 1, r.account})
 }
 
+// For returns the report with your own name for the function in its failing calls, so that they can be run as they stand.
+func (r Report) For(function string) Report {
+	if r.account != nil {
+		for i, f := range r.account.findings {
+			if arguments, isCall := strings.CutPrefix(f.evidence, r.account.part+"("); isCall {
+				r.account.findings[i].evidence = function + "(" + arguments
+			}
+		}
+		*r.account = *newReport(r.account.part, r.Marks, r.OutOf, r.account.findings).account
+	}
+	return r
+}
+
 func (r Report) text() string {
 	if r.account == nil {
 		return fmt.Sprintf("%d/%d", r.Marks, r.OutOf)

@@ -173,3 +173,10 @@ func ExampleAgainst() {
 	// To watch that call, run this in a cell, or with :step at the prompt:
 	//     %step largest([]int{-1})
 }
+
+func TestAReportCanUseTheFunctionsOwnName(t *testing.T) {
+	measure := func(queens.Board) int { return 0 }
+	if text := check.MeasureFitness(measure).For("measure").PassOrFail().String(); !strings.Contains(text, "%step measure(queens.Board{") {
+		t.Errorf("the line to step through does not call measure:\n%s", text)
+	}
+}
