@@ -22,7 +22,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"queenslab/internal/clone"
 	"queenslab/queens"
@@ -117,12 +116,22 @@ func (e Evolution[G]) withDefaults() Evolution[G] {
 
 // cloner returns a function that copies plain data. The commonest genomes are spared reflection.
 func cloner[G any]() func(G) G {
-	for _, quick := range []any{slices.Clone[[]bool], slices.Clone[[]int], slices.Clone[[]float64], slices.Clone[queens.Board]} {
+	for _, quick := range []any{copyOf[[]bool], copyOf[[]int], copyOf[[]float64], copyOf[queens.Board]} {
 		if quick, ok := quick.(func(G) G); ok {
 			return quick
 		}
 	}
 	return func(g G) G { return clone.Of(g).(G) }
+}
+
+// copyOf is slices.Clone, but quicker for leaving no room to grow.
+func copyOf[S ~[]T, T any](genes S) S {
+	if genes == nil {
+		return nil
+	}
+	c := make(S, len(genes))
+	copy(c, genes)
+	return c
 }
 
 // check refuses settings that make no sense, once they have their defaults.

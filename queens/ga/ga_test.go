@@ -220,7 +220,7 @@ func TestRealsStayInBoundsAndFindTheMinimum(t *testing.T) {
 	}
 }
 
-// BenchmarkOneMax has the settings that docs/speed.md compares with DEAP.
+// BenchmarkOneMax is for profiling. Its namesake in the evaluator compares it with DEAP.
 func BenchmarkOneMax(b *testing.B) {
 	e := oneMax()
 	e.Model, e.Evaluations = ga.Generational, 15_100

@@ -103,20 +103,3 @@ func BenchmarkLongSession(b *testing.B) {
 	b.ReportMetric(median(late)/median(early), "×10th")
 	b.ReportMetric(median(late)/1e6, "ms/input")
 }
-
-// BenchmarkOneMax is its namesake in package ga, with the fitness typed at the prompt.
-func BenchmarkOneMax(b *testing.B) {
-	const evaluations = 15_100
-	for name, body := range map[string]string{"Ones": "return float64(ga.Ones(bits))", "loop": "for _, bit := range bits { if bit { n++ } }; return n"} {
-		b.Run(name, func(b *testing.B) {
-			s := newSession(b)
-			s.must("func ones(bits []bool) (n float64) { " + body + " }")
-			s.must("e := ga.Evolution[[]bool]{Random: ga.RandomBits(100), Mutate: ga.FlipBits(0.01), Cross: ga.OnePoint[bool], Fitness: ones}")
-			s.must(fmt.Sprint("e.Model, e.Evaluations = ga.Generational, ", evaluations))
-			for seed := 0; b.Loop(); seed++ {
-				s.must(fmt.Sprintf("e.Run(%d)", seed))
-			}
-			b.ReportMetric(float64(b.N*evaluations)/b.Elapsed().Seconds(), "evaluations/s")
-		})
-	}
-}

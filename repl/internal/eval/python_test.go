@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"queenslab/queens/ga"
 )
 
 // BenchmarkAgainstPython reports the time of each typical program's work() as a multiple of its
@@ -43,5 +45,50 @@ func BenchmarkAgainstPython(b *testing.B) {
 			b.ReportMetric(median(ratios), "×python")
 			b.ReportMetric(median(times)/1e6, "ms")
 		})
+	}
+}
+
+// BenchmarkOneMax reports package ga's evaluations a second as a multiple of DEAP's, taken in turns: compiled, and
+// with the fitness typed at the prompt, where it either calls the library to count or has a loop of its own.
+func BenchmarkOneMax(b *testing.B) {
+	const evaluations = 15_100
+	if err := exec.Command("python3", "-c", "import deap").Run(); err != nil {
+		b.Skip("python3 cannot import deap: ", err)
+	}
+	compiled := ga.Evolution[[]bool]{
+		Random: ga.RandomBits(100), Mutate: ga.FlipBits(0.01), Cross: ga.OnePoint[bool], Model: ga.Generational, Evaluations: evaluations,
+		Fitness: func(bits []bool) float64 { return float64(ga.Ones(bits)) },
+	}
+	atPrompt := func(fitness string) func() {
+		s := newSession(b)
+		s.must("e := ga.Evolution[[]bool]{Random: ga.RandomBits(100), Mutate: ga.FlipBits(0.01), Cross: ga.OnePoint[bool], Model: ga.Generational}")
+		s.must(fmt.Sprintf("e.Evaluations, e.Fitness = %d, func(bits []bool) (n float64) { %s }", evaluations, fitness))
+		return func() { s.must("if _, err := e.Experiment(10); err != nil { panic(err) }") }
+	}
+	ways := map[string]func(){
+		"prompt": atPrompt("return float64(ga.Ones(bits))"),
+		"loop":   atPrompt("for _, bit := range bits { if bit { n++ } }; return n"),
+		"compiled": func() {
+			if _, err := compiled.Experiment(10); err != nil {
+				b.Fatal(err)
+			}
+		},
+	}
+	figures := map[string][]float64{}
+	for b.Loop() {
+		var theirs float64
+		out, err := exec.Command("python3", "testdata/onemax.py").CombinedOutput()
+		if _, unread := fmt.Sscan(string(out), &theirs); err != nil || unread != nil {
+			b.Fatalf("%v: %s", err, out)
+		}
+		figures["deap/s"] = append(figures["deap/s"], theirs)
+		for name, tenRuns := range ways {
+			start := time.Now()
+			tenRuns()
+			figures[name+"×deap"] = append(figures[name+"×deap"], 10*evaluations/time.Since(start).Seconds()/theirs)
+		}
+	}
+	for unit, values := range figures {
+		b.ReportMetric(median(values), unit)
 	}
 }
