@@ -111,15 +111,14 @@ func (r *run) Child(k int) (Board, int) {
 	return child, fitness
 }
 
-func (r *run) Keep(old, b Board) Board {
-	if n := r.n; len(old) != n { // no board has been here before
+func (r *run) Keep(place *Board, b Board) {
+	if n := r.n; len(*place) != n { // no board has been here before
 		if len(r.spare) == 0 { // in pieces, since one huge allocation cannot be interrupted
 			r.spare = make(Board, n*min(r.settings.Population, 1+maxSearch/n))
 		}
-		old, r.spare = r.spare[:n:n], r.spare[n:]
+		*place, r.spare = r.spare[:n:n], r.spare[n:]
 	}
-	copy(old, b)
-	return old
+	copy(*place, b)
 }
 
 func (r *run) Equal(a, b Board) bool { return slices.Equal(a, b) }

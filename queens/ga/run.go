@@ -161,6 +161,6 @@ func (r *run[G]) Child(k int) (G, float64) {
 	return r.evaluate(child)
 }
 
-func (r *run[G]) Keep(_, g G) G { return g } // no member is ever changed in place
+func (r *run[G]) Keep(place *G, g G) { *place = g } // no member is ever changed in place
 
 func (r *run[G]) Equal(a, b G) bool { return r.settings.Equal(a, b) }

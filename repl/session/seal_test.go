@@ -59,17 +59,20 @@ func (f sealedFolder) run(t *testing.T, body string) string {
 func TestASealedProgramWorksInItsFolder(t *testing.T) {
 	f := newSealedFolder(t)
 	for body, want := range map[string]string{
-		`data, err := os.ReadFile("data.txt"); fmt.Printf("%s %v", data, err)`:                                                           "8 queens <nil>",
-		`data, _ := fs.ReadFile(os.DirFS("."), "data.txt"); fmt.Printf("%s", data)`:                                                      "8 queens",
-		`path, _ := filepath.Abs("data.txt"); info, _ := os.Stat(path); fmt.Print(info.Size())`:                                          "8",
-		`_, err := os.Open("absent"); fmt.Print(errors.Is(err, fs.ErrNotExist), " ", err.Error()[:12])`:                                  "true open absent:",
-		`file, _ := os.CreateTemp("", "a*"); fmt.Fprint(file, 1); fmt.Print(file.Close(), os.Remove(file.Name()))`:                       "<nil> <nil>",
-		`os.MkdirAll("a/b", 0o700); os.WriteFile("a/b/c", nil, 0o600); fmt.Print(filepath.Glob("a/*/c"))`:                                "[a/b/c] <nil>",
-		`os.Mkdir("w", 0o700); filepath.Walk("w", func(p string, i fs.FileInfo, _ error) error { fmt.Print(p, i.IsDir()); return nil })`: "wtrue",
-		`var word string; fmt.Scan(&word); fmt.Fprint(os.Stderr, word); os.Stdout.WriteString("!")`:                                      "typed!",
-		`b, _ := queens.Solve(4); fmt.Print(b.IsSolution(), draw.SaveSVG("b.svg", draw.Board(b)))`:                                       "true <nil>",
-		`h := sha256.New(); h.Write(nil); fmt.Printf("%.2x %v", h.Sum(nil), reflect.TypeOf(h).Kind())`:                                   "e3b0 ptr",
-		`fmt.Print(check.MeasureFitness(queens.MeasureFitness).Marks, os.Getenv("PATH"), os.Environ())`:                                  "5[]",
+		`data, err := os.ReadFile("data.txt"); fmt.Printf("%s %v", data, err)`:                                                                                       "8 queens <nil>",
+		`data, _ := fs.ReadFile(os.DirFS("."), "data.txt"); fmt.Printf("%s", data)`:                                                                                  "8 queens",
+		`path, _ := filepath.Abs("data.txt"); info, _ := os.Stat(path); fmt.Print(info.Size())`:                                                                      "8",
+		`_, err := os.Open("absent"); fmt.Print(errors.Is(err, fs.ErrNotExist), " ", err.Error()[:12])`:                                                              "true open absent:",
+		`file, _ := os.CreateTemp("", "a*"); fmt.Fprint(file, 1); fmt.Print(file.Close(), os.Remove(file.Name()))`:                                                   "<nil> <nil>",
+		`os.MkdirAll("a/b", 0o700); os.WriteFile("a/b/c", nil, 0o600); fmt.Print(filepath.Glob("a/*/c"))`:                                                            "[a/b/c] <nil>",
+		`os.Mkdir("w", 0o700); filepath.Walk("w", func(p string, i fs.FileInfo, _ error) error { fmt.Print(p, i.IsDir()); return nil })`:                             "wtrue",
+		`var word string; fmt.Scan(&word); fmt.Fprint(os.Stderr, word); os.Stdout.WriteString("!")`:                                                                  "typed!",
+		`b, _ := queens.Solve(4); fmt.Print(b.IsSolution(), draw.SaveSVG("b.svg", draw.Board(b)))`:                                                                   "true <nil>",
+		`t := draw.Table([]struct{ n int }{{7}}); draw.SaveCSV("t.csv", t); b, _ := os.ReadFile("t.csv"); fmt.Printf("%s%v", b, draw.SaveCSV("../t.csv", t) != nil)`: "n\n7\ntrue",
+		`e := ga.Evolution[[]bool]{Random: ga.RandomBits(8), Cross: ga.Uniform[bool], Fitness: func(b []bool) float64 { return float64(ga.Ones(b)) }}
+		s, _ := e.Experiment(2); fmt.Print(s.Best)`: "8",
+		`h := sha256.New(); h.Write(nil); fmt.Printf("%.2x %v", h.Sum(nil), reflect.TypeOf(h).Kind())`:  "e3b0 ptr",
+		`fmt.Print(check.MeasureFitness(queens.MeasureFitness).Marks, os.Getenv("PATH"), os.Environ())`: "5[]",
 	} {
 		if got := f.run(t, body); got != want {
 			t.Errorf("%s\ngives %q, want %q", body, got, want)

@@ -30,8 +30,8 @@ type Breeder[G any, F Fitness] interface {
 	Mate(i, j int, cross bool)
 	// Child mutates and scores child 0 or 1 of the last mating.
 	Child(k int) (G, F)
-	// Keep returns g in a form that lasts. It may reuse the memory of old, which is leaving or zero.
-	Keep(old, g G) G
+	// Keep stores g in a form that lasts. It may reuse the memory of the genome in that place, which is leaving or zero.
+	Keep(place *G, g G)
 	Equal(a, b G) bool
 }
 
@@ -208,15 +208,17 @@ func (l *Loop[G, F]) admit(child G, fitness F) {
 		if l.Witness != nil {
 			l.Witness.Replaces(i)
 		}
-		home.Members[i], home.Fitness[i] = l.Breeder.Keep(home.Members[i], child), fitness
+		l.Breeder.Keep(&home.Members[i], child)
+		home.Fitness[i] = fitness
 	}
 }
 
 // add appends a member. The one that last had its place is still in the slice's spare capacity.
 func (l *Loop[G, F]) add(p *Population[G, F], g G, fitness F) {
 	i := len(p.Members)
-	p.Members, p.Fitness = p.Members[:i+1], append(p.Fitness, fitness)
-	p.Members[i] = l.Breeder.Keep(p.Members[i], g)
+	p.Members = p.Members[:i+1]
+	p.Fitness = append(p.Fitness, fitness)
+	l.Breeder.Keep(&p.Members[i], g)
 }
 
 func (l *Loop[G, F]) holds(p *Population[G, F], g G, fitness F) bool {

@@ -3,21 +3,15 @@ package engine
 // Tournament returns the fittest of so many members drawn at random, with repeats.
 func Tournament[F Fitness](dice Dice, fitness []F, size int) int {
 	winner := dice.IntN(len(fitness))
+	best := fitness[winner]
 	for range size - 1 {
 		rival := dice.IntN(len(fitness))
-		winner = fitter(fitness, winner, rival)
+		if fitness[rival] > best {
+			winner = rival
+		}
+		best = max(best, fitness[rival])
 	}
 	return winner
-}
-
-// fitter returns the index of the fitter of two members, or the first if they are equal.
-// It is arithmetic and not a branch, because no processor can predict who wins.
-func fitter[F Fitness](fitness []F, first, second int) int {
-	secondWins := 0
-	if fitness[second] > fitness[first] {
-		secondWins = 1
-	}
-	return first + secondWins*(second-first)
 }
 
 // BestTwoOfFive draws five different members, or all of a smaller population, and returns the fittest two.
