@@ -59,15 +59,18 @@ func (k *Kernel) WebAssembly(ctx context.Context, repo fs.FS, program string) (g
 	return gzipped, string(script), nil
 }
 
-// wasmFlags make the program a tenth smaller. They leave out the names, and turn
-// off inlining in the packages that read code or draw, as against running it.
+// wasmFlags make the program over a tenth smaller. They leave out the names, and turn
+// off inlining in the packages that read code or draw, as against running it, and in
+// those whose time is small beside that of the interpreted code that calls them.
 func wasmFlags() []string {
 	flags := []string{"-trimpath", "-ldflags=-s -w"}
 	for pattern := range strings.FieldsSeq(`go/... golang.org/x/... encoding/... regexp/... text/... compress/... crypto/... net/... flag log
+		math/big time os/... io/... path/... syscall/... internal/poll bufio hash/... html embed context
+		fmt strconv internal/strconv strings bytes errors container/... queenslab/queens/ga
 		queenslab/notebooks/... queenslab/queens/draw/... queenslab/queens/internal/notation queenslab/queens/check/...
 		queenslab/repl/source queenslab/repl/notebook queenslab/repl/rules queenslab/repl/diagnostic queenslab/repl/session
-		queenslab/repl/step queenslab/repl/scope/... queenslab/repl/symbols queenslab/repl/internal/prompt
-		queenslab/repl/internal/export queenslab/internal/gocmd queenslab/internal/lexer
+		queenslab/repl/step/... queenslab/repl/scope/... queenslab/repl/symbols queenslab/repl/internal/prompt
+		queenslab/repl/internal/export queenslab/repl/transfer queenslab/internal/... queenslab/repl/internal/eval queenslab/repl/internal/eval/stdlib
 		queenslab/repl/internal/eval/erase queenslab/repl/internal/eval/host queenslab/repl/internal/eval/lower queenslab/repl/internal/eval/typecheck`) {
 		flags = append(flags, "-gcflags="+pattern+"=-l")
 	}

@@ -66,8 +66,8 @@ type Porter struct {
 	origins map[*transfer.Type]types.Type
 }
 
-// Porter returns a new one.
-func (s *Session) Porter() *Porter {
+// NewPorter returns one for a session.
+func NewPorter(s *Session) *Porter {
 	return &Porter{s, map[*erase.Type]*transfer.Type{}, map[*transfer.Type]types.Type{}}
 }
 

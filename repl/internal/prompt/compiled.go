@@ -19,7 +19,8 @@ import (
 type Compiler func(ctx context.Context, program *source.Source, message []byte, stdout io.Writer) ([]byte, error)
 
 // EvaluateCompiled is [Prompt.Evaluate], with a compiled program in place of the interpreter. If that fails, the session is as it was.
-func (p *Prompt) EvaluateCompiled(ctx context.Context, code *source.Source, compiler Compiler) error {
+// It is no method, since the linker would then keep it in live pages, which cannot use it.
+func EvaluateCompiled(ctx context.Context, p *Prompt, code *source.Source, compiler Compiler) error {
 	input, err := p.compile(code)
 	if input == nil {
 		return err
@@ -62,7 +63,7 @@ func (p *Prompt) pack(input *eval.Input) (excerpt *export.Excerpt, link *transfe
 		}
 	}
 	// Only the values tell which functions and types the program needs besides those that the input leads to.
-	porter := p.evaluator.Porter()
+	porter := eval.NewPorter(p.evaluator)
 	for {
 		link = newLink(excerpt, porter)
 		message, err = link.Send()

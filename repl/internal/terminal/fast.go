@@ -37,7 +37,7 @@ func (p *terminal) fast(ctx context.Context, code *source.Source) error {
 	if err := needCompiler(":fast"); err != nil {
 		return err
 	}
-	return p.EvaluateCompiled(ctx, code, p.runCompiled)
+	return prompt.EvaluateCompiled(ctx, p.Prompt, code, p.runCompiled)
 }
 
 func needCompiler(command string) error {
