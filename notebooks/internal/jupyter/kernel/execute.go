@@ -27,7 +27,7 @@ func (k *kernel) execute(r request) wire.Fields {
 		if held := k.runner.Notebook.Held(r.Cell); held != nil && !held.HasSameCode(notebook.Read(r.source(""))) {
 			k.runner.Notebook.Delete(r.Cell)
 		}
-		return wire.Fields{"status": "aborted", "execution_count": k.count}
+		return wire.Fields{"status": "aborted"} // with no count, so that the cell does not look as if it had run
 	}
 	err := k.run(r)
 	if err == nil {
