@@ -134,7 +134,7 @@ func TestMistakesAreNamed(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	type tree struct{ branches []tree }
+	type tree struct{ Branches []tree }
 	e := ga.Evolution[tree]{Random: func(*ga.Rand) tree { return tree{} }, Fitness: func(tree) float64 { return 0 }, Mutate: func(_ *ga.Rand, g tree) tree { return g }}
 	if _, err := e.Run(1); !strings.Contains(fmt.Sprint(err), "set Clone") {
 		t.Errorf("a tree without Clone: %v", err)

@@ -81,7 +81,7 @@ func (r Result) Readable(x any, columns int) string {
 	case v.Kind() == reflect.String && strings.Contains(v.Raw().String(), "\n"):
 		return v.Raw().String()
 	case v.Kind() == reflect.Func && !literal.IsNil(v):
-		return "a function: " + v.TypeName()
+		return "a function: " + strings.ReplaceAll(v.TypeName(), "[queenslab/queens.", "[queens.")
 	case literal.IsNil(v) && (v.Kind() == reflect.Slice || v.Kind() == reflect.Map):
 		return v.TypeName() + "(nil)"
 	}
