@@ -8,9 +8,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"queenslab/internal/text"
 )
 
 // The limits on a notebook's data files.
@@ -43,7 +46,7 @@ func (nb *Notebook) DataFiles(dir string) (map[string][]byte, error) {
 		if len(content) > room {
 			return nil, fmt.Errorf("with %s, the data files that its code names pass the limit of %d MiB in all", name, MaxDataSize>>20)
 		}
-		if _, err := Parse(content); err == nil { // perhaps a master under another name
+		if isNotebook(content) { // perhaps a master under another name
 			continue
 		}
 		if len(files) == MaxDataFiles {
@@ -53,6 +56,13 @@ func (nb *Notebook) DataFiles(dir string) (map[string][]byte, error) {
 		room -= len(content)
 	}
 	return files, nil
+}
+
+// isNotebook recognises one in JSON, and one in Markdown that has code or essays.
+func isNotebook(content []byte) bool {
+	_, err := Parse(content)
+	decoded, _ := text.Decode(content) // what is not text is no notebook
+	return err == nil || regexp.MustCompile("(?im)^(```+\\s*go\\b|<!--\\s*ESSAY )").Match(decoded)
 }
 
 // dataNames returns the string literals in the code that could name a data file, sorted and each once.

@@ -54,10 +54,14 @@ func (c *Cell) SetSource(source string) {
 	c.Source, c.fields["source"] = source, encode(Text(source), "")
 }
 
-// Copy returns a cell with other text. It keeps only the tags, the folds, and the attachments that this text shows.
+// Copy returns a cell with other text. It keeps only the tags, the folds, its place among slides, and the attachments that this text shows.
 func (c *Cell) Copy(id, source string) *Cell {
 	fresh := NewCell(c.Type, id, source, c.Tags)
+	fresh.origin = c.origin
 	metadata := map[string]any{}
+	if kind := c.SlideType(); kind != "" {
+		metadata["slideshow"] = map[string]string{"slide_type": kind}
+	}
 	if c.Tags != nil {
 		metadata["tags"] = c.Tags
 	}

@@ -40,6 +40,7 @@ type Cell struct {
 	Outputs []Output
 
 	fields      object
+	origin      origin
 	attachments map[string]Bundle // decoded when first asked for
 }
 
@@ -55,7 +56,7 @@ func ReadFile(path string) ([]byte, error) {
 	case err != nil:
 		return nil, errors.Unwrap(err)
 	case info.IsDir():
-		return nil, errors.New("not a notebook: it is a folder; name the .ipynb files in it")
+		return nil, errors.New("not a notebook: it is a folder; name the .ipynb or .md files in it")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a notebook: it is not a regular file")
 	case info.Size() > MaxSize:

@@ -15,6 +15,13 @@ func (nb *Notebook) Title() string {
 	return metadata.Title
 }
 
+// Kernel returns the name of the kernel that the notebook was saved with, or "".
+func (nb *Notebook) Kernel() string {
+	var spec struct{ Name string }
+	_ = json.Unmarshal(nb.Metadata("kernelspec"), &spec) // odd metadata only hides the name
+	return spec.Name
+}
+
 // Attachment returns a file that was pasted into a Markdown cell, or nil.
 func (c *Cell) Attachment(name string) Bundle {
 	if c.attachments == nil {
@@ -29,7 +36,10 @@ type displayMetadata struct {
 	Collapsed   bool
 	Section     any `json:"jp-MarkdownHeadingCollapsed"`
 	OldSection  any `json:"heading_collapsed"`
-	Jupyter     struct {
+	Slideshow   struct {
+		Type string `json:"slide_type"`
+	}
+	Jupyter struct {
 		SourceHidden  bool `json:"source_hidden"`
 		OutputsHidden bool `json:"outputs_hidden"`
 	}
@@ -38,6 +48,14 @@ type displayMetadata struct {
 func (c *Cell) display() (m displayMetadata) {
 	_ = json.Unmarshal(c.fields["metadata"], &m) // a field of the wrong type is left out
 	return m
+}
+
+// SlideType returns the cell's part in Jupyter's slide shows: slide, subslide, fragment, skip, notes, or "" for none.
+func (c *Cell) SlideType() string {
+	if kind := c.display().Slideshow.Type; slices.Contains([]string{"slide", "subslide", "fragment", "skip", "notes"}, kind) {
+		return kind
+	}
+	return ""
 }
 
 // RawFormat returns the MIME type of a raw cell, or "".
