@@ -27,6 +27,7 @@ func Commands(files fs.FS) []kong.Option {
 		kong.DynamicCommand("doctor", "Say what the notebooks lack, and how to mend it.", "", &doctorCommand{carried: c}),
 		kong.DynamicCommand("run", "Execute notebooks without Jupyter.", "", &runCommand{carried: c}),
 		kong.DynamicCommand("render", "Make web pages of notebooks, each one file that works anywhere.", "", &renderCommand{carried: c}),
+		kong.DynamicCommand("convert", "Turn a Markdown file into a Jupyter notebook, or back.", "", &convertCommand{}),
 		kong.DynamicCommand("kernel", "Be the kernel that Jupyter starts.", "", &kernelCommand{}, `hidden:""`),
 		kong.DynamicCommand(sandbox.Command, "Be one check of a marking.", "", &containedCommand{}, `hidden:""`),
 		kong.DynamicCommand(setup.BuildCacheCommand, "Be the go command's cache, on a kernel for many users.", "", &buildCacheCommand{}, `hidden:""`),

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"queenslab/internal/process"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/master"
 	"queenslab/notebooks/internal/marking/sandbox"
+	"queenslab/notebooks/internal/nbfile"
 )
 
 const worksheetFile = "notebooks/homework.ipynb"
@@ -19,7 +21,7 @@ const worksheetFile = "notebooks/homework.ipynb"
 type marking struct {
 	carried
 	engineFlag
-	Assignment string        `placeholder:"MASTER" help:"Your own assignment's master notebook (default: the homework)."`
+	Assignment string        `placeholder:"MASTER" help:"Your own assignment's master, as .ipynb or .md (default: the homework)."`
 	Timeout    time.Duration `default:"30s" help:"The time for which each check may run."`
 
 	data map[string][]byte // the master's files
@@ -42,9 +44,13 @@ func (m *marking) homework() (*ipynb.Notebook, error) {
 }
 
 func (m *marking) master() (*master.Master, error) {
-	opened, err := master.Open(m.Assignment)
+	nb, err := nbfile.Open(m.Assignment)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", m.Assignment, err)
+	}
+	opened, err := master.Open(nb, filepath.Dir(m.Assignment))
+	if err != nil {
+		return nil, inFile(m.Assignment, nb, err)
 	}
 	m.data = opened.Data
 	return opened, nil

@@ -6,20 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
 	"queenslab/internal/atomicfile"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/jupyter/client"
-	"queenslab/notebooks/internal/setup"
+	"queenslab/notebooks/internal/nbfile"
 )
 
 type runCommand struct {
 	carried
 	engineFlag
-	Notebooks []string      `arg:"" name:"notebook" help:"The .ipynb files."`
+	Notebooks []string      `arg:"" name:"notebook" help:"The .ipynb or .md files."`
 	Write     bool          `help:"Store the outputs in each notebook that runs to its end."`
 	Timeout   time.Duration `default:"2m" help:"The time allowed for each cell, such as 30s or 10m."`
 }
@@ -28,22 +27,18 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if c.Timeout <= 0 {
 		return fmt.Errorf("--timeout is %v, and must be more than 0", c.Timeout)
 	}
-	var k *setup.Kernel // set up only once there is something to run
+	executor := &executor{carried: c.carried, engineFlag: c.engineFlag}
 	var failure error
 	for _, path := range c.Notebooks {
-		nb, original, err := load(path)
-		if err == nil && k == nil {
-			k, err = c.userKernel(ctx, c.files)
-			if err == nil {
-				err = prepare(ctx, k)
-			}
-			if err != nil {
+		nb, original, err := c.load(path)
+		if err == nil {
+			if _, err := executor.kernel(ctx, nb); err != nil {
 				return err
 			}
 		}
 		start := time.Now()
 		if err == nil {
-			err = client.Run(ctx, kernelFor(k, path), nb, client.Options{Dir: filepath.Dir(path), CellTimeout: c.Timeout})
+			err = executor.run(ctx, path, nb, client.Options{Dir: filepath.Dir(path), CellTimeout: c.Timeout})
 		}
 		if err == nil && c.Write {
 			err = store(path, original, nb.Marshal())
@@ -52,7 +47,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			note("queenslab: %s: %v", path, err)
+			note("queenslab: %v", inFile(path, nb, err))
 			failure = explained{}
 		default:
 			fmt.Printf("ok  %s (%.1f s)\n", path, time.Since(start).Seconds())
@@ -61,23 +56,16 @@ func (c *runCommand) Run(ctx context.Context) error {
 	return failure
 }
 
-// kernelFor names the notebook to its kernel as Jupyter does, for the hand-in step.
-func kernelFor(k *setup.Kernel, path string) client.Launcher {
-	return func(connectionFile string) *exec.Cmd {
-		cmd := k.Command(connectionFile)
-		absolute, _ := filepath.Abs(path) // it has just been read
-		cmd.Env = append(cmd.Environ(), "JPY_SESSION_NAME="+absolute)
-		return cmd
-	}
-}
-
 // load returns a Go notebook, and the bytes it was read from.
-func load(path string) (*ipynb.Notebook, []byte, error) {
+func (c *runCommand) load(path string) (*ipynb.Notebook, []byte, error) {
+	if c.Write && nbfile.IsMarkdown(path) {
+		return nil, nil, errors.New("--write has nowhere to store outputs in Markdown; make a .ipynb file of it with queenslab convert")
+	}
 	data, err := ipynb.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	nb, err := ipynb.Parse(data)
+	nb, err := nbfile.Parse(path, data)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,22 +3,20 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
-	"queenslab/internal/atomicfile"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/master"
 	"queenslab/notebooks/internal/marking/sandbox"
+	"queenslab/notebooks/internal/nbfile"
 )
 
 type worksheetCommand struct {
 	marking
-	File   string `arg:"" optional:"" default:"." help:"The .ipynb or .go file to make, or a folder to put homework.ipynb in (default: this one). Nothing is overwritten."`
+	File   string `arg:"" optional:"" default:"." help:"The .ipynb, .md or .go file to make, or a folder to put homework.ipynb in (default: this one). Nothing is overwritten."`
 	Master bool   `help:"Write a small master notebook instead, from which to start your own assignment."`
 }
 
@@ -33,21 +31,14 @@ func (c *worksheetCommand) Run(ctx context.Context) error {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		file = filepath.Join(file, name)
 	}
-	taken := fmt.Errorf("%s is already there, and was left alone; name another file", file)
 	if _, err := os.Lstat(file); err == nil { // before the wait for the proof
-		return taken
+		return alreadyThere(file)
 	}
 	data, err := c.content(ctx, file)
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Create(file, data); errors.Is(err, fs.ErrExist) {
-		return taken
-	} else if err != nil {
-		return err
-	}
-	note("Wrote %s.", file)
-	return nil
+	return create(file, data)
 }
 
 func (c *worksheetCommand) content(ctx context.Context, file string) ([]byte, error) {
@@ -55,6 +46,12 @@ func (c *worksheetCommand) content(ctx context.Context, file string) ([]byte, er
 	switch {
 	case c.Master && (asGo || c.Assignment != ""):
 		return nil, errors.New("--master writes a new notebook, so it takes neither --assignment nor a .go file")
+	case c.Master && nbfile.IsMarkdown(file):
+		starter, err := ipynb.Parse(master.Starter)
+		if err != nil {
+			return nil, err
+		}
+		return nbfile.Marshal(file, starter)
 	case c.Master:
 		return master.Starter, nil
 	}
@@ -65,7 +62,7 @@ func (c *worksheetCommand) content(ctx context.Context, file string) ([]byte, er
 	case asGo:
 		return master.Template(worksheet)
 	}
-	return worksheet.Marshal(), nil
+	return nbfile.Marshal(file, worksheet)
 }
 
 // worksheet returns the students' copy, once its master is proved and its data files are in the folder.
@@ -79,7 +76,7 @@ func (c *worksheetCommand) worksheet(ctx context.Context, folder string) (*ipynb
 	}
 	if m.Assignment.Checks != nil {
 		if err := c.withRunner(ctx, func(r *sandbox.Runner) error { return m.Prove(ctx, r.Grader()) }); err != nil {
-			return nil, fmt.Errorf("%s: %w", c.Assignment, err)
+			return nil, inFile(c.Assignment, m.Cut(), err)
 		}
 		note("Your solutions earn all %v automatic marks, and the stubs none.", m.Assignment.Blank("").OutOf())
 	}

@@ -107,7 +107,7 @@ func TestScopeLessonAgreesWithTheCompiler(t *testing.T) {
 
 func TestTheLessonsAreMadeFromTheirMasters(t *testing.T) {
 	for i, path := range Lessons(t) {
-		m, err := master.Open(filepath.Join("teachers", filepath.Base(path)))
+		m, err := master.Open(Parse(t, Read(t, filepath.Join("teachers", filepath.Base(path)))), "teachers")
 		Check(t, err)
 		lesson := Parse(t, Read(t, path))
 		for _, c := range lesson.Cells {

@@ -35,7 +35,7 @@ func (nb *Notebook) DataFiles(dir string) (map[string][]byte, error) {
 	defer func() { _ = folder.Close() }()
 	files := map[string][]byte{}
 	room := MaxDataSize
-	for _, name := range nb.dataNames() {
+	for _, name := range nb.DataNames() {
 		if !isPlainFile(folder, name) {
 			continue
 		}
@@ -65,8 +65,8 @@ func isNotebook(content []byte) bool {
 	return err == nil || regexp.MustCompile("(?im)^(```+\\s*go\\b|<!--\\s*ESSAY )").Match(decoded)
 }
 
-// dataNames returns the string literals in the code that could name a data file, sorted and each once.
-func (nb *Notebook) dataNames() []string {
+// DataNames returns the string literals in the code that could name a data file, sorted and each once.
+func (nb *Notebook) DataNames() []string {
 	var names []string
 	for _, c := range nb.Cells {
 		if c.Type != "code" {

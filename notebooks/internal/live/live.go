@@ -40,7 +40,7 @@ func concatenate(names ...string) string {
 // Script returns the page's script, whose files share one scope.
 func Script() string {
 	return "(() => {\n'use strict';\n" + concatenate(
-		"dom.js", "runtime.js", "folder.js", "completion.js", "editor.js", "outputs.js", "pictures.js", "progress.js", "store.js",
+		"dom.js", "runtime.js", "folder.js", "completion.js", "editor.js", "outputs.js", "pictures.js", "progress.js", "store.js", "renamed.js",
 		"displays.js", "answers.js", "dependencies.js",
 		"essay.js", "cell.js", "sheet.js", "files.js", "saved.js", "afresh.js", "paper.js", "start.js",
 	) + "})();"

@@ -17,7 +17,7 @@ import (
 type Plan struct {
 	Locked    map[int]string    `json:"locked"`    // why a cell can only show its stored output
 	Questions map[int]string    `json:"questions"` // the text of an essay's cell, to which the answer is added
-	HandIns   []int             `json:"handIns"`   // the cells that mark the work; none unless it is a worksheet
+	HandIns   []int             `json:"handIns"`   // the cells that mark the work; nil unless the page has a total
 	Files     map[string][]byte `json:"files"`     // the notebook's data files, by name
 	Prompt    bool              `json:"prompt"`    // its cells are inputs to the prompt
 	Platform  string            `json:"platform"`  // changes with the runtime and the data files, on which any output may depend
@@ -29,6 +29,9 @@ type Plan struct {
 // has run elsewhere. If not, it may be an exercise to mend, and is only among the doubtful.
 func Survey(ctx context.Context, nb *ipynb.Notebook) (plan Plan, doubtful map[int]string) {
 	plan, doubtful = Plan{Locked: map[int]string{}, Questions: map[int]string{}}, map[int]string{}
+	if sheet, err := mark.ReadMetadata(string(nb.Metadata(mark.MetadataKey))); err == nil && sheet.HasQuestions() {
+		plan.HandIns = []int{} // a walkthrough's exercises are totalled too
+	}
 	cells := notebook.New()
 	for i, c := range nb.Cells {
 		if c.Type == "code" {

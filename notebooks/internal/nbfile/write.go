@@ -80,7 +80,27 @@ func writeMetadata(out *bytes.Buffer, metadata map[string]any) error {
 	}
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
-	return encoder.Encode(map[string]any{"jupyter": metadata})
+	return encoder.Encode(map[string]any{"jupyter": withQuotedLines(metadata)})
+}
+
+// withQuotedLines has each string of several lines written on one. Jupytext would
+// take a line that starts with <!-- for a comment round the front matter.
+func withQuotedLines(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			value[key] = withQuotedLines(inner)
+		}
+	case []any:
+		for i, inner := range value {
+			value[i] = withQuotedLines(inner)
+		}
+	case string:
+		if strings.Contains(value, "\n") {
+			return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: value}
+		}
+	}
+	return value
 }
 
 func blockOf(c *ipynb.Cell, metadata map[string]any, attachments map[string]ipynb.Bundle) block {

@@ -22,7 +22,7 @@ func (p *page) renderCell(index int) string {
 	switch format := c.RawFormat(); {
 	case !among(c.Type, " code markdown raw "):
 		input = p.placeholder("This cell's type, "+shorten(c.Type, 30)+", is unknown, so only its source is shown.", c.Source)
-	case strings.TrimSpace(c.Source) == "":
+	case strings.TrimSpace(c.Source) == "" || c == p.frontMatter:
 	case c.Type == "code":
 		input = listing(cmp.Or(p.source.Notebook.Language, "go"), c.Source)
 	case c.Type == "markdown" || format == "text/markdown":
@@ -43,10 +43,14 @@ func (p *page) renderCell(index int) string {
 	} else {
 		input = fold(foldInput, "Text", input)
 	}
-	if input+output == "" {
-		return fmt.Sprintf(`<div data-cell="%d" hidden></div>`+"\n", index)
+	attributes := fmt.Sprintf(`data-cell="%d"`, index)
+	if kind := c.SlideType(); kind != "" {
+		attributes += ` data-slide="` + kind + `"`
 	}
-	return fmt.Sprintf(`<div data-cell="%d" class="cell %s">%s</div>`+"\n", index, class, fold(c.Marked("hide-cell"), "Hidden cell", input+output))
+	if input+output == "" {
+		return "<div " + attributes + " hidden></div>\n"
+	}
+	return fmt.Sprintf(`<div %s class="cell %s">%s</div>`+"\n", attributes, class, fold(c.Marked("hide-cell"), "Hidden cell", input+output))
 }
 
 func within(class, markup string) string {

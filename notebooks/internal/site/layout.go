@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"queenslab/notebooks/internal/live"
+	"queenslab/notebooks/internal/nbfile"
 	"queenslab/queens/draw/figure"
 )
 
@@ -23,6 +24,10 @@ var (
 	styleSheet string
 	//go:embed page.js
 	script string
+	//go:embed slides.css
+	slidesStyle string
+	//go:embed slides.js
+	slidesScript string
 )
 
 var layoutTemplate = sync.OnceValue(func() *template.Template {
@@ -47,7 +52,12 @@ func hashSource(script string) string {
 // layout returns the whole file for a page, or for the index if that is nil.
 func (s *Site) layout(p *page) []byte {
 	// A checkout on Windows may have changed the line ends, which the hash would notice.
-	script := strings.ReplaceAll(script, "\r", "")
+	script := strings.ReplaceAll(script, "\r", "") + s.PreviewScript
+	style := styleSheet
+	if p != nil {
+		script += "(() => {\n'use strict';\n" + figure.Compact(slidesScript) + "})();"
+		style += figure.Compact(slidesStyle)
+	}
 	data := struct {
 		Site                                 *Site
 		Page                                 *page
@@ -59,7 +69,7 @@ func (s *Site) layout(p *page) []byte {
 		// copy several times. It is random, so that no title can hold it.
 		Gap string
 	}{
-		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, FileID: fileID, Gap: rand.Text(), Style: template.CSS(styleSheet), Script: template.JS(script),
+		Site: s, Page: p, Several: len(s.Pages) > 1, MainID: mainID, FileID: fileID, Gap: rand.Text(), Style: template.CSS(style), Script: template.JS(script),
 		Policy: noRequests + "script-src" + hashSource(script) + hashSource(figure.QuestionScript) + hashSource(stepperScript()),
 	}
 	if p == nil && s.runtime != nil {
@@ -69,10 +79,16 @@ func (s *Site) layout(p *page) []byte {
 	var notebook []byte
 	if p != nil {
 		data.DownloadName, notebook = filepath.Base(p.path), p.shared.Marshal()
+		if nbfile.IsMarkdown(p.path) {
+			data.DownloadName = p.stem() + ".ipynb"
+		}
 		if p.trusted {
 			data.Policy = noRequests + "frame-src data: blob:; connect-src data: blob:; script-src 'unsafe-inline' 'unsafe-eval' data: blob:"
 		}
 		data.Policy += p.liveSources()
+	}
+	if s.PreviewScript != "" {
+		data.Policy = "connect-src 'self' data: blob:; " + strings.Replace(data.Policy, "connect-src data: blob:; ", "", 1)
 	}
 	var frame bytes.Buffer
 	if err := layoutTemplate().Execute(&frame, data); err != nil {

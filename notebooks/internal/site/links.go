@@ -127,6 +127,7 @@ func (p *page) localImage(name string) (string, error) {
 	if p.embedded > MaxPage {
 		return "", nil
 	}
+	p.site.Images = append(p.site.Images, filepath.Join(filepath.Dir(p.path), name))
 	root, err := os.OpenRoot(filepath.Dir(p.path))
 	if err != nil {
 		return "", errors.Unwrap(err)

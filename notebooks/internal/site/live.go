@@ -16,7 +16,7 @@ import (
 // MakeLive has the pages run their cells, on a [live.Runtime]. A page that is alone holds it.
 func (s *Site) MakeLive(runtime []byte) {
 	s.runtime, s.runtimeHash = runtime, shortHash(runtime)
-	if len(s.Pages) > 1 {
+	if len(s.Pages) > 1 || s.PreviewScript != "" { // a preview is loaded again at each save
 		// Named by its content, so that no cache gives an old one to a new page.
 		s.runtimeName = "go-" + s.runtimeHash + ".js"
 	}
@@ -29,7 +29,7 @@ func (s *Site) runtimeFiles() []File {
 	if s.runtimeName == "" {
 		return nil
 	}
-	return []File{{s.runtimeName, sealedScript(s.runtime)}}
+	return []File{{Name: s.runtimeName, Content: sealedScript(s.runtime)}}
 }
 
 // survey decides which of the page's cells can run.

@@ -46,8 +46,8 @@ func (p *page) outline(root *html.Node) {
 		if jupyters := strings.ReplaceAll(h.Text, " ", "-"); p.ids[jupyters] == 0 {
 			n.InsertBefore(raw(`<span id="`+escape(p.uniqueID(jupyters))+`"></span>`), n.FirstChild)
 		}
-		if h.Level == 1 && p.Title == "" && p.headings == nil {
-			p.Title = h.Text
+		if h.Level == 1 && p.NeedsTitle && (p.Title == "" || p.Title == h.Text) && p.headings == nil {
+			p.Title, p.NeedsTitle = h.Text, false
 			continue
 		}
 		n.AppendChild(raw(fmt.Sprintf(`<a class="anchor" href="#%s" aria-label="Link to this section"></a>`, escape(url.PathEscape(h.ID)))))

@@ -22,6 +22,7 @@ import (
 
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/live"
+	"queenslab/notebooks/internal/nbfile"
 	"queenslab/notebooks/internal/site/tex"
 )
 
@@ -41,6 +42,7 @@ type Source struct {
 	Notebook *ipynb.Notebook
 	Trusted  bool // its scripts and styles are kept
 	Carried  bool // it comes from the binary, so Path is only a name
+	Blank    bool // it is the students' copy of the master at Path
 	Prompt   bool // in a live page, its cells are inputs to the prompt
 
 	Files map[string][]byte // what a live page's cells find in their folder
@@ -55,6 +57,11 @@ type Site struct {
 	NoInput bool          // code is left out, of the downloads too
 	Pages   []*page
 
+	// PreviewScript is added to each page of a site that is being served as it is written. It may ask that server for news.
+	PreviewScript string
+	// Images has the files that Render has looked for, whether or not it found them.
+	Images []string
+
 	byPath      map[string]*page
 	runtime     []byte // nil unless the pages are live
 	runtimeName string // empty if the one page holds it
@@ -65,6 +72,8 @@ type Site struct {
 type File struct {
 	Name    string
 	Content []byte
+
+	IsNotebook bool // and not the index, or what the pages share
 }
 
 // A page is the state of one notebook's rendering. Exported fields are for the layout.
@@ -90,6 +99,8 @@ type page struct {
 	maths     tex.Document
 	plan      *live.Plan // nil unless it is live
 
+	frontMatter *ipynb.Cell // which is not shown; nil if there is none
+
 	embedded    int // bytes of images from files and attachments
 	lostScripts int
 	warnings    []string
@@ -99,7 +110,8 @@ type page struct {
 func (p *page) Link() string { return url.PathEscape(p.Name) }
 
 func (p *page) warn(format string, args ...any) {
-	text := fmt.Sprintf("%s: cell %d: ", p.source.Path, p.position) + fmt.Sprintf(format, args...)
+	place := nbfile.WithFileLines(fmt.Sprintf("cell %d: ", p.position), p.source.Path, p.source.Notebook)
+	text := p.source.Path + ": " + place + fmt.Sprintf(format, args...)
 	p.warnings = append(p.warnings, printable(text))
 }
 
@@ -204,10 +216,10 @@ func (s *Site) Render(ctx context.Context) (files []File, warnings []string, err
 		if total > MaxSite {
 			return nil, nil, fmt.Errorf("the pages pass the limit of %d MiB in all; render fewer notebooks at once", MaxSite>>20)
 		}
-		files = append(files, File{p.Name, content})
+		files = append(files, File{Name: p.Name, Content: content, IsNotebook: true})
 		p.body = "" // so that its memory can be used for the next
 	}
-	return append(files, File{Index, s.layout(nil)}), warnings, nil
+	return append(files, File{Name: Index, Content: s.layout(nil)}), warnings, nil
 }
 
 func (p *page) tooLarge() error {
@@ -219,6 +231,11 @@ func (p *page) renderBody(ctx context.Context) error {
 	p.shared, positions = p.source.Notebook.Shared(p.site.NoInput)
 	p.survey(ctx, positions)
 	p.findFootnotes()
+	title, hasFrontMatter := nbfile.FrontMatter(p.shared)
+	p.Title, p.NeedsTitle = oneLine(title), true
+	if hasFrontMatter {
+		p.frontMatter = p.shared.Cells[0]
+	}
 	fresh := *p
 	err := p.renderCells(positions)
 	if err == nil && p.maths.Again() {
@@ -230,10 +247,7 @@ func (p *page) renderBody(ctx context.Context) error {
 		return err
 	}
 	p.body = withEachScriptOnce(p.body)
-	p.NeedsTitle = p.Title == ""
-	if p.NeedsTitle {
-		p.Title = cmp.Or(oneLine(p.shared.Title()), p.stem())
-	}
+	p.Title = cmp.Or(p.Title, oneLine(p.shared.Title()), p.stem())
 	if p.lostScripts > 0 {
 		p.warnings = append(p.warnings, printable(fmt.Sprintf(
 			"%s: left out scripts in %d of its outputs and cells; if you trust the notebook, add --trust", p.source.Path, p.lostScripts)))

@@ -14,10 +14,14 @@ import (
 type Options struct {
 	Dir         string        // where cells run: by Jupyter's custom, the notebook's folder
 	CellTimeout time.Duration // includes compiling
-	AllowErrors bool          // treat every cell as tagged raises-exception
+
+	// Skip, unless it is nil, picks out more cells to treat as tagged skip-execution.
+	Skip func(*ipynb.Cell) bool
+	// Tolerate, unless it is nil, is told of each cell that fails without the tag raises-exception, and says whether to go on.
+	Tolerate func(*CellError) bool
 }
 
-// A CellError is the failure that stopped a notebook.
+// A CellError is the failure of a cell.
 type CellError struct {
 	Position int // among all the cells, from 1
 	Source   string
@@ -58,22 +62,29 @@ func Run(ctx context.Context, launch Launcher, nb *ipynb.Notebook, opts Options)
 	}
 	defer s.Close()
 	results := map[*ipynb.Cell]*Result{}
+	var renamings []string // of the kernel's numbers for a Markdown file's cells, which its author never sees
 	for i, cell := range nb.Cells {
-		if cell.Type != "code" || cell.HasTag("skip-execution") {
+		if cell.Type != "code" || cell.HasTag("skip-execution") || opts.Skip != nil && opts.Skip(cell) {
 			continue
 		}
 		var result Result
 		if strings.TrimSpace(cell.Source) != "" {
 			result, err = s.Execute(ctx, cell.Source, opts.CellTimeout)
 		}
-		if err == nil && result.Failed && !opts.AllowErrors && !cell.HasTag("raises-exception") {
-			err = errors.New(result.Cause())
-		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if err != nil {
 			return &CellError{i + 1, cell.Source, err}
+		}
+		if cell.FileLine(1) > 0 {
+			renamings = append(renamings, fmt.Sprintf("cell [%d]:", result.Count), fmt.Sprintf("cell %d:", i+1))
+		}
+		if result.Failed && !cell.HasTag("raises-exception") {
+			failure := &CellError{i + 1, cell.Source, errors.New(strings.NewReplacer(renamings...).Replace(result.Cause()))}
+			if opts.Tolerate == nil || !opts.Tolerate(failure) {
+				return failure
+			}
 		}
 		for _, earlier := range results {
 			earlier.applyUpdates(result.updates)

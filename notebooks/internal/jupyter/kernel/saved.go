@@ -9,6 +9,7 @@ import (
 
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/notebooks/internal/nbfile"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
@@ -38,8 +39,7 @@ type savedNotebook struct {
 
 func readSaved(path string) savedNotebook {
 	at := modified(path)
-	content, _ := ipynb.ReadFile(path) // with none, it does not parse
-	nb, err := ipynb.Parse(content)
+	nb, err := nbfile.Open(path)
 	if err != nil {
 		return savedNotebook{}
 	}

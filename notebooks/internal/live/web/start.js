@@ -38,7 +38,7 @@ function addToolbar() {
 /** Shows the work that the browser has for this page, or offers what it has from the same page at another address. */
 function restoreWork() {
   const byPage = sheet.store.read();
-  sheet.restore(byPage.get(sheet.store.page) ?? new Map());
+  sheet.restore(followCorrections(sheet, byPage.get(sheet.store.page) ?? new Map()));
   if (sheet.hasWork) return;
   for (const [page, work] of byPage) {
     if ([...work.values()].every(kept => kept.source === null)) continue;

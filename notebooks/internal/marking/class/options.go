@@ -84,7 +84,7 @@ func (o Options) CheckOutputs() error {
 func (o Options) replaceable(output string) error {
 	existing, err := os.Stat(output)
 	isInput := func(input string) bool { return files.Same(input, output) }
-	mayBeWork := slices.Contains([]string{".ipynb", ".go", ".zip"}, files.Extension(output)) && !platform.IsFeedbackArchive(output)
+	mayBeWork := slices.Contains([]string{".ipynb", ".md", ".go", ".zip"}, files.Extension(output)) && !platform.IsFeedbackArchive(output)
 	switch {
 	case err != nil:
 		return nil

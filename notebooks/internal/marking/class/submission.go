@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"queenslab/internal/text"
-	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/class/files"
 	"queenslab/notebooks/internal/marking/class/marksheet"
 	"queenslab/notebooks/internal/marking/class/platform"
 	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/notebooks/internal/nbfile"
 )
 
 // maxFiles is the most that are marked together.
@@ -62,7 +62,9 @@ func chooseFiles(s *platform.Submission, lessons []string) (chosen []files.File,
 			unread = append(unread, fmt.Sprintf("%s (%v)", f.Name, err))
 		}
 	}
-	isWork := func(f files.File) bool { return f.Named || files.NotWork(f.Name, lessons) == "" }
+	isWork := func(f files.File) bool {
+		return f.Named || files.NotWork(f.Name, lessons) == "" || f.IsMarkdownWorksheet()
+	}
 	if !slices.ContainsFunc(all, isWork) { // a browser may have made homework.ipynb.txt of it
 		isWork = func(f files.File) bool {
 			suffix := files.Extension(f.Name)
@@ -86,8 +88,8 @@ func readWork(f files.File) (mark.Work, error) {
 	}
 	content, _ := text.Decode(data) // what is not text is refused below
 	switch start := bytes.TrimSpace(content); {
-	case files.Extension(f.Name) == ".ipynb" || bytes.HasPrefix(start, []byte("{")):
-		nb, err := ipynb.Parse(data)
+	case files.Extension(f.Name) == ".ipynb" || bytes.HasPrefix(start, []byte("{")) || nbfile.IsMarkdown(f.Name):
+		nb, err := nbfile.Parse(f.Name, data)
 		if err != nil {
 			return mark.Work{}, err
 		}

@@ -34,6 +34,7 @@ import (
 	"queenslab/notebooks/internal/marking/class"
 	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/notebooks/internal/marking/master"
+	"queenslab/notebooks/internal/nbfile"
 	"queenslab/repl/notebook"
 )
 
@@ -125,7 +126,7 @@ func Grade(args []string, stdout, stderr io.Writer) error {
 	if _, err := kong.Must(&flags).Parse(args); err != nil {
 		return err
 	}
-	m, err := master.Open(flags.Assignment)
+	m, err := OpenMaster(flags.Assignment)
 	if err != nil {
 		return flags.Failed(err)
 	}
@@ -140,7 +141,7 @@ func Grade(args []string, stdout, stderr io.Writer) error {
 }
 
 func worksheet(args []string, stdout, _ io.Writer) error {
-	m, err := master.Open(args[0])
+	m, err := OpenMaster(args[0])
 	if err != nil {
 		return err
 	}
@@ -225,4 +226,13 @@ func named(args []string, _, _ io.Writer) error {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, content, 0o600))
 	}
 	return err
+}
+
+// OpenMaster reads a master's file.
+func OpenMaster(path string) (*master.Master, error) {
+	nb, err := nbfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return master.Open(nb, filepath.Dir(path))
 }

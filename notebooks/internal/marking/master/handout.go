@@ -12,6 +12,7 @@ import (
 	"queenslab/internal/atomicfile"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/repl/notebook"
 	"queenslab/repl/rules"
 )
 
@@ -55,12 +56,20 @@ func (m *Master) handout(forPage bool) *ipynb.Notebook {
 			cells = append(cells, copied)
 		}
 	}
-	if !slices.ContainsFunc(m.worksheet, mark.Cell.HandsIn) {
+	if !slices.ContainsFunc(m.worksheet, mark.Cell.HandsIn) && (!forPage || m.isForATeacher()) {
 		cells = append(cells, ipynb.NewCell("markdown", "hand-in-text", handInText, nil), ipynb.NewCell("code", "hand-in", mark.HandInCommand, nil))
 	}
 	nb := m.notebook.Copy(cells)
 	nb.SetMetadata(mark.MetadataKey, m.public)
 	return nb
+}
+
+// isForATeacher tells an assignment from a walkthrough with exercises, whose reader has nobody to hand in to:
+// it asks for the student's name, or has something that only a teacher can mark.
+func (m *Master) isForATeacher() bool {
+	return len(m.public.Essays) > 0 ||
+		slices.ContainsFunc(m.public.Checks, func(c mark.Check) bool { return c.HiddenTestsCut }) ||
+		slices.ContainsFunc(definitionsOf(m.worksheet), func(def notebook.Definition) bool { return def.Declares(mark.StudentName) })
 }
 
 // revealMarker stands for the solution of the answer cell above, for a worksheet that is meant to give it away.

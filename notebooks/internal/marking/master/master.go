@@ -16,7 +16,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -205,21 +204,13 @@ func definitionsOf(cells []mark.Cell) (all []notebook.Definition) {
 	return all
 }
 
-// Open reads a master's file, and the data files that its code names.
-func Open(path string) (*Master, error) {
-	content, err := ipynb.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	nb, err := ipynb.Parse(content)
-	if err != nil {
-		return nil, err
-	}
+// Open reads a master, and the data files in its folder that its code names.
+func Open(nb *ipynb.Notebook, folder string) (*Master, error) {
 	m, err := Read(nb)
 	if err != nil {
 		return nil, err
 	}
-	m.folder = filepath.Dir(path)
-	m.Data, err = nb.DataFiles(m.folder)
+	m.folder = folder
+	m.Data, err = nb.DataFiles(folder)
 	return m, err
 }

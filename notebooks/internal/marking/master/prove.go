@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/repl/notebook"
 	"queenslab/repl/rules"
@@ -14,6 +15,16 @@ import (
 
 // Solutions returns the master's own answers, as work to be marked.
 func (m *Master) Solutions() *mark.Work { return &mark.Work{Cells: m.solved} }
+
+// Cut returns the master with its solutions and hidden tests cut out, and every cell in its place.
+// The cells and lines that [Master.Prove] names are those of this notebook.
+func (m *Master) Cut() *ipynb.Notebook {
+	var cells []*ipynb.Cell
+	for i, c := range m.worksheet {
+		cells = append(cells, m.notebook.Cells[i].Copy(c.ID, c.Source))
+	}
+	return m.notebook.Copy(cells)
+}
 
 // Prove makes sure that the students' copy compiles, that the solutions pass every check, and that the stubs earn nothing.
 func (m *Master) Prove(ctx context.Context, grader *mark.Grader) error {

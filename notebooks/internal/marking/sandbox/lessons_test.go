@@ -52,7 +52,7 @@ func TestStartersFailSolutionsPassAndMistakesAreNamed(t *testing.T) {
 		for _, path := range lessonMasters(t) {
 			t.Run(engine+"/"+filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
-				m, err := master.Open(path)
+				m, err := master.Open(Parse(t, Read(t, path)), filepath.Dir(path))
 				Check(t, err)
 				grader := runner.Grader()
 				Check(t, m.Prove(t.Context(), grader))

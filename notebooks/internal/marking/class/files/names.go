@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"queenslab/internal/text"
+	"queenslab/notebooks/internal/marking/mark"
+	"queenslab/notebooks/internal/nbfile"
 )
 
 var copyNumber = text.Pattern(`(?:-\d+| ?\(\d+\))(\.ipynb)$`)
@@ -33,6 +36,19 @@ func NotWork(name string, lessons []string) string {
 		return "neither a .ipynb nor a .go file"
 	}
 	return ""
+}
+
+// IsMarkdownWorksheet tells a worksheet that was handed out as Markdown from a README, which is not marked.
+func (f File) IsMarkdownWorksheet() bool {
+	if !nbfile.IsMarkdown(f.Name) {
+		return false
+	}
+	content, _ := f.Read() // what cannot be read is no worksheet
+	nb, err := nbfile.Parse(f.Name, content)
+	if err != nil { // it is then reported as work that cannot be read
+		return bytes.Contains(content, []byte("\n  "+mark.MetadataKey+":"))
+	}
+	return nb.Metadata(mark.MetadataKey) != nil
 }
 
 // Same reports whether two paths lead to one file, or would once it was made.

@@ -112,7 +112,7 @@ func Gather(all []files.File, lessons []string, book *Gradebook, remark func(str
 		all = unlabelled
 	}
 	for _, f := range all {
-		if why := files.NotWork(f.Name, lessons); why != "" && !f.Named {
+		if why := files.NotWork(f.Name, lessons); why != "" && !f.Named && !f.IsMarkdownWorksheet() {
 			remark("Not marked, since it is %s: %s", why, text.OneLine(f.Path))
 			continue
 		}
@@ -157,7 +157,7 @@ func latestAttempt(p platform, own []files.File, labels map[string]label, lesson
 		default:
 			f.Name, f.Named = l.file, false
 			s.Files = append(s.Files, f)
-			if files.NotWork(f.Name, lessons) == "" {
+			if files.NotWork(f.Name, lessons) == "" || f.IsMarkdownWorksheet() {
 				s.Path, s.label = f.Path, l
 			}
 		}
