@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/term"
 
+	"queenslab/internal/browser"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/jupyter/client"
-	"queenslab/notebooks/internal/jupyter/server"
 	"queenslab/notebooks/internal/preview"
 	"queenslab/notebooks/internal/site"
 )
@@ -45,7 +45,7 @@ func (c *renderCommand) watch(ctx context.Context) error {
 	note("The pages are at this address, and follow each save. Stop with Ctrl-C.")
 	fmt.Println(pages.Address)
 	if !c.NoBrowser && term.IsTerminal(int(os.Stdout.Fd())) {
-		if err := server.OpenBrowser(ctx, pages.Address); err != nil {
+		if err := browser.Open(ctx, pages.Address); err != nil {
 			note("Open it yourself: %v.", err)
 		}
 	}

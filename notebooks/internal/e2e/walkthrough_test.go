@@ -49,9 +49,9 @@ func TestAMasterInMarkdownIsRenderedHandedOutAndMarked(t *testing.T) {
 	Check(t, os.Mkdir(u.Path("in"), 0o755))
 	Must(t, u.Queenslab("worksheet", "--engine", "yaegi", "--assignment", "master.md", "in/ann.md"))
 	Must(t, u.Queenslab("render", "--engine", "yaegi", "in/ann.md")) // though its checks fail
-	u.Write("in/ann.md", strings.Replace(u.Read("in/ann.md"), "// Your code here.", "b = slices.Clone(b)\nslices.Reverse(b)\nreturn b", 1))
+	u.Write("in/ann.md", strings.Replace(u.Read("in/ann.md"), "\t// Your code here.", "b = slices.Clone(b)\nslices.Reverse(b)\nreturn b", 1))
 	Must(t, u.Queenslab("grade", "--engine", "yaegi", "--assignment", "master.md", "--csv", "marks.csv", "in"))
-	Contains(t, u.Read("marks.csv"), "ann.md", ",2,0,")
+	Contains(t, u.Read("marks.csv"), `"in/ann.md","",2,0,`)
 }
 
 func TestANotebookRunsOnTheKernelThatItWasSavedWith(t *testing.T) {

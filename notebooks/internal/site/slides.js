@@ -179,6 +179,10 @@ function setUpSlides() {
   addEventListener('keydown', pressKey);
   addEventListener('keydown', pressClicker, true);
   addEventListener('hashchange', followAddress);
+  // In full screen the browser takes Escape for itself. In an editor, that key only means to leave the cell.
+  addEventListener('fullscreenchange', () => {
+    if (!document.fullscreenElement && isPresenting() && !document.activeElement?.matches('textarea')) stopPresenting();
+  });
   addEventListener('resize', fitPictures);
   addEventListener('load', fitPictures, true); // of the page, and of each picture
   new MutationObserver(changes => {
