@@ -46,7 +46,7 @@ func newParser() *kong.Kong {
 			kong.Vars{"version": "queenslab " + version()},
 			kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		},
-		repl.Commands(carried), notebooks.Commands(carried), cli.Commands(),
+		repl.Commands(carried, notebooks.ForPrompt()), notebooks.Commands(carried), cli.Commands(),
 	)...)
 }
 

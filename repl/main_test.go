@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) == "" {
 		os.Exit(m.Run())
 	}
-	parsed, err := kong.Must(&struct{}{}, Commands(os.DirFS(os.Getenv(asCommand)))...).Parse(os.Args[1:])
+	parsed, err := kong.Must(&struct{}{}, Commands(os.DirFS(os.Getenv(asCommand)), nil)...).Parse(os.Args[1:])
 	if err == nil {
 		err = parsed.Run()
 	}

@@ -10,8 +10,6 @@ import (
 	"slices"
 
 	"queenslab/notebooks/show"
-	"queenslab/queens"
-	"queenslab/queens/draw"
 	"queenslab/repl/internal/eval"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/notebook"
@@ -48,16 +46,11 @@ func New(options Options) *Session {
 		Say:  func(text string) { fmt.Fprintln(options.Stdout, text) },
 		Fail: func(err error) { fmt.Fprintln(options.Stderr, err) },
 		Value: func(result eval.Result) {
-			values := result.Values
-			if board, ok := values[0].(queens.Board); ok && prompt.Drawable(board) {
-				options.Display("", draw.Board(board))
-				if len(values) == 1 {
-					return // the caption has its rows
-				}
-			}
-			if picture, ok := values[0].(show.Picture); ok && len(values) == 1 {
+			picture, withText := prompt.PictureOf(result.Values)
+			if picture != nil {
 				options.Display("", picture)
-			} else {
+			}
+			if withText {
 				fmt.Fprint(options.Stdout, result.Line)
 			}
 		},

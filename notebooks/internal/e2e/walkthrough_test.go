@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -219,5 +221,26 @@ func TestATallPictureIsPrintedOnOnePage(t *testing.T) {
 	text := Must(t, exec.Command(Need(t, "pdftotext"), filepath.Join(t.ArtifactDir(), "tall.pdf"), "-"))
 	if _, rest, _ := strings.Cut(text, "Top"); !strings.Contains(strings.Split(rest, "\f")[0], "Bottom") {
 		t.Errorf("the picture's ends are not on one page: %q", text)
+	}
+}
+
+func TestALiveSiteCanBeMailedAndServedStrictly(t *testing.T) {
+	t.Parallel()
+	b, u := NewBrowser(t), NewUser(t)
+	u.Write("a.md", fenced("6 * 7"))
+	u.Write("b.md", "Text.")
+	if written := Must(t, u.Queenslab("render", "--live", "--no-run", "a.md", "b.md")); strings.Contains(written, ".js") {
+		t.Errorf("Gmail would refuse a zip of %s", written)
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		http.FileServer(http.Dir(u.Path("site"))).ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	for _, folder := range []string{"file://" + u.Path("site"), server.URL} {
+		b.Do(chromedp.Navigate(folder + "/a.html"))
+		cell := reader{b, t}.cell(0)
+		cell.press("Run")
+		Contains(t, cell.output(), "42")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"queenslab/notebooks/internal/ipynb"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
@@ -73,4 +74,20 @@ func cellIDs(blocks []block) ([]string, error) {
 		}
 	}
 	return ids, nil
+}
+
+// WithDerivedIDs returns copies of some cells, with the ids that they would have in Markdown.
+func WithDerivedIDs(cells []*ipynb.Cell) (copies []*ipynb.Cell) {
+	var blocks []block
+	for _, c := range cells {
+		blocks = append(blocks, block{kind: c.Type, source: c.Source})
+	}
+	ids, _ := cellIDs(blocks) // only a given id can be wrong
+	for i, c := range cells {
+		copies = append(copies, c.Copy(ids[i], c.Source))
+		if c.Type == "code" {
+			copies[i].SetOutputs(c.Count, c.Outputs)
+		}
+	}
+	return copies
 }

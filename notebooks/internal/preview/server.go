@@ -10,6 +10,7 @@ import (
 	_ "embed" // the script
 	"encoding/json"
 	"fmt"
+	"mime"
 	"net"
 	"net/http"
 	"path"
@@ -99,7 +100,7 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	case i < 0:
 		http.NotFound(w, r)
 	default:
-		w.Header().Set("Content-Type", map[string]string{".html": "text/html", ".js": "text/javascript"}[path.Ext(name)]+"; charset=utf-8")
+		w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
 		_, _ = w.Write(files[i].Content) // the browser may have moved on
 	}
 }

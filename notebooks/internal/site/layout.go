@@ -87,7 +87,7 @@ func (s *Site) layout(p *page) []byte {
 		}
 		data.Policy += p.liveSources()
 	}
-	if s.PreviewScript != "" {
+	if s.PreviewScript != "" || p != nil && p.plan != nil && s.runtimeName != "" {
 		data.Policy = "connect-src 'self' data: blob:; " + strings.Replace(data.Policy, "connect-src data: blob:; ", "", 1)
 	}
 	var frame bytes.Buffer

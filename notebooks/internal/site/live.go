@@ -18,7 +18,8 @@ func (s *Site) MakeLive(runtime []byte) {
 	s.runtime, s.runtimeHash = runtime, shortHash(runtime)
 	if len(s.Pages) > 1 || s.PreviewScript != "" { // a preview is loaded again at each save
 		// Named by its content, so that no cache gives an old one to a new page.
-		s.runtimeName = "go-" + s.runtimeHash + ".js"
+		// It is a script, but Gmail refuses a zip that has a .js file in it.
+		s.runtimeName = "go-" + s.runtimeHash + ".txt"
 	}
 }
 
@@ -114,7 +115,7 @@ func (p *page) liveSources() string {
 	}
 	sources := " 'wasm-unsafe-eval'"
 	if p.plan.Runtime != "" {
-		sources += " 'self' file:"
+		sources += " file: blob:"
 	}
 	if !p.trusted { // beside a hash, a browser ignores 'unsafe-inline'
 		_, player := figure.PlayerScript()

@@ -11,6 +11,7 @@ import (
 	"queenslab/repl/diagnostic"
 	"queenslab/repl/internal/eval/typecheck"
 	"queenslab/repl/internal/export"
+	"queenslab/repl/source"
 )
 
 // An Entry is an input that compiled.
@@ -21,6 +22,9 @@ type Entry struct {
 
 	ran    []*typecheck.Unit // differ from Units if they were stepped
 	output *recording
+
+	stepped  bool             // by :step
+	packages []source.Package // that it loaded, if its Text is a command
 }
 
 // repeatable reports whether the input can be trusted to end if it is run again.
@@ -43,6 +47,17 @@ const MaxRecording = 1 << 20
 type recording struct {
 	text []byte
 	cut  bool
+
+	displays     []display
+	displayed    int // their size
+	lostDisplays bool
+}
+
+func (c *recording) add(text string) {
+	c.cut = c.cut || len(c.text)+len(text) > MaxRecording
+	if !c.cut {
+		c.text = append(c.text, text...)
+	}
 }
 
 type recorder struct {
@@ -60,11 +75,8 @@ func (r *recorder) begin() *recording {
 func (r *recorder) add(text string) {
 	r.Lock()
 	defer r.Unlock()
-	if c := r.current; c != nil {
-		c.cut = c.cut || len(c.text)+len(text) > MaxRecording
-		if !c.cut {
-			c.text = append(c.text, text...)
-		}
+	if r.current != nil {
+		r.current.add(text)
 	}
 }
 

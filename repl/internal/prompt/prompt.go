@@ -36,6 +36,8 @@ type Front struct {
 	Value func(eval.Result)
 	// Picture gets what package show displays. If it is nil, the picture's text is printed.
 	Picture func(id string, p show.Picture)
+	// KeepsDisplays has pictures, standard error and comments recorded, for [Prompt.Walkthrough].
+	KeepsDisplays bool
 	// Steps gets what :step has recorded. If it is nil, Picture does.
 	Steps func(*step.Trace)
 	// Say gets the answers of commands, Note gets remarks, and Fail the failures of goroutines that outlive their input.
@@ -58,6 +60,7 @@ type Prompt struct {
 	evaluator *eval.Session
 	recorder  recorder
 	activity  activity
+	comments  []comment
 }
 
 // New returns a prompt with no commands.
@@ -72,10 +75,10 @@ func (p *Prompt) Reset() {
 	if p.evaluator != nil {
 		p.evaluator.StopAll()
 	}
-	p.Entries = nil
+	p.Entries, p.comments = nil, nil
 	p.evaluator = p.newEvaluator(eval.Options{
 		Stdout: p.stdout(), Args: []string{"queenslab"},
-		Show:   func(result eval.Result) { p.recorder.add(result.Line); p.front.Value(result) },
+		Show:   func(result eval.Result) { p.recordValues(result.Values, result.Line); p.front.Value(result) },
 		Note:   p.front.Note,
 		Report: func(err error) { p.front.Fail(fmt.Errorf("a goroutine of an earlier input has stopped:\n%w", err)) },
 	})
@@ -83,7 +86,7 @@ func (p *Prompt) Reset() {
 
 // newEvaluator completes the options. QUEENSLAB_EVAL is for whoever mends the evaluator.
 func (p *Prompt) newEvaluator(options eval.Options) *eval.Session {
-	options.Stdin, options.Stderr, options.Seal = p.front.Stdin, io.MultiWriter(&p.activity, p.front.Stderr), p.front.Seal
+	options.Stdin, options.Stderr, options.Seal = p.front.Stdin, io.MultiWriter(&p.activity, errorRecorder{p}, p.front.Stderr), p.front.Seal
 	wanted := strings.Split(os.Getenv("QUEENSLAB_EVAL"), ",")
 	options.Plain = slices.Contains(wanted, "plain")
 	if slices.Contains(wanted, "list") {
@@ -155,6 +158,7 @@ func (p *Prompt) compile(src *source.Source) (*eval.Input, error) {
 		return nil, ErrTooLarge
 	}
 	if len(source.Split(src)) == 0 && !source.Incomplete(src.Text) {
+		p.keepComment(src.Text)
 		return nil, nil
 	}
 	p.Last, p.LastName = src.Text, src.Name
@@ -171,7 +175,9 @@ func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []so
 		return err
 	}
 	p.evaluator.ResetFlags()
-	return p.run(ctx, &source.Source{Text: command}, input)
+	err = p.run(ctx, &source.Source{Text: command}, input)
+	p.Entries[len(p.Entries)-1].packages = packages
+	return err
 }
 
 func (p *Prompt) run(ctx context.Context, src *source.Source, input *eval.Input) error {
@@ -198,7 +204,11 @@ func (p *Prompt) takePictures() {
 	if p.front.Picture != nil {
 		show.Redirect(func(id string, picture show.Picture) { p.activity.Add(1); p.front.Picture(id, picture) }, true)
 	} else {
-		show.Redirect(func(_ string, picture show.Picture) { fmt.Fprintln(p.stdout(), picture.String()) }, false)
+		show.Redirect(func(id string, picture show.Picture) {
+			text := picture.String() + "\n"
+			p.recordPicture(id, picture, text)
+			fmt.Fprint(io.MultiWriter(&p.activity, p.front.Stdout), text)
+		}, false)
 	}
 }
 

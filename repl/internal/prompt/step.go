@@ -22,6 +22,10 @@ func (p *Prompt) stepCommand(ctx context.Context, code *source.Source) error {
 		code = &source.Source{Name: code.Name, Text: p.Last}
 	}
 	trace, err := p.StepInput(ctx, code)
+	if trace != nil {
+		p.Entries[len(p.Entries)-1].stepped = true
+		p.recordPicture("", trace, "")
+	}
 	switch {
 	case trace == nil:
 	case p.front.Steps != nil:

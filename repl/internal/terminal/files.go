@@ -17,6 +17,7 @@ import (
 	"queenslab/repl/internal/project"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
+	"queenslab/repl/notebook/walkthrough"
 	"queenslab/repl/source"
 )
 
@@ -36,8 +37,8 @@ const maxLoadDepth = 10
 func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 	paths := filePaths(argument.Text)
 	path := paths[0]
-	if strings.HasSuffix(path, ".ipynb") {
-		return fmt.Errorf("%s is a notebook: open it with queenslab lab, or run it with queenslab run", path)
+	if walkthrough.IsNotebook(path) {
+		return p.loadNotebook(ctx, path)
 	}
 	settle := func(err error) error {
 		problem, ok := errors.AsType[*source.Error](err)
@@ -121,6 +122,9 @@ func (p *terminal) mentionNeighbours(path, command string) {
 }
 
 func (p *terminal) save(ctx context.Context, argument *source.Source) error {
+	if path := filePath(argument.Text); walkthrough.IsNotebook(path) || walkthrough.IsPage(path) {
+		return p.exportWalkthrough(ctx, path)
+	}
 	if len(p.Entries) == 0 {
 		return errors.New("there are no inputs to save yet")
 	}
@@ -128,6 +132,9 @@ func (p *terminal) save(ctx context.Context, argument *source.Source) error {
 }
 
 func (p *terminal) export(ctx context.Context, argument *source.Source) error {
+	if path := filePath(argument.Text); walkthrough.IsNotebook(path) || walkthrough.IsPage(path) {
+		return p.exportWalkthrough(ctx, path)
+	}
 	src, differences, err := p.Program()
 	if err != nil {
 		return err

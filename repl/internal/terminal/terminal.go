@@ -19,6 +19,7 @@ import (
 	"queenslab/repl/internal/guard"
 	"queenslab/repl/internal/prompt"
 	"queenslab/repl/internal/store"
+	"queenslab/repl/notebook/walkthrough"
 	"queenslab/repl/rules"
 	"queenslab/repl/source"
 )
@@ -43,6 +44,7 @@ type terminal struct {
 	stdout     *checkedWriter
 	screen     *screen
 	source     fs.FS // of this module, for :verify and :fast
+	notebooks  walkthrough.Files
 	interrupts <-chan os.Signal
 
 	history  *store.History
@@ -61,21 +63,21 @@ type terminal struct {
 
 // Run runs the program in the files or the folder that args starts with, or else the prompt.
 // Source holds this module's files, which :verify and :fast compile.
-func Run(src fs.FS, args []string) error {
+func Run(src fs.FS, notebooks walkthrough.Files, args []string) error {
 	interactive := args == nil && isTerminal(os.Stdin) && isTerminal(os.Stdout)
 	worker, status := guard.Start(interactive)
 	if worker == nil {
 		return ExitStatus(status)
 	}
 	out := &checkedWriter{to: os.Stdout}
-	p := &terminal{screen: &screen{stdout: out, stderr: worker.Stderr}, stdout: out, source: src, interrupts: worker.Interrupts}
+	p := &terminal{screen: &screen{stdout: out, stderr: worker.Stderr}, stdout: out, source: src, notebooks: notebooks, interrupts: worker.Interrupts}
 	if args != nil {
 		return p.runProgram(args)
 	}
 	p.stdin = newStdin(os.Stdin)
 	p.Prompt = prompt.New(prompt.Front{
 		Stdin: p.stdin, Stdout: p.screen.programOutput(), Stderr: p.screen.programErrors(),
-		Value: p.show, Steps: p.playSteps, Say: p.screen.say, Note: p.screen.note, Fail: p.fail, Blank: p.advanceDemo,
+		Value: p.show, Steps: p.playSteps, Say: p.screen.say, Note: p.screen.note, Fail: p.fail, Blank: p.advanceDemo, KeepsDisplays: true,
 		Began: func(text string) { p.keep(p.journal.Begin(text)) },
 		Ended: func(repeatable, lingers bool) { p.keep(p.journal.End(repeatable, lingers)) },
 	})
@@ -129,9 +131,9 @@ func (p *terminal) commands() []prompt.Command {
 		{Name: "fast", Argument: "CODE", Help: "run code with the Go compiler, and keep its results", TakesCode: true, Run: p.fast},
 		{Name: "show", Argument: "EXPR", Help: "open a picture, a player or a table in your browser", TakesCode: true, Run: p.showInBrowser},
 		{Name: "edit", Argument: "[NAME]", Help: "change a function, or the last input, in your editor", Run: p.edit},
-		{Name: "load", Argument: "FILE", Help: "run a transcript, Go files or a folder", Complete: completeFile, Run: p.load},
+		{Name: "load", Argument: "FILE", Help: "run a transcript, Go files or a folder, or take a notebook's code", Complete: completeFile, Run: p.load},
 		{Name: "save", Argument: "FILE", Help: "write your inputs as a transcript", Complete: completeFile, Run: p.save},
-		{Name: "export", Argument: "FILE", Help: "write your inputs as a Go program", Complete: completeFile, Run: p.export},
+		{Name: "export", Argument: "FILE", Help: "write the session as a .go program, a .ipynb or .md notebook, or a .html page", Complete: completeFile, Run: p.export},
 		{Name: "verify", Help: "compare the output so far with the Go compiler's", Run: p.verify},
 		{Name: "replay", Help: "run the inputs of a prompt that crashed or was killed", Run: p.replay},
 		{Name: "reset", Help: "forget everything, and stop all goroutines", Run: p.startOver},

@@ -22,6 +22,21 @@ function unpack({size, digits, program}) {
   return new Uint8Array(bytes.buffer, 0, size);
 }
 
+/**
+ * Runs a script whose name does not end in .js. A server may forbid that, so from one it is fetched. From disk nothing can be.
+ * @param {string} file
+ */
+async function loadScript(file) {
+  let src = file;
+  if (location.protocol !== 'file:') {
+    const response = await fetch(file);
+    if (!response.ok) throw new Error(response.statusText);
+    src = URL.createObjectURL(new Blob([await response.arrayBuffer()], {type: 'text/javascript'}));
+  }
+  await new Promise((resolve, reject) => document.head.append(make('script', {src, onload: resolve, onerror: reject})));
+  if (src !== file) URL.revokeObjectURL(src);
+}
+
 class Runtime {
   /** @type {Promise<{program: WebAssembly.Module, url: string}> | undefined} */
   #compiled;
@@ -49,12 +64,13 @@ class Runtime {
 
   async #compile() {
     this.progress('Loading Go…');
-    await new Promise((resolve, reject) => {
-      if (this.file) document.head.append(make('script', {src: this.file, onload: resolve, onerror: () => reject(new Error(
-        `This page cannot run its cells: it needs the file ${this.file} beside it, and could not load that.`))}));
-      else if (document.readyState === 'loading') addEventListener('DOMContentLoaded', resolve);
-      else resolve(undefined);
-    });
+    if (this.file) {
+      await loadScript(this.file).catch(() => {
+        throw new Error(`This page cannot run its cells: it needs the file ${this.file} beside it, and could not load that.`);
+      });
+    } else if (document.readyState === 'loading') {
+      await new Promise(resolve => addEventListener('DOMContentLoaded', resolve));
+    }
     const packed = self.queenslabRuntime;
     if (typeof packed?.program !== 'string') throw new Error('This page cannot run its cells: its copy of Go is cut short. Get the page again.');
     this.progress('Starting Go…');
