@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	. "queenslab/notebooks/internal/labtest"
@@ -92,6 +94,12 @@ func TestEditingInJupyterLab(t *testing.T) {
 	}
 }
 
+// holdSaves keeps a page's saves waiting for as long as heldSaves is a list.
+const holdSaves = `(send => window.fetch = async (request, ...rest) => {
+	if (request.method == 'PUT' && request.url.includes('/api/contents/') && window.heldSaves) await new Promise(release => heldSaves.push(release));
+	return send(request, ...rest);
+})(fetch)`
+
 // JupyterLab tells its kernel of neither a merge nor a rename.
 func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
 	for _, engine := range Engines {
@@ -102,6 +110,8 @@ func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
 			const check = "// CHECK safe 2\n%%\nif !safe() { panic(0) }\nfmt.Println(\"ticked\")"
 			u.Write("lessons/a.ipynb", Notebook("func safe() bool { return true }", "func solve() {}", check, "%handin"))
 			u.Write("jupyter-config/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings", `{"windowingMode": "none"}`)
+			_, err := chromedp.Call(b.Context, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: holdSaves})
+			Check(t, err)
 			b.Open(u.StartLab("--no-browser", "--engine", engine).NotebookURL("a.ipynb"))
 			run := func(i int, want string) {
 				b.Click(cellPart(i, ".jp-InputPrompt"))
@@ -124,10 +134,14 @@ func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
 			b.Await(cellPart(3, ".jp-OutputArea") + `.textContent.includes('Total: 2/2')`)
 
 			b.Click(cellPart(1, ".jp-InputPrompt"))
+			b.Await(`window.heldSaves = []`)
 			b.Menu("Edit", "notebook:merge-cell-above")
-			b.Await(`document.querySelectorAll('.jp-Notebook .jp-Cell').length == 3`)
+			b.Await(`document.querySelectorAll('.jp-Notebook .jp-Cell').length == 3 && heldSaves.length > 0`)
+			// What is typed during a save must get into the next one.
 			b.Type(cellPart(0, ".cm-content"), "func renamed() bool { return true }\nfunc solve() {}")
+			b.Await(`heldSaves.forEach(release => release()), window.heldSaves = null, true`)
 			autosaved("mine.ipynb", "func renamed")
+			b.Await(`!document.querySelector('.jp-mod-dirty.lm-TabBar-tab')`)
 			b.Menu("Run", "runmenu:run-all")
 			b.Await(cellPart(1, ".jp-OutputArea") + `.textContent.includes('undefined: safe')`)
 			b.Screenshot("merged")

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -65,12 +66,15 @@ func wantStoredText(t *testing.T, u *User, engine string, lessons ...string) {
 			got, want := Text(executed.Cells[i].Outputs...), Text(cell.Outputs...)
 			if isCheck(cell) {
 				Contains(t, got, ": 0/1") // it has no stored output, and its exercise is not done
-			} else if got != want && !cell.HasTag("skip-execution") {
+			} else if cellName.ReplaceAllString(got, "") != cellName.ReplaceAllString(want, "") && !cell.HasTag("skip-execution") {
 				t.Errorf("%s, cell %d: %s shows\n%s\nand not\n%s", path, i+1, engine, got, want)
 			}
 		}
 	}
 }
+
+// cellName matches how the stepper heads a cell, which is by its count in a kernel and by its place in a page.
+var cellName = regexp.MustCompile(`(?m)^cell \[?\d+\]?$`)
 
 // withoutGopls spares a test the build of gopls, by making it fail.
 func withoutGopls(u *User) {

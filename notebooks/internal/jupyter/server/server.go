@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"crypto/rand"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -99,13 +100,14 @@ func (s *Server) start(opts Options) error {
 	if os.Geteuid() == 0 { // as in containers and some WSL installations
 		args = append(args, "--allow-root")
 	}
-	configDir, err := s.writeDefaults()
+	configDir := filepath.Join(s.scratch.Dir, "settings")
+	err = os.CopyFS(s.scratch.Dir, autosaving)
 	if err != nil {
 		return err
 	}
 	cmd := s.app.command(args...)
 	cmd.Dir = opts.Dir
-	cmd.Env = append(cmd.Environ(), inFront("JUPYTER_PATH", opts.DataDir), inFront("JUPYTER_CONFIG_PATH", configDir),
+	cmd.Env = append(cmd.Environ(), inFront("JUPYTER_PATH", opts.DataDir+string(os.PathListSeparator)+configDir), inFront("JUPYTER_CONFIG_PATH", configDir),
 		"JUPYTER_RUNTIME_DIR="+s.scratch.Dir, "JUPYTER_TOKEN="+s.token)
 	s.Process, err = process.Start(cmd)
 	return err
@@ -116,14 +118,11 @@ func inFront(variable, dir string) string {
 	return variable + "=" + strings.Join(append([]string{dir}, filepath.SplitList(os.Getenv(variable))...), string(os.PathListSeparator))
 }
 
-// writeDefaults returns a folder of configuration that has the notebook saved every two seconds, and
-// not every two minutes. The kernel learns of some edits only from the file, and a crash then loses little.
-func (s *Server) writeDefaults() (configDir string, err error) {
-	const defaults = `{"@jupyterlab/docmanager-extension:plugin": {"autosave": true, "autosaveInterval": 2}}`
-	configDir = filepath.Join(s.scratch.Dir, "config")
-	dir := filepath.Join(configDir, "labconfig")
-	return configDir, errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "default_setting_overrides.json"), []byte(defaults), 0o600))
-}
+// autosaving has the notebook saved every two seconds, and not every two minutes. The kernel learns of some
+// edits only from the file, and a crash then loses little. An extension there makes such frequent saving safe.
+//
+//go:embed settings
+var autosaving embed.FS
 
 func (s *Server) await(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)

@@ -3,14 +3,17 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"go/version"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"queenslab/repl/internal/eval/host/catalog"
+	typed "queenslab/repl/source"
 )
 
 // The standard packages are left out: their types may change with a patch release of Go.
@@ -31,7 +34,8 @@ func TestPluginTypesAndDocsAreCurrent(t *testing.T) {
 		if strings.HasSuffix(name, ".gz") {
 			got, want = unzip(t, got), unzip(t, want)
 		}
-		if !bytes.Equal(got, want) {
+		// The types of our packages take in those of the standard ones that they use.
+		if !bytes.Equal(got, want) && (version.Lang(runtime.Version()) == typed.GoVersion || !strings.HasSuffix(name, ".types")) {
 			t.Errorf("%s is stale: run go generate ./repl/...", name)
 		}
 	}
