@@ -100,7 +100,7 @@ func (r *reader) write(name, text string) string {
 func (r *reader) shell(line string) string {
 	line = strings.Replace(line, "go run .", "queenslab", 1)
 	switch {
-	case strings.HasPrefix(line, "queenslab lab"):
+	case strings.HasPrefix(line, "queenslab lab"), strings.HasPrefix(line, "queenslab render --watch"):
 		line += " --help" // it would serve for ever
 	case line == "queenslab render -o site":
 		line += " --no-run" // the notebooks' tests run this very command, which takes every lesson's time
@@ -167,7 +167,7 @@ func TestCommandsAndSnippets(t *testing.T) {
 				t.Skip("today's page has all its examples")
 			}
 			r := &reader{T: t, root: root, dir: t.TempDir(), env: env}
-			r.run(r.dir, "", "sh", "-c", `mkdir notebooks && cp -r "$0"/notebooks/*.ipynb "$0"/notebooks/teachers notebooks`, root)
+			r.run(r.dir, "", "sh", "-c", `mkdir docs notebooks && cp -r "$0"/docs/examples docs && cp -r "$0"/notebooks/*.ipynb "$0"/notebooks/teachers notebooks`, root)
 			for _, m := range block.FindAllStringSubmatch(text, -1) {
 				got := ""
 				if m[1] == "go" {

@@ -46,8 +46,8 @@ func BenchmarkWatch(b *testing.B) {
 				for b.Loop() {
 					browser.Await(pageSays(save()))
 				}
-				if problem := evaluate[string](b, browser, first("main .error")+"?.textContent ?? ''"); strings.Contains(problem, "Edition") {
-					b.Error(problem)
+				if page := evaluate[string](b, browser, "document.body.innerText"); strings.Contains(page, "Save first") || strings.Contains(page, "a.md: the cell at") {
+					b.Errorf("the page shows a failure: %s", page)
 				}
 			})
 		}

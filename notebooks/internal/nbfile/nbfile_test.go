@@ -114,7 +114,7 @@ func TestReading(t *testing.T) {
 	if got != "the cell at line 20 (x) failed: a.md:21:5: oops; line 18: no; cell 9: far" {
 		t.Errorf("got %s", got)
 	}
-	for _, saved := range []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), wide, strings.TrimSpace(text)} {
+	for _, saved := range []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), wide, strings.TrimSpace(text)} {
 		nb, err := nbfile.Parse("A.MD", []byte(saved))
 		if err != nil || string(nb.Marshal()) != string(clean.Marshal()) {
 			t.Errorf("%.20q reads differently: %v", saved, err)

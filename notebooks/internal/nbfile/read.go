@@ -33,7 +33,7 @@ func parseMarkdown(content []byte) (*ipynb.Notebook, error) {
 	if err != nil || !utf8.Valid(content) || slices.Contains(content, 0) {
 		return nil, errors.New("it is not UTF-8 text")
 	}
-	whole := strings.ReplaceAll(string(content), "\r\n", "\n")
+	whole := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
 	if _, err := ipynb.Parse(content); err == nil {
 		return nil, errors.New("it is a Jupyter notebook under a Markdown name; rename it to end in .ipynb")
 	}

@@ -9,6 +9,7 @@ import (
 	"queenslab/internal/lexer"
 	"queenslab/notebooks/internal/ipynb"
 	"queenslab/notebooks/internal/jupyter/client"
+	"queenslab/notebooks/internal/marking/mark"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
@@ -90,6 +91,8 @@ func fingerprintOfAll(nb *ipynb.Notebook, code []*ipynb.Cell, data []string) fin
 func fingerprints(code []*ipynb.Cell, setting string) []fingerprint {
 	keys := make([]fingerprint, len(code))
 	earlier := notebook.New()
+	// The hand-in step takes a cell that declares something, and is not as it was saved, for unsaved work.
+	handsIn := slices.ContainsFunc(code, func(cell *ipynb.Cell) bool { return mark.Cell{Type: cell.Type, Source: cell.Source}.HandsIn() })
 	// The kernel's remarks and the cells' numbers depend on what has been declared, needed or not.
 	above := sha256.Sum256([]byte(setting))
 	for i, cell := range code {
@@ -107,7 +110,7 @@ func fingerprints(code []*ipynb.Cell, setting string) []fingerprint {
 		}
 		// A program's initialisers are tried again unless it has run, so it must run.
 		hasInitialiser := slices.ContainsFunc(c.Definitions(), notebook.Definition.IsInitialiser)
-		if slices.ContainsFunc(c.Commands, notebook.Command.StartsMain) && !hasInitialiser {
+		if slices.ContainsFunc(c.Commands, notebook.Command.StartsMain) && !hasInitialiser && (!handsIn || len(c.Names()) == 0) {
 			keys[i] = sha256.Sum256(inputs)
 		}
 		earlier.Add(fmt.Sprint(i), c, notebook.Compiled)
@@ -119,7 +122,7 @@ func fingerprints(code []*ipynb.Cell, setting string) []fingerprint {
 // mayShareState reports whether a cell can affect another, or be affected, other than by declarations.
 func mayShareState(c *notebook.Cell) bool {
 	isHarmless := func(command notebook.Command) bool {
-		return command.StartsMain() || slices.Contains([]string{notebook.StepCommand, "%handin", "%drill"}, command.Name)
+		return command.StartsMain() || slices.Contains([]string{notebook.StepCommand, mark.HandInCommand, "%drill"}, command.Name)
 	}
 	mentionsFiles := func(word string) bool { return slices.Contains([]string{"os", "ioutil", "exec", "syscall"}, word) }
 	return c.Statements.Source != nil ||

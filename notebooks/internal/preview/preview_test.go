@@ -30,6 +30,7 @@ func TestOnlyWhatASaveCanChangeIsRun(t *testing.T) {
 		{"a program", cells, with(3, "func h() {}\n%%\nprintln(3)"), []int{3}},
 		{"a function beside a program", cells, with(3, "func h() { println() }\n%%\nprintln(2)"), []int{3, 4}},
 		{"a new name", cells, with(1, "func g() int { return 1 }\nfunc println(int) {}"), []int{2, 3, 4}},
+		{"a hand-in step", append(slices.Clone(cells), "%handin"), append(with(2, "%%\n"), "%handin"), []int{2, 3}},
 		{"files", files, append(slices.Clone(files), "%%\n"), []int{2, 3, 4, 5}},
 		{"lasting values", values, append(slices.Clone(values), "%%\n"), []int{3, 4, 5}},
 	} {

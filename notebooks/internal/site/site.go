@@ -145,6 +145,10 @@ func New(title string, sources []Source) (*Site, error) {
 	taken := map[string]bool{Index: true}
 	for i, p := range s.Pages {
 		stem := p.stem()
+		// A link that was written before its target became Markdown still leads to its page.
+		if twin := filepath.Join(filepath.Dir(p.path), stem+".ipynb"); s.byPath[twin] == nil {
+			s.byPath[twin] = p
+		}
 		if uses[fileKey(stem)] > 1 {
 			stem = filepath.Base(filepath.Dir(p.path)) + "-" + stem
 		}

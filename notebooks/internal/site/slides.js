@@ -64,7 +64,7 @@ function fitPictures() {
   for (const box of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('main .html:not(.off-slide *)'))) {
     if (box.querySelector('.queenslab-stepper')) continue; // which is measured in ems
     const fits = () => box.getBoundingClientRect().height <= innerHeight * .92 && box.scrollWidth <= box.clientWidth + 1;
-    for (let zoom = usual * (box.querySelector('.queenslab-player') ? 1.4 : 1); zoom >= usual * .6; zoom -= usual / 20) {
+    for (let zoom = usual * (box.querySelector('.queenslab-player:not(details:not([open]) *)') ? 1.4 : 1); zoom >= usual * .6; zoom -= usual / 20) {
       box.style.setProperty('--zoom', zoom.toFixed(2));
       if (fits()) break;
     }
@@ -79,7 +79,7 @@ function fitPictures() {
 function scrollSlide(direction) {
   const margin = innerHeight * .03;
   const boxes = [...document.querySelectorAll('main > .prose > *, main .listing, main .controls, main .outputs > :not(.saving)')]
-    .map(block => block.getBoundingClientRect()).filter(box => box.height > 0);
+    .filter(block => !block.matches('details:not([open]) *')).map(block => block.getBoundingClientRect()).filter(box => box.height > 0);
   const before = scrollY;
   if (direction > 0) {
     const cutOff = boxes.find(box => box.bottom > innerHeight);
@@ -185,6 +185,7 @@ function setUpSlides() {
   });
   addEventListener('resize', fitPictures);
   addEventListener('load', fitPictures, true); // of the page, and of each picture
+  addEventListener('toggle', fitPictures, true); // a question has shown its answer
   new MutationObserver(changes => {
     if (changes.some(change => /** @type {Element} */ (change.target).closest('.outputs'))) fitPictures();
   }).observe(document.querySelector('main') ?? document.body, {childList: true, subtree: true});
