@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"queenslab/repl/internal/eval"
 	"queenslab/repl/source"
 	"queenslab/repl/step"
 	"queenslab/repl/step/probe"
@@ -32,18 +31,28 @@ func TestSteppingChangesNoResultAndBothEnginesTakeTheSameSteps(t *testing.T) {
 		return trace.Text() + "\n" + trace.HTML()
 	}
 
-	plain, _ := eval.Stepper{}.Run(t.Context(), program.Text)
-	stepped, _ := eval.Stepper{}.Run(t.Context(), instrumented)
-	if plain.Output == "" || stepped.Output != plain.Output {
-		t.Fatalf("stepped on the evaluator: %v %v %s", stepped.Refused, stepped.Crash, firstDifference(stepped.Output, plain.Output))
+	run := func(code string) (output string, recording *probe.Recording) {
+		s := newSession(t)
+		recording, err := s.Record(func() error {
+			return s.RunProgram(t.Context(), source.OneFile(&source.Source{Name: step.FileName, Text: code}))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s.output(), recording
+	}
+	plain, _ := run(program.Text)
+	stepped, recording := run(instrumented)
+	if plain == "" || stepped != plain {
+		t.Fatalf("stepped on the evaluator: %s", firstDifference(stepped, plain))
 	}
 	if testing.Short() {
 		return
 	}
-	if got := compiled(t, instrumented); got != plain.Output {
-		t.Fatalf("stepped on the compiler: %s", firstDifference(got, plain.Output))
+	if got := compiled(t, instrumented); got != plain {
+		t.Fatalf("stepped on the compiler: %s", firstDifference(got, plain))
 	}
-	if got, want := told(stepped.Recording), told(probe.ReadRecording(path)); got != want {
+	if got, want := told(recording), told(probe.ReadRecording(path)); got != want {
 		t.Errorf("the evaluator takes other steps than the compiler: %.1000s", firstDifference(got, want))
 	}
 }

@@ -124,15 +124,21 @@ func isNumber(v ssa.Value) bool {
 	return ok && t.Info()&types.IsNumeric != 0
 }
 
-// readInPlace reports whether v is a number in memory that its one user can read for itself, as in x[i] < y.
+// readInPlace reports whether v is a value in memory that its one user can read for itself, as in x[i] < y or if used[i].
 // Only arithmetic may come between the two.
 func readInPlace(v *ssa.UnOp) bool {
 	users := *v.Referrers()
-	if v.Op != token.MUL || len(users) != 1 || !isNumber(v) {
+	if v.Op != token.MUL || len(users) != 1 || users[0].Block() != v.Block() {
 		return false
 	}
-	user, ok := users[0].(*ssa.BinOp)
-	return ok && user.Block() == v.Block() && !isShift(user)
+	switch user := users[0].(type) {
+	case *ssa.BinOp:
+		return isNumber(v) && !isShift(user)
+	case *ssa.If:
+		_, isElement := v.X.(*ssa.IndexAddr)
+		return isElement
+	}
+	return false
 }
 
 // isSubexpression reports whether v can be written inside the expression of its one user, with no brackets, which would cost a step.
@@ -153,7 +159,7 @@ func isSubexpression(v *ssa.BinOp) bool {
 func isShift(v *ssa.BinOp) bool { return v.Op == token.SHL || v.Op == token.SHR }
 
 // onlyArithmetic reports whether nothing can change memory before the whole expression with the user in it is worked out.
-func onlyArithmetic(following []ssa.Instruction, user *ssa.BinOp) bool {
+func onlyArithmetic(following []ssa.Instruction, user ssa.Instruction) bool {
 	for _, instr := range following {
 		switch instr.(type) {
 		case *ssa.If, *ssa.Return:
@@ -161,9 +167,9 @@ func onlyArithmetic(following []ssa.Instruction, user *ssa.BinOp) bool {
 		case *ssa.BinOp, *ssa.UnOp, *ssa.IndexAddr, *ssa.FieldAddr, *ssa.Convert:
 			if hasEffect(instr) {
 				return false
-			} else if instr == user && isSubexpression(user) {
-				user, _ = (*user.Referrers())[0].(*ssa.BinOp)
-			} else if instr == user && !feedsBranch(user) {
+			} else if instr == user && borrows(user) {
+				user = (*user.(ssa.Value).Referrers())[0]
+			} else if instr == user {
 				return true
 			}
 		default:

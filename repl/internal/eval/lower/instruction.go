@@ -160,7 +160,7 @@ func (w *writer) unary(v *ssa.UnOp) {
 	case token.MUL:
 		switch p := w.place(v.X); {
 		case len(*v.Referrers()) == 0: // as in "for i := range array"
-		case !w.machine.Plain && readInPlace(v) && onlyArithmetic(w.next, (*v.Referrers())[0].(*ssa.BinOp)):
+		case !w.machine.Plain && readInPlace(v) && onlyArithmetic(w.next, (*v.Referrers())[0]):
 			w.atoms[v] = p.String()
 		default:
 			w.atoms[v] = w.load(p, w.typeOf(v))

@@ -127,7 +127,30 @@ func total(shapes []shape, by int) (sum int) {
 	return sum
 }
 
+// sieve tests elements where they lie, in a slice, an array and an array behind a pointer.
+func sieve(struck []bool, odd *[30]bool) (primes []int) {
+	var seen [30]bool
+	for n := 2; n < len(struck); n++ {
+		was := struck[n]
+		struck[n] = true
+		if was {
+			continue
+		}
+		for k := n; k < len(struck); k += n {
+			if struck[k] && !seen[k] {
+				seen[k], odd[k] = true, k%2 == 1
+			}
+			struck[k] = true
+		}
+		if odd[n] || seen[n-1] {
+			primes = append(primes, n)
+		}
+	}
+	return primes
+}
+
 func main() {
+	fmt.Println(sieve(make([]bool, 30), new([30]bool)))
 	var moves []string
 	hanoi(4, "a", "b", "c", &moves)
 	fmt.Println(gcd(1071, 462), strings.Join(moves, " "), ackermann(2, 3), ackermann(3, 4))
