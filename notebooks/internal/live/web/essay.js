@@ -11,7 +11,7 @@ const essayPlaceholder = '*Double-click here, and replace this sentence with you
 function answerIn(source, asked) {
   const question = asked.replace(essayPlaceholder, '').trim() + '\n\n';
   if (source.startsWith(question)) return source.slice(question.length);
-  // It was written in Jupyter, perhaps in the middle of the question.
-  const given = new Set([...question.split(/\n{2,}/), essayPlaceholder]);
-  return source.split('\n\n').filter(paragraph => !given.has(paragraph.trim())).join('\n\n');
+  // It was written in Jupyter, perhaps in the middle of the question. A paragraph that comes again is the student's.
+  const given = new Set([...question.trim().split(/\n{2,}/), essayPlaceholder]);
+  return source.split('\n\n').filter(paragraph => !given.delete(paragraph.trim())).join('\n\n');
 }
