@@ -3,10 +3,7 @@ package session_test
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"syscall/js"
 	"testing"
@@ -96,24 +93,5 @@ func TestEnterALongLiteral(t *testing.T) {
 	err := newSession(&out).Enter(t.Context(), &source.Source{Text: "len([]int{" + strings.Repeat("1,", 12_000) + "})"})
 	if err != nil || out.String() != "12000\n" {
 		t.Errorf("got %q, %v", &out, err)
-	}
-}
-
-// BenchmarkTypical times the programs of docs/speed.md as a live page runs them.
-func BenchmarkTypical(b *testing.B) {
-	paths, _ := filepath.Glob("../internal/eval/testdata/typical/*.txt")
-	for _, path := range paths {
-		b.Run(strings.TrimSuffix(filepath.Base(path), ".txt"), func(b *testing.B) {
-			text, err := os.ReadFile(path)
-			s := session.New(session.Options{Stdout: io.Discard})
-			if err = errors.Join(err, s.Enter(b.Context(), &source.Source{Text: string(text)})); err != nil {
-				b.Fatal(err)
-			}
-			for b.Loop() {
-				if err := s.Enter(b.Context(), &source.Source{Text: "_ = work()"}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

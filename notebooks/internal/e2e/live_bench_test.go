@@ -57,7 +57,7 @@ func BenchmarkLiveFirstResult(b *testing.B) {
 	b.ReportMetric(ours/theirs, "live/pyodide")
 }
 
-var before = flag.String("before", "831fdb9", "the commit with which BenchmarkLiveCells compares the working tree")
+var before = flag.String("before", "8636674", "the commit with which the benchmarks compare the working tree")
 
 // userOfCommit returns a user whose queenslab is built from a commit.
 func userOfCommit(b *testing.B, commit string) *User {
@@ -186,4 +186,31 @@ func BenchmarkLiveStepper(b *testing.B) {
 		r.Await("localStorage.clear(), true")
 	}
 	b.ReportMetric(median(seconds), "s")
+}
+
+// BenchmarkLiveTypical times the five programs of docs/speed.md in a warm page, in turns with the page of an earlier commit.
+func BenchmarkLiveTypical(b *testing.B) {
+	users := []*User{userOfCommit(b, *before), NewUser(b)}
+	paths, err := filepath.Glob(filepath.Join(Root(), "repl/internal/eval/testdata/typical/*.txt"))
+	Check(b, err)
+	for _, path := range paths {
+		b.Run(strings.TrimSuffix(filepath.Base(path), ".txt"), func(b *testing.B) {
+			var pages []reader
+			for _, u := range users {
+				u.Write("a.ipynb", Notebook(Read(b, path)+"%%\nfmt.Println(work())"))
+				Must(b, u.Queenslab("render", "--live", "--no-run", "a.ipynb"))
+				r := reader{NewBrowser(b), b}
+				r.open(u.Path("site/a.html"))
+				r.seconds(0)
+				pages = append(pages, r)
+			}
+			var times, ratios []float64
+			for b.Loop() {
+				was, is := pages[0].seconds(0), pages[1].seconds(0)
+				times, ratios = append(times, is), append(ratios, is/was)
+			}
+			b.ReportMetric(median(times), "s")
+			b.ReportMetric(median(ratios), "after/before")
+		})
+	}
 }
