@@ -89,6 +89,15 @@ x
 	}
 }
 
+func TestATranscriptKeepsFast(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	pipe(t, dir, "n := 0\n:fast for i := range 4 {\n\tn += i\n}\n:fast n++; panic(n)\n:save s.txt\n")
+	if got := pipe(t, dir, ":load s.txt\nn\n"); got.stdout != "6\n" {
+		t.Errorf("got %v, want the 6 that the session had", got)
+	}
+}
+
 func TestFastStreamsAndStopsOnCtrlC(t *testing.T) {
 	term := open(t)
 	term.run("n := 7")

@@ -34,7 +34,7 @@ func EvaluateCompiled(ctx context.Context, p *Prompt, code *source.Source, compi
 		p.evaluator.Discard()
 		return err
 	}
-	return p.record(code, input, func() error {
+	return p.record(&Entry{Text: code.Text, command: ":fast "}, input, func() error {
 		answer, err := compiler(ctx, program, message, p.stdout())
 		if err == nil {
 			err = link.Receive(answer)

@@ -20,8 +20,9 @@ type Entry struct {
 	Units []*typecheck.Unit // as far as they ran
 	Err   error
 
-	ran    []*typecheck.Unit // differ from Units if they were stepped
-	output *recording
+	command string            // what must come before Text for it to run in the same way again
+	ran     []*typecheck.Unit // differ from Units if they were stepped
+	output  *recording
 
 	stepped  bool             // by :step
 	packages []source.Package // that it loaded, if its Text is a command
@@ -101,7 +102,7 @@ func (p *Prompt) Transcript() string {
 	for _, e := range p.Entries {
 		text.WriteString("\n" + inputMarker + "\n")
 		if e.repeatable() {
-			text.WriteString(e.Text + "\n")
+			text.WriteString(e.command + e.Text + "\n")
 		} else {
 			text.WriteString("// This input did not finish:\n// " + strings.ReplaceAll(e.Text, "\n", "\n// ") + "\n")
 		}

@@ -181,15 +181,15 @@ func (p *Prompt) LoadPackages(ctx context.Context, command string, packages []so
 }
 
 func (p *Prompt) run(ctx context.Context, src *source.Source, input *eval.Input) error {
-	return p.record(src, input, func() error { return p.evaluator.Run(ctx, input) })
+	return p.record(&Entry{Text: src.Text}, input, func() error { return p.evaluator.Run(ctx, input) })
 }
 
-// record makes an entry for an input, which run is to run.
-func (p *Prompt) record(src *source.Source, input *eval.Input, run func() error) error {
-	e := &Entry{Text: strings.Trim(src.Text, "\n"), output: p.recorder.begin()}
+// record completes and keeps the entry for an input, which run is to run.
+func (p *Prompt) record(e *Entry, input *eval.Input, run func() error) error {
+	e.Text, e.output = strings.Trim(e.Text, "\n"), p.recorder.begin()
 	p.Entries = append(p.Entries, e)
 	if p.front.Began != nil {
-		p.front.Began(e.Text)
+		p.front.Began(e.command + e.Text)
 	}
 	p.takePictures()
 	e.Err = run()
