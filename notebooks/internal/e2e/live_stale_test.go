@@ -55,8 +55,12 @@ func TestLivePageShowsNoTickThatMarkingWouldRefuse(t *testing.T) {
 	step := func(name, inPage, inIndex string) (download string) {
 		t.Helper()
 		t.Log(name)
-		index.Do(chromedp.Navigate("file://" + u.Path("site/index.html")))
-		index.Await(fmt.Sprintf("%s.map(e => e.dataset.exercise).join() == %q", each(".exercises .done"), inIndex))
+		// What one tab has stored reaches another a moment later.
+		Eventually(t, "the index to tick "+inIndex, func() bool {
+			index.Do(chromedp.Navigate("file://" + u.Path("site/index.html")))
+			index.Await("document.readyState == 'complete'")
+			return evaluate[string](t, index.Browser, each(".exercises .done")+".map(e => e.dataset.exercise).join()") == inIndex
+		})
 		index.Do(chromedp.Navigate("about:blank"))
 		_, err := chromedp.Call(r.Context, page.BringToFront, struct{}{})
 		Check(t, err)

@@ -154,27 +154,35 @@ func (b *Browser) AwaitIdle() {
 func (b *Browser) Menu(menu, command string) {
 	b.t.Helper()
 	label, _ := json.Marshal(menu)
-	b.Click(`[...document.querySelectorAll('.lm-MenuBar-itemLabel')].find(e => e.textContent == ` + string(label) + `)`)
-	b.Click(`document.querySelector('.lm-Menu-item[data-command="` + command + `"]')`)
+	// The menu is opened as often as it takes, since JupyterLab closes it when something else takes the focus.
+	Eventually(b.t, "the menu's command "+command, func() bool {
+		b.Click(`[...document.querySelectorAll('.lm-MenuBar-itemLabel')].find(e => e.textContent == ` + string(label) + `)`)
+		return b.tryClick(`document.querySelector('.lm-Menu-item[data-command="` + command + `"]')`)
+	})
 }
 
 // Click waits until the element that a JavaScript expression gives is shown, moves
 // the mouse onto it, which JupyterLab's menus need, and clicks.
 func (b *Browser) Click(element string) {
 	b.t.Helper()
-	var at []float64
+	Eventually(b.t, element, func() bool { return b.tryClick(element) })
+}
+
+// tryClick reports whether the element was shown.
+func (b *Browser) tryClick(element string) bool {
+	b.t.Helper()
 	// It is found and measured in one step, since the page may change between two.
-	Eventually(b.t, element, func() bool {
-		var err error
-		at, err = chromedp.Run(b.Context, chromedp.Evaluate[[]float64](`(e => {
-			e.scrollIntoView({block: 'nearest'})
-			const r = e.getBoundingClientRect()
-			return e.checkVisibility() ? [r.x + r.width / 2, r.y + r.height / 2] : []
-		})(`+element+`)`))
-		Check(b.t, b.Context.Err())
-		return err == nil && len(at) == 2 // an error is an element that is not there yet
-	})
+	at, err := chromedp.Run(b.Context, chromedp.Evaluate[[]float64](`(e => {
+		e.scrollIntoView({block: 'nearest'})
+		const r = e.getBoundingClientRect()
+		return e.checkVisibility() ? [r.x + r.width / 2, r.y + r.height / 2] : []
+	})(`+element+`)`))
+	Check(b.t, b.Context.Err())
+	if err != nil || len(at) != 2 { // an error is an element that is not there yet
+		return false
+	}
 	b.Do(chromedp.MouseEvent("mouseMoved", at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]))
+	return true
 }
 
 // Press presses a key, as package kb names it, with any modifiers.

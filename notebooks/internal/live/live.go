@@ -48,7 +48,7 @@ func Script() string {
 
 // IndexScript returns the script with which a live site's index shows the exercises that are done.
 func IndexScript() string {
-	return "(() => {\n'use strict';\n" + concatenate("progress.js") + "addEventListener('pageshow', showProgress);\naddEventListener('storage', showProgress);\n})();"
+	return "(() => {\n'use strict';\n" + concatenate("progress.js") + "for (const event of ['pageshow', 'storage', 'visibilitychange']) addEventListener(event, showProgress);\n})();"
 }
 
 // Style returns the rules that a live page adds.
