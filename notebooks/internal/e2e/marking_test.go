@@ -191,6 +191,8 @@ func TestHandInInJupyterLab(t *testing.T) {
 	nb := Parse(t, blankWorksheet(t))
 	nb.Cells = slices.DeleteFunc(nb.Cells, func(c *ipynb.Cell) bool { return c.ID != "scope" && c.ID != "hand-in" })
 	u.Write("lessons/week 3/mine.ipynb", string(nb.Marshal()))
+	// The test needs the notebook to stay unsaved for a while.
+	u.Write("jupyter-config/lab/user-settings/@jupyterlab/docmanager-extension/plugin.jupyterlab-settings", `{"autosave": false}`)
 	b.Open(u.StartLab("--no-browser", "--engine", "yaegi").NotebookURL("week%203/mine.ipynb"))
 	part := func(i int, selector string) string {
 		return fmt.Sprintf(`document.querySelectorAll('.jp-Notebook .jp-Cell')[%d].querySelector(%q)`, i, selector)
