@@ -94,10 +94,11 @@ func TestEditingInJupyterLab(t *testing.T) {
 	}
 }
 
-// holdSaves keeps a page's saves waiting for as long as heldSaves is a list.
+// holdSaves keeps back the answers to a page's saves for as long as heldSaves is a list.
 const holdSaves = `(send => window.fetch = async (request, ...rest) => {
+	const response = await send(request, ...rest);
 	if (request.method == 'PUT' && request.url.includes('/api/contents/') && window.heldSaves) await new Promise(release => heldSaves.push(release));
-	return send(request, ...rest);
+	return response;
 })(fetch)`
 
 // JupyterLab tells its kernel of neither a merge nor a rename.
@@ -139,6 +140,7 @@ func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
 			b.Await(`document.querySelectorAll('.jp-Notebook .jp-Cell').length == 3 && heldSaves.length > 0`)
 			// What is typed during a save must get into the next one.
 			b.Type(cellPart(0, ".cm-content"), "func renamed() bool { return true }\nfunc solve() {}")
+			b.Press("s", kb.ModifierCtrl) // which must not take the held save for a change on disk
 			b.Await(`heldSaves.forEach(release => release()), window.heldSaves = null, true`)
 			autosaved("mine.ipynb", "func renamed")
 			b.Await(`!document.querySelector('.jp-mod-dirty.lm-TabBar-tab')`)
