@@ -106,10 +106,38 @@ func TestStepperTellsWhatHappened(t *testing.T) {
 	}
 }
 
+// To describe err, the stepper calls Error, which starts the goroutine and leaves it time to arrive.
+const startsWhileAValueIsDescribed = `package main
+import ("errors"; "sync"; "time")
+var all sync.WaitGroup
+type slow struct{}
+func (slow) Error() string { all.Go(func() {}); time.Sleep(20 * time.Millisecond); return "slow" }
+func main() {
+	err := errors.Join(slow{})
+	all.Wait()
+	_ = err
+}`
+
+// Each of the two runs waits for the other, so one worker cannot do both.
+const runsOnTwoWorkers = `var calls atomic.Int64
+var met atomic.Bool
+both := make(chan int)
+ga.Evolution[int]{
+	Random: func(*ga.Rand) int {
+		if calls.Add(1) == 1 { <-both } else if !met.Swap(true) { close(both) }
+		return 0
+	},
+	Mutate: func(_ *ga.Rand, g int) int { return g }, Fitness: func(int) float64 { return 0 },
+	Population: 5, Evaluations: 5, Workers: 2,
+}.Experiment(2)`
+
 func TestStepperShowsNothingThatTheSchedulerDecides(t *testing.T) {
 	for _, source := range []string{
 		"var all sync.WaitGroup\nall.Go(func() {})\nfmt.Println(`perhaps`)\nall.Wait()",
 		"done := make(chan bool)\ntime.AfterFunc(0, func() { close(done) })\nfmt.Println(`perhaps`)\n<-done",
+		startsWhileAValueIsDescribed,
+		"check.MeasureFitness(func(queens.Board) int { return 0 })",
+		runsOnTwoWorkers,
 	} {
 		trace := stepBoth(t, source)
 		contains(t, fmt.Sprint(trace.Err()), "one goroutine")

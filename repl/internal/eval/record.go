@@ -56,7 +56,9 @@ func (s *Session) Record(run func() error) (*probe.Recording, error) {
 	r := new(recording)
 	r.Look, r.Printed, r.Quit = stdlib.Look, r.takePrinted, func() { panic(rt.Quit{}) }
 	s.recording.Store(r)
+	s.machine.Stepping.Store(true)
 	err := run()
+	s.machine.Stepping.Store(false)
 	s.recording.Store(nil)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -136,7 +138,8 @@ func (s *Session) provideProbe(name string, sig rt.Signature) *rt.Function {
 		default:
 			c.Out[0].SetInt(0)
 		}
-		if r := s.recording.Load(); r != nil && !r.IsBusy() {
+		// A busy recorder may have made this call itself, unless it comes from another goroutine. That waits its turn, and is noticed by Enter.
+		if r := s.recording.Load(); r != nil && (!r.IsBusy() || c.Concurrent()) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			function(r, probeCall{c})

@@ -138,10 +138,11 @@ func saveSoon() {
 	})
 }
 
-// lock reports whether the caller may use the recorder, and must then unlock it. It may
-// not while the recorder is describing a value, and that has called one of the program's methods.
+// lock reports whether the caller may use the recorder, and must then unlock it. It may not while the
+// recorder is describing a value, and that has called one of the program's methods. Only the
+// main goroutine describes values, so any other waits its turn, and is then noticed by Enter.
 func lock() bool {
-	if compiled.IsBusy() {
+	if compiled.IsBusy() && isMainGoroutine() {
 		return false
 	}
 	compiled.Lock()

@@ -121,7 +121,8 @@ func (r *Recorder) Start(s Settings) {
 // IsOf reports whether it is recording a run.
 func (r *Recorder) IsOf(run int) bool { return run == r.settings.Run }
 
-// IsBusy reports whether it is describing a value, and must not be called. Unlike its other methods, this is safe for concurrent use.
+// IsBusy reports whether it is describing a value, during which that goroutine must not call it again.
+// Unlike its other methods, this is safe for concurrent use.
 func (r *Recorder) IsBusy() bool { return r.busy.Load() }
 
 func (r *Recorder) isOff(frame int) bool {

@@ -2,7 +2,9 @@ package rt
 
 import (
 	"reflect"
+	"runtime"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"queenslab/repl/internal/eval/erase"
@@ -141,7 +143,7 @@ func (j *Job) reenter(f *Function, body func(Call)) { j.reenterAs(new(G), f, bod
 
 // reenterAs takes the memory for the goroutine's state.
 func (j *Job) reenterAs(g *G, f *Function, body func(Call)) {
-	*g = G{site: &nowhere}
+	*g = G{site: &nowhere, foreign: j.m.Stepping.Load() && isForeignGoroutine()}
 	j.adopt(g)
 	defer g.release()
 	defer f.entries.Add(-1)
@@ -163,6 +165,16 @@ func (j *Job) reenterAs(g *G, f *Function, body func(Call)) {
 		g.panic.locate = j.m.Locate
 		panic(g.panic)
 	}
+}
+
+// isForeignGoroutine reports whether compiled code started the calling goroutine.
+// If the program had called that code on this one, some of yaegi's frames would be on the stack.
+func isForeignGoroutine() bool {
+	var callers [256]uintptr
+	n := runtime.Callers(0, callers[:])
+	return n < len(callers) && !slices.ContainsFunc(callers[:n], func(pc uintptr) bool {
+		return strings.HasPrefix(runtime.FuncForPC(pc).Name(), "github.com/traefik/yaegi/")
+	})
 }
 
 // Bind lets the program call a compiled function. If first is set, it supplies an extra first argument.

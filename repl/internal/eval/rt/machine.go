@@ -39,6 +39,8 @@ type Machine struct {
 	Library  Library
 	// Plain switches off the speed-ups, here and in package lower.
 	Plain bool
+	// Stepping makes each call from compiled code find out which goroutine it is on, which takes time.
+	Stepping atomic.Bool
 
 	methods       sync.Map // methodKey → *Method
 	methodEdition atomic.Int64
@@ -250,6 +252,7 @@ type G struct {
 	site      *Site       // of the last call that lowered code made
 	place     int         // in the machine's list, from 1
 	aside     bool        // it is not the goroutine that the input began on
+	foreign   bool        // compiled code started it, as for the workers of an experiment
 	panic     *Panic      // what is unwinding; nil if it is an interrupt
 	deferring *deferFrame // the deferred calls in progress, innermost first
 }

@@ -83,7 +83,8 @@ func (c Call) Line() string { return c.Machine().Locate(c.G.site.Pos) }
 type Quit struct{}
 
 // Concurrent reports whether the call is on another goroutine than the one that the input began on.
-func (c Call) Concurrent() bool { return c.G.aside }
+// It knows of those that compiled code has started only while [Machine.Stepping] is set.
+func (c Call) Concurrent() bool { return c.G.aside || c.G.foreign }
 
 // Panicking reports whether the call is a deferred one that a panic has set off.
 func (c Call) Panicking() bool { return c.G.deferring != nil && c.G.deferring.panic != nil }
