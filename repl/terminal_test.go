@@ -363,6 +363,8 @@ func TestResultsAreReadable(t *testing.T) {
 	term.run("type node struct { name string; c colour; next *node }")
 	term.run("a := &node{name: `a`}; a.next = &node{`b`, 1, a}")
 	term.prints("a", "\n"+`&node{name: "a", c: red, next: &node{name: "b", c: green, next: …}}`)
+	term.prints("s := []any{1, nil}; s[1] = s; s", "\n[]any{1, …}")
+	term.prints("type graph map[string]graph; g := graph{}; g[`a`], g[`b`] = g, graph{}; g", "\n"+`graph{"a": …, "b": {}}`)
 	term.prints("[]node{{name: `first`}, {c: 1}}", "\n    name   c      next\n 0  first  red    nil\n 1         green  nil")
 	term.prints("make([]int, 1000)", "0, 0, … 900 more,\n}")
 	term.prints("strconv.Atoi(`7`)", "`7`)\n7")

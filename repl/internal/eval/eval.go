@@ -81,7 +81,7 @@ func (s *Session) show(c rt.Call) []reflect.Value {
 }
 
 func (s *Session) present(c rt.Call, values []any, endsInError bool) []reflect.Value {
-	line := stdlib.Sprintln(c, values...)
+	line := stdlib.ResultLine(c, values...)
 	if c.G.Halt {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"queenslab/repl/internal/eval/erase"
 	"queenslab/repl/internal/eval/rt"
@@ -18,6 +19,15 @@ type printer struct {
 	flags, size string
 	verb        rune
 	complaining bool // inside %!verb(…), where no method is called
+	// open has the slices and maps that lead to the part being printed. If it is nil, a cycle overflows the stack, as in fmt.
+	open map[container]bool
+}
+
+// A container is a slice or a map.
+type container struct {
+	at     unsafe.Pointer
+	length int
+	t      *erase.Type
 }
 
 func (p *printer) write(s string)     { p.out = append(p.out, s...) }
@@ -72,6 +82,15 @@ func (p *printer) value(v reflect.Value, t *erase.Type, depth int, exported bool
 		return
 	}
 	v = t.Open(v)
+	if p.open != nil && (t.Kind == reflect.Slice || t.Kind == reflect.Map) {
+		self := container{v.UnsafePointer(), v.Len(), t}
+		if p.open[self] {
+			p.write("…")
+			return
+		}
+		p.open[self] = true
+		defer delete(p.open, self)
+	}
 	switch t.Kind {
 	case reflect.Interface:
 		p.inInterface(v.Interface(), t, depth, exported)

@@ -31,8 +31,11 @@ func hasOtherName(x any) bool {
 	return false
 }
 
-// Sprintln formats values as fmt.Sprintln does.
-func Sprintln(c rt.Call, args ...any) string { return sprint(c, args, true) }
+// ResultLine formats values as fmt.Sprintln does, but puts "…" where a slice or a map contains itself.
+func ResultLine(c rt.Call, args ...any) string {
+	p := printer{Call: c, verb: 'v', open: map[container]bool{}}
+	return p.operands(args, true)
+}
 
 // Sprint formats a value of type t as fmt.Sprint does.
 func Sprint(c rt.Call, v reflect.Value, t *erase.Type) string {
@@ -41,6 +44,10 @@ func Sprint(c rt.Call, v reflect.Value, t *erase.Type) string {
 
 func sprint(c rt.Call, args []any, line bool) string {
 	p := printer{Call: c, verb: 'v'}
+	return p.operands(args, line)
+}
+
+func (p *printer) operands(args []any, line bool) string {
 	wasString := false
 	for i, arg := range args {
 		isString := reflect.ValueOf(rt.Raw(arg)).Kind() == reflect.String
