@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -135,4 +136,26 @@ func BenchmarkFastAgainstPython(b *testing.B) {
 	}
 	b.ReportMetric(float64(fast)/float64(python), "×python")
 	b.ReportMetric(fast.Seconds()/float64(b.N), "s")
+}
+
+func TestFastNamesTheSameLinesInAPanicAsTheInterpreter(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte("package main\n\nfunc at(s []int) int { return s[0] }\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	script := `:load main.go
+type T struct{ n int }
+t := T{}
+:fast z := 1 / t.n
+:fast t.n = at(nil)
+:fast defer fmt.Println(); panic(t.n)
+:fast var u = 2; fmt.Println(u); var v = u / t.n
+:fast func() {
+	panic(t.n)
+}()
+`
+	if fast, plain := pipe(t, dir, script), pipe(t, dir, strings.ReplaceAll(script, ":fast ", "")); fast != plain {
+		t.Errorf("with :fast:\n%s\nwithout:\n%s", fast.stderr, plain.stderr)
+	}
 }

@@ -44,9 +44,6 @@ func parse(pieces []source.Chunk) (chunks []chunk, err error) {
 	return chunks, nil
 }
 
-// ours marks what follows as no part of the user's source.
-const ours = "\n/*line wrapper.go:1:1*/"
-
 // variables returns the names that c declares with var or :=, and which of the two it uses.
 func (c chunk) variables() (names []string, withVar bool) {
 	var declared []ast.Expr
@@ -77,7 +74,7 @@ func (c chunk) variables() (names []string, withVar bool) {
 // package level, and so do the variables declared with var before any statement.
 func (p *program) assemble(chunks []chunk, imports []string) {
 	var file source.Builder
-	file.Add(ours + "package main\n")
+	file.AddLines("package main\n")
 	for _, path := range imports {
 		file.Add(fmt.Sprintf("import %q\n", path))
 	}
@@ -110,7 +107,7 @@ func (p *program) assemble(chunks []chunk, imports []string) {
 
 func (c chunk) copyTo(file *source.Builder) {
 	file.Copy(c.Chunk)
-	file.Add(ours)
+	file.AddLines("")
 }
 
 // addStatements writes loose statements so that Go accepts them, though a value or a variable is not used.

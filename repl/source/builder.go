@@ -31,6 +31,9 @@ type piece struct {
 // Add appends text that no user typed.
 func (b *Builder) Add(text string) { b.text.WriteString(text) }
 
+// AddLines is Add on a new line, which the compiler and the runtime do not number as more of the user's code.
+func (b *Builder) AddLines(text string) { b.Add("\n/*line _wrapper.go:1:1*/" + text) }
+
 // Len returns the length of the text so far.
 func (b *Builder) Len() int { return b.text.Len() }
 

@@ -33,8 +33,8 @@ func Functions(functions ...any) (words []unsafe.Pointer) {
 }
 
 // Run is the compiled program's main function. It sets the variables from the folder
-// that the program's argument names, runs the input, and leaves their new values there.
-func (l *Link) Run(input func()) {
+// that the program's argument names, runs the input's parts, and leaves their new values there.
+func (l *Link) Run(input ...func()) {
 	folder := os.Args[1] + string(os.PathSeparator)
 	os.Args = []string{"queenslab"}
 	message, err := os.ReadFile(folder + InputFile)
@@ -42,7 +42,9 @@ func (l *Link) Run(input func()) {
 		err = l.Receive(message)
 	}
 	if err == nil {
-		input()
+		for _, part := range input {
+			part()
+		}
 		message, err = l.Send()
 	}
 	name := OutputFile

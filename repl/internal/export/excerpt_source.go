@@ -47,10 +47,6 @@ func (e *Excerpt) writeInput(b *source.Builder, u *typecheck.Unit) {
 		}
 		return
 	}
-	if defers(u) {
-		b.Add("func() {\n")
-		defer b.Add("}()\n")
-	}
 	last := e.input[len(e.input)-1].Items
 	for _, item := range u.Items {
 		edits := respelling{}
@@ -92,7 +88,8 @@ func (e *Excerpt) list(variables []*types.Var) string {
 	return strings.Join(names, ", ")
 }
 
-// writeMain declares the variables, lists the tables of package transfer, and runs the input as the function main.func1.
+// writeMain declares the variables, lists the tables of package transfer, and runs the input.
+// Each of its units is a function literal, at whose end its deferred calls run.
 func (e *Excerpt) writeMain(b *source.Builder) {
 	transfer := e.importName("queenslab/repl/transfer", "transfer")
 	var variables, dynamic, functions, sentinels strings.Builder
@@ -114,16 +111,18 @@ func (e *Excerpt) writeMain(b *source.Builder) {
 	for _, v := range e.Sentinels {
 		sentinels.WriteString(e.of(v) + ", ")
 	}
-	b.Add(fmt.Sprintf(`func main() {
+	b.AddLines(fmt.Sprintf(`func main() {
 	(&%[1]s.Link{
 		Variables: []%[1]s.Variable{%[2]s},
 		Types: []*%[1]s.Type{%[3]s},
 		Functions: %[1]s.Functions(%[4]s),
 		Sentinels: []error{%[5]s},
-	}).Run(func() {
+	}).Run(
 `, transfer, &variables, &dynamic, &functions, &sentinels))
 	for _, u := range e.input {
+		b.Add("func() {\n")
 		e.writeInput(b, u)
+		b.AddLines("},\n")
 	}
-	b.Add("/*line main.go:1:1*/})\n}\n")
+	b.Add(")\n}\n")
 }

@@ -107,9 +107,9 @@ func (p *terminal) runCompiled(ctx context.Context, program *source.Source, mess
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	if exited && ctx.Err() == nil {
 		if crash, _ := diagnostic.ReadCrash(program, stderr.Held()); crash != nil {
-			for i, call := range crash.Calls { // the input is main.func1, and its literals are numbered after that
-				if number, inInput := strings.CutPrefix(call.Function, "main.func1"); inInput {
-					crash.Calls[i].Function = strings.Replace(number, ".", "func", 1)
+			for i, call := range crash.Calls { // the input's parts are main.func1 and so on, and their literals are numbered after that
+				if number, inInput := strings.CutPrefix(call.Function, "main.func"); inInput {
+					crash.Calls[i].Function = strings.Replace(strings.TrimLeft(number, "0123456789"), ".", "func", 1)
 				}
 			}
 			return nil, crash
