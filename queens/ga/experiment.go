@@ -30,6 +30,9 @@ type Summary struct {
 
 // String gives the figures in a line.
 func (s Summary) String() string {
+	if len(s.Runs) == 0 { // as when Experiment returns an error
+		return "no runs"
+	}
 	text := fmt.Sprintf("fitness in %d runs: best %.6g, median %.6g, quartiles %.6g and %.6g", len(s.Runs), s.Best, s.Fitness[1], s.Fitness[0], s.Fitness[2])
 	if s.Name != "" {
 		text = s.Name + ": " + text

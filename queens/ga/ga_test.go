@@ -231,3 +231,12 @@ func BenchmarkOneMax(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N*e.Evaluations)/b.Elapsed().Seconds(), "evaluations/s")
 }
+
+func TestAFailedRunClaimsNoFitness(t *testing.T) {
+	var unset ga.Evolution[int]
+	for _, printed := range []string{fmt.Sprint(unset.Run(1)), fmt.Sprint(unset.Experiment(2))} {
+		if strings.Contains(printed, "fitness") || !strings.Contains(printed, "set Random") {
+			t.Errorf("got %q", printed)
+		}
+	}
+}

@@ -38,6 +38,9 @@ const (
 
 // String sums up the run in a line.
 func (o Outcome) String() string {
+	if o.Stop == "" { // as when Run returns an error
+		return "no result"
+	}
 	return fmt.Sprintf("%s after %d evaluations: the best fitness is %.6g", o.Stop, o.Evaluations, o.Fitness)
 }
 

@@ -37,7 +37,7 @@ func Roulette(r *Rand, fitness []float64) (int, int) {
 	for _, f := range fitness {
 		total += f
 		if f < 0 || math.IsInf(total, 0) {
-			slip("Roulette", "a fitness of %v cannot have a share of the wheel; Minimise negates the fitness, so use Rank or Tournament with it", f)
+			slip("Roulette", "a fitness of %v cannot have a share of the wheel; use Rank or Tournament for one that can be negative, or is minimised", f)
 		}
 	}
 	spin := func() int {
