@@ -75,6 +75,16 @@ func TestASessionBecomesAWalkthroughThatRunsAgain(t *testing.T) {
 		"import json, nbformat; nbformat.validate(json.load(open('s.ipynb', encoding='utf-8')))"))
 }
 
+func TestAnExportSaysThatACellCannotCallMain(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Write("p.go", "package main\n\nfunc main() {}\n")
+	said := Must(t, atPrompt(u, ":load p.go\n:export first.md\nmain()\n:export second.md\n"))
+	if strings.Count(said, "where it calls main") != 1 {
+		t.Errorf("want one note, for the second export, in:\n%s", said)
+	}
+}
+
 func describe(c *ipynb.Cell, withContent bool) (text string) {
 	for _, o := range c.Outputs {
 		text += o.Type + " " + o.Stream + "\n"

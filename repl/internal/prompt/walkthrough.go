@@ -91,7 +91,26 @@ func (p *Prompt) Walkthrough() (cells []walkthrough.Cell, differences []string, 
 	for _, name := range p.redeclaredUnderUsers() {
 		differences = append(differences, "may give other results when it is run: "+name+" was declared again, and a notebook gives the new one to earlier declarations too")
 	}
+	if slices.ContainsFunc(p.Entries, (*Entry).callsMain) {
+		differences = append(differences, "will not run where it calls main, since in a notebook each main belongs to one cell; give that function another name")
+	}
 	return cells, differences, nil
+}
+
+// callsMain reports whether an input that is no whole program uses a function called main.
+func (e *Entry) callsMain() bool {
+	isFile := slices.ContainsFunc(source.Split(&source.Source{Text: e.Text}), func(c source.Chunk) bool { return c.Kind == source.PackageClause })
+	if !e.Exported() || e.packages != nil || isFile {
+		return false
+	}
+	for _, u := range e.Units {
+		for _, obj := range u.Info.Uses {
+			if f, ok := obj.(*types.Func); ok && f.Name() == "main" && f.Signature().Recv() == nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // asCell returns the code of a cell that does what the input did.
