@@ -167,7 +167,7 @@ func TestValuesThatAreDrawnOrShared(t *testing.T) {
 func TestTheSessionIsAsIfTheCodeHadRunPlainly(t *testing.T) {
 	b := newBench(t, "limit := 1", "func old() int { return limit }", "limit := 2", "total := 0", "func add(n int) { total += n }", "twice := func(n int) int { return 2 * n }")
 	b.mustStep("add(old())\nfunc g() int { return 4 }\nnext := func() int { add(twice(g())); return total }")
-	if notes := b.printed.String(); !strings.Contains(notes, "old was made") || !strings.Contains(notes, "twice was made") {
+	if notes := b.printed.String(); !strings.Contains(notes, "call of old is one step") || !strings.Contains(notes, "call of twice is one step") {
 		t.Errorf("got the notes %q", notes)
 	}
 	if got := b.enter("next()", "func add(n int) { total -= n }", "next()"); got != "9\n1\n" {

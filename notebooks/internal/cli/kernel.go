@@ -54,7 +54,7 @@ func (c *buildCacheCommand) Run() error {
 
 // An engineFlag chooses what runs the cells.
 type engineFlag struct {
-	Engine *string `enum:"gonb,yaegi" placeholder:"gonb|yaegi" help:"What runs the cells (default: gonb, or yaegi on Windows and where there is no Go)."`
+	Engine *string `enum:"gonb,yaegi" placeholder:"gonb|yaegi" help:"What runs the cells (default: gonb, or yaegi on Windows and where there is no Go). run and render keep to yaegi for a notebook that was saved with it."`
 }
 
 // userKernel returns the chosen kernel in the user's cache, not yet prepared.

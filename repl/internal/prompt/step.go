@@ -61,7 +61,8 @@ func (p *Prompt) StepInput(ctx context.Context, code *source.Source) (*step.Trac
 	}
 	for _, name := range unsteppable {
 		if slices.Contains(lexer.Words(code.Text), name) {
-			p.front.Note(name + " was made by an earlier input in a way that the stepper cannot follow, so each call of it is one step; declare it with func, or again")
+			p.front.Note("each call of " + name + " is one step: the stepper cannot enter a variable's function from an earlier input, " +
+				"a function that keeps an old definition, or a method of a generic type. For the first two, declare it anew with func")
 		}
 	}
 	ran := false
