@@ -122,19 +122,32 @@ func TestReading(t *testing.T) {
 	}
 }
 
+func TestWhatIsCommentedOutStaysInItsComment(t *testing.T) {
+	const hidden = "Shown.\n<!-- last year's\n'''go\nfunc secret() {}\n'''\n\n\nThe answer is 92.\n-->"
+	nb := read(t, hidden+"\n'''go\nx\n'''\n")
+	if len(nb.Cells) != 2 || nb.Cells[0].Source != strings.ReplaceAll(hidden, "'", "`") || nb.Cells[1].Source != "x" {
+		t.Errorf("got %s", cellsOf(t, nb))
+	}
+	nb.Cells[0].Source = "<!-- never closed"
+	if again := read(t, markdown(t, nb)); len(again.Cells) != 2 || again.Cells[1].Source != "x" {
+		t.Errorf("a text cell took the next one in: %s", cellsOf(t, again))
+	}
+}
+
 func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"a\n\n'''go\nx\n":                                "line 3: this block has no",
-		"'''go\nx\n\ntext\n'''go\ny\n'''":                "line 1: this block has no ``` to close it before the next one starts, on line 5",
-		"'''text\nx\n'''go\ny\n'''":                      "line 1: this block has no",
-		"a\n<!-- #region -->\nb":                         "line 2: this cell has no line <!-- #endregion -->",
-		"\n'''go tags=[hide]\n'''":                       "line 2: cannot read the options",
-		"'''go tags=\"remove-cell\"\n'''":                "line 1: tags must be a list",
-		"'''go remove-cell\n'''":                         `line 1: remove-cell is a tag, so write it as tags=["remove-cell"]`,
-		"'''go id=\"a\"\n'''\n'''go id=\"a\"\n'''":       `line 3: the cell on line 1 has the id "a"`,
-		"---\nauthor: me\ntitle: Knights: a tour\n---\n": "not valid YAML: line 3",
-		"caf\xe9":                      "not UTF-8",
-		`{"nbformat": 4, "cells": []}`: "rename it",
+		"a\n\n'''go\nx\n":                                       "line 3: this block has no",
+		"'''go\nx\n\ntext\n'''go\ny\n'''":                       "line 1: this block has no ``` to close it before the next one starts, on line 5",
+		"'''text\nx\n'''go\ny\n'''":                             "line 1: this block has no",
+		"a\n<!-- #region -->\nb":                                "line 2: this cell has no line <!-- #endregion -->",
+		"\n'''go tags=[hide]\n'''":                              "line 2: cannot read the options",
+		"'''go tags=\"remove-cell\"\n'''":                       "line 1: tags must be a list",
+		"'''go remove-cell\n'''":                                `line 1: remove-cell is a tag, so write it as tags=["remove-cell"]`,
+		"'''go id=\"a\"\n'''\n'''go id=\"a\"\n'''":              `line 3: the cell on line 1 has the id "a"`,
+		"---\nauthor: me\ntitle: Knights: a tour\n---\n":        "not valid YAML: line 3",
+		"a\n<!-- b\n'''go\nx\n'''":                              "line 2: this comment has no -->",
+		"caf\xe9":                                               "not UTF-8",
+		`{"nbformat": 4, "cells": []}`:                          "rename it",
 		"---\ntitle: a\n---\n'''go id=\"two words\"\nx\n'''\n ": "line 4: an id has",
 	} {
 		_, err := nbfile.Parse("a.md", []byte(strings.ReplaceAll(text, "'", "`")))

@@ -22,8 +22,9 @@ type block struct {
 }
 
 var (
-	fenceStart  = regexp.MustCompile("^(```+|~~~+)\\s*([^\\s`{]*)([^`]*)$")
-	regionStart = regexp.MustCompile(`^<!--\s*#(region|markdown|md|raw)(\s.*|)-->\s*$`)
+	fenceStart   = regexp.MustCompile("^(```+|~~~+)\\s*([^\\s`{]*)([^`]*)$")
+	regionStart  = regexp.MustCompile(`^<!--\s*#(region|markdown|md|raw)(\s.*|)-->\s*$`)
+	commentStart = regexp.MustCompile(`^ {0,3}<!--`)
 	// Jupytext hides GoNB's %% lines in comments, even in Markdown.
 	escapedMain = regexp.MustCompile(`(?m)^(//[ \t]*)?//gonb:%%`)
 )
@@ -136,6 +137,22 @@ func (r *reader) endOfFence(start int) (int, error) {
 	return 0, fmt.Errorf("line %d: this block has no %s to close it, at the start of a line", start+1, fence)
 }
 
+// opensComment reports whether a line starts an HTML comment that goes on below it.
+func opensComment(line string) bool {
+	return commentStart.MatchString(line) && strings.LastIndex(line, "<!--") > strings.LastIndex(line, "-->")
+}
+
+// endOfComment returns the index of the line that closes a comment. An editor's preview
+// hides all that is inside, so a block there must not become a cell, and be published.
+func (r *reader) endOfComment(start int) (int, error) {
+	for i := start + 1; i < len(r.lines); i++ {
+		if strings.Contains(r.lines[i], "-->") && !opensComment(r.lines[i]) {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("line %d: this comment has no --> to close it", start+1)
+}
+
 // text adds a text cell, which ends at another cell or at two blank lines.
 func (r *reader) text() error {
 	start, end := r.next, r.next // end is past its last line that is not blank
@@ -148,11 +165,14 @@ func (r *reader) text() error {
 		if r.startsCode(line) || regionStart.MatchString(line) || r.next-end >= 2 && !isIndented {
 			break
 		}
+		var err error
 		if fenceStart.MatchString(line) {
-			var err error
-			if r.next, err = r.endOfFence(r.next); err != nil {
-				return err
-			}
+			r.next, err = r.endOfFence(r.next)
+		} else if opensComment(line) {
+			r.next, err = r.endOfComment(r.next)
+		}
+		if err != nil {
+			return err
 		}
 		end = r.next + 1
 	}

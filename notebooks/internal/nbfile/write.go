@@ -145,7 +145,7 @@ func (b block) isBareText() bool {
 	for i, line := range lines {
 		// Jupytext can miss the end of a cell that has an indented line.
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "    ") && (i == 0 || isBlank(lines[i-1])) ||
-			regionStart.MatchString(line) || isBlank(line) && isBlank(lines[i-1]) {
+			regionStart.MatchString(line) || opensComment(line) || isBlank(line) && isBlank(lines[i-1]) {
 			return false
 		}
 	}
