@@ -165,7 +165,10 @@ func (r *Recorder) Closure(run int, f unsafe.Pointer, line int, pairs []any) {
 
 // Enter starts a call, and returns the number of its frame. The pairs are what it has captured, and then its parameters.
 func (r *Recorder) Enter(run, function, captured int, pairs []any) int {
-	r.started = r.started || r.IsOf(run) && function == r.settings.First
+	if !r.started && r.IsOf(run) && function == r.settings.First {
+		r.started = true
+		r.Printed() // what came out before this belongs to no step
+	}
 	if !r.IsOf(run) || !r.started || r.stop != NotStopped {
 		return Off
 	}

@@ -86,9 +86,11 @@ func TestStopAmongPicturesLeavesTheKernelAlive(t *testing.T) {
 
 func TestStopInASteppedCellShowsItsLastStep(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, _ string, s *client.Session) {
+		// A compiled program saves its steps on a timer, which is due many times over before the twentieth line.
+		const code = "%step\n%%\nn := 7\nfor i := range 20 {\nfmt.Println(i)\ntime.Sleep(10 * time.Millisecond)\n}\ntime.Sleep(time.Hour + time.Duration(n))"
 		player := ""
-		reply, _ := watch(t, s, "%step\n%%\nn := 7\nfmt.Println(`waiting`)\ntime.Sleep(time.Hour + time.Duration(n))", func(m wire.Message, soFar string) {
-			if m.Kind == "stream" && soFar == "waiting\n" {
+		reply, _ := watch(t, s, code, func(m wire.Message, soFar string) {
+			if m.Kind == "stream" && strings.HasSuffix(soFar, "19\n") {
 				Check(t, s.Control.Post(wire.New("interrupt_request", wire.Fields{})))
 			} else if m.Kind == "display_data" {
 				player = string(m.Content)
