@@ -47,13 +47,22 @@ func misplacedHeader(c mark.Cell, text string) error {
 }
 
 // markdownSpan matches a fenced listing, a span of code or a comment, whichever starts first, so that a comment
-// inside code is left alone. The last form, [//]: # (text), is a link definition that writers use as a comment.
-var markdownSpan = text.Pattern(strings.ReplaceAll(
-	`(?m)^[ \t>]*‘‘‘[^‘\n]*\n(?s:.*?)‘‘‘|^[ \t>]*~~~(?s:.*?)~~~|‘‘[^\n]+?‘‘|‘[^‘\n]+‘|`+
-		`^<!--(?s:.*?)(?:-->\n?|\z)|<!--(?s:.*?)(?:-->|\z)|^\[[^\]\n]*\]: *(?:#|<>) +[("'].*\n?`, "‘", "`"))
+// inside code is left alone. A Markdown parser would be exact, but the live pages' runtime would have to carry it.
+var markdownSpan = text.Pattern("(?m)" + strings.Join([]string{
+	listing("````"), listing("```"), listing("~~~"),
+	"``[^\n]+?``",
+	"`[^`\n]+(?:\n[ \t]*[\\pL(][^`\n]*)*`", // it may go on in a line that starts no other block
+	`^<!--(?s:.*?)(?:-->\n?|\z)`, `<!--(?s:.*?)(?:-->|\z)`,
+	`^ {0,3}\[[^\]\n]*\]: *(?:#|<>) +[("'].*\n?`, // [//]: # (text), a link definition that writers use as a comment
+}, "|"))
+
+// listing returns the pattern of a fenced listing. It may start an item of a list, and only a fence with a line to itself ends it.
+func listing(fence string) string {
+	return fmt.Sprintf("^[ \t>]*(?:[-*+] +|\\d+[.)] +)?%s+[^`\n]*\n(?s:.*?)^[ \t>]*%[1]s+[ \t]*$", fence)
+}
 
 func isCommentSpan(span string) bool {
-	return strings.HasPrefix(span, "<!--") || strings.HasPrefix(span, "[")
+	return strings.HasPrefix(span, "<!--") || strings.HasPrefix(strings.TrimLeft(span, " "), "[")
 }
 
 // withoutComments removes the comments from Markdown, except for an ESSAY line and a REVEAL marker.
@@ -67,6 +76,27 @@ func withoutComments(markdown string) string {
 		return span
 	})
 	return strings.TrimRight(kept, "\n")
+}
+
+// commentAcrossCells refuses a comment that starts in one cell and ends in another, as one round a whole
+// question does in Markdown. An editor shows all of it as hidden, but the cells inside it would be handed out.
+func commentAcrossCells(cells []mark.Cell) error {
+	opened := 0 // the number of a cell whose comment has no end
+	for i, c := range cells {
+		if c.IsCode() {
+			continue
+		}
+		if opened > 0 && strings.Contains(markdownSpan().ReplaceAllString(c.Source, ""), "-->") {
+			return fmt.Errorf("cell %d: a comment starts here and ends in a later cell, so students would get what is between. "+
+				"Delete that, or give each cell a comment of its own. In Markdown, a go block or two blank lines end a cell", opened)
+		}
+		for _, span := range markdownSpan().FindAllString(c.Source, -1) {
+			if strings.HasPrefix(span, "<!--") && !strings.Contains(span, "-->") {
+				opened = i + 1
+			}
+		}
+	}
+	return nil
 }
 
 // withoutListings removes the code from Markdown, where a teacher may show a marker on purpose.

@@ -107,6 +107,9 @@ func Read(nb *ipynb.Notebook) (*Master, error) {
 	if !isCut || carried.HasQuestions() && !IsMaster(nb) {
 		return nil, errNoMaster
 	}
+	if err := commentAcrossCells(m.full); err != nil {
+		return nil, err
+	}
 	parts := m.parts()
 	m.public, err = buildAssignment(m.worksheet, m, parts)
 	if err != nil {
