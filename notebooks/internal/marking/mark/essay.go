@@ -66,10 +66,12 @@ func (w Work) readWriting(a *Assignment, r *Result) {
 	r.addCode(w.Go)
 	// The master may have been reworded since this copy went out. The copy's own metadata has the wording that the student saw.
 	carried, _ := ReadMetadata(w.Metadata) // a damaged one was refused before
-	essays := w.essayCells(a)
+	cells, numbers := splitAtEssays(w.Cells, a)
+	essays := essayCells(cells, a)
 	var essay *Answer // the one that the cells so far continue
-	for i, c := range w.Cells {
+	for i, c := range cells {
 		given, isGiven := a.handedOut(c)
+		isGiven = isGiven || carried.followsEssay(c)
 		if index, isEssay := essays[i]; isEssay {
 			essay = &r.Essays[index]
 			essay.add(withoutQuestion(c.Source, a.Essays[index], carried), c)
@@ -91,7 +93,7 @@ func (w Work) readWriting(a *Assignment, r *Result) {
 		case essay != nil:
 			essay.add(own, c)
 		default:
-			other := Answer{Name: fmt.Sprintf("cell %d of %s", i+1, cmp.Or(w.Name, "the notebook"))}
+			other := Answer{Name: fmt.Sprintf("cell %d of %s", numbers[i], cmp.Or(w.Name, "the notebook"))}
 			other.add(own, c)
 			r.OtherText = append(r.OtherText, other)
 		}
@@ -100,8 +102,29 @@ func (w Work) readWriting(a *Assignment, r *Result) {
 
 func (r *Result) addCode(code string) { r.Code = strings.TrimSpace(r.Code + "\n\n" + code) }
 
+// splitAtEssays starts a new cell at each ESSAY line of a text cell, since a student may have merged an essay into the cell
+// above. In Markdown, deleting one blank line does that. With each cell comes the number of the one that it is from.
+func splitAtEssays(whole []Cell, a *Assignment) (cells []Cell, numbers []int) {
+	for i, c := range whole {
+		piece, start, end := c, 0, 0
+		for line := range strings.Lines(c.Source) {
+			name := essayName(Cell{Source: line})
+			startsEssay := name != "" && slices.ContainsFunc(a.Essays, func(e Essay) bool { return e.Name == name })
+			if startsEssay && !c.IsCode() && strings.TrimSpace(c.Source[start:end]) != "" {
+				piece.Source = c.Source[start:end]
+				cells, numbers = append(cells, piece), append(numbers, i+1)
+				piece, start = Cell{Type: c.Type, stored: c.stored}, end
+			}
+			end += len(line)
+		}
+		piece.Source = c.Source[start:]
+		cells, numbers = append(cells, piece), append(numbers, i+1)
+	}
+	return cells, numbers
+}
+
 // essayCells maps the index of each essay's cell to the index of the essay. The surest sign of the cell is tried first.
-func (w Work) essayCells(a *Assignment) map[int]int {
+func essayCells(cells []Cell, a *Assignment) map[int]int {
 	found := map[int]int{}
 	for index, e := range a.Essays {
 		_, question, _ := strings.Cut(e.Stub, "\n")
@@ -112,7 +135,7 @@ func (w Work) essayCells(a *Assignment) map[int]int {
 			func(c Cell) bool { return slices.Contains(c.Tags, e.Name) },
 			func(c Cell) bool { return strings.HasPrefix(heading, "#") && FirstLine(c.Source) == heading },
 		} {
-			i := slices.IndexFunc(w.Cells, isIt)
+			i := slices.IndexFunc(cells, isIt)
 			if _, isTaken := found[i]; i >= 0 && !isTaken {
 				found[i] = index
 				break
@@ -144,8 +167,13 @@ func (a *Assignment) handedOut(c Cell) (given Cell, found bool) {
 			return a.Handout[i], true
 		}
 	}
-	followsEssay := first != "" && slices.ContainsFunc(a.Essays, func(e Essay) bool { return e.Next == first })
-	return Cell{}, followsEssay || c.HandsIn() || first == HandInHeading
+	return Cell{}, a.followsEssay(c) || c.HandsIn() || first == HandInHeading
+}
+
+// followsEssay reports whether a cell starts as one does that comes after an essay.
+func (a *Assignment) followsEssay(c Cell) bool {
+	first := FirstLine(c.Source)
+	return first != "" && slices.ContainsFunc(a.Essays, func(e Essay) bool { return e.Next == first })
 }
 
 // withoutQuestion removes from an essay's cell the wording of the question that it contains most of.
