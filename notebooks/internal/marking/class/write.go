@@ -80,7 +80,7 @@ func (j *Job) remarkOnOpenWork(rows []*marksheet.Row) {
 			}
 		}
 		otherText += min(len(r.OtherText), 1)
-		if r.Has(mark.SlowOnInterpreter) && r.Typed.Adjustment == nil {
+		if r.Has(mark.SlowOnInterpreter) && r.FinalText() == "" {
 			slow++
 		}
 	}

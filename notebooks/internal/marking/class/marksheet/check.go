@@ -19,7 +19,7 @@ func (s *Sheet) checkAssignment() error {
 	for _, l := range s.lines {
 		label := l.text(forAssignment)
 		if label != "" && hashIn(label) != hashIn(s.label()) {
-			return fmt.Errorf("it holds the marks of %q. Name another file with --csv.\n"+
+			return fmt.Errorf("it holds the marks of %q. Name another file with --csv, or that master with --assignment.\n"+
 				"If it is this assignment, and you have changed its title or its questions, put %q all down the column %q",
 				label, s.label(), forAssignment)
 		}
@@ -35,6 +35,38 @@ func (s *Sheet) checkAssignment() error {
 	if len(missing) == len(names) || len(missing) > 0 && hasOtherQuestion {
 		return fmt.Errorf("it has no column for the question %s, so it holds the marks of another assignment. Name another file with --csv.\n"+
 			"If you have renamed the question, rename its column too", missing[0])
+	}
+	return nil
+}
+
+// checkHeadings refuses a sheet in which a column that the teacher types in seems to have been renamed.
+// It would pass for a column of their own, and its marks or comments would reach nobody.
+func (s *Sheet) checkHeadings() error {
+	if s.added == nil || !slices.ContainsFunc(s.lines, func(l *line) bool { return l.stamp != nil }) {
+		return nil
+	}
+	for _, heading := range slices.Concat(s.essays, []string{adjustment, s.commentHeading()}) {
+		if s.table.Column(heading) < 0 {
+			return fmt.Errorf("it has no column %q. If you renamed that, give it its heading back. If not, add an empty one", heading)
+		}
+	}
+	return nil
+}
+
+// checkSorting refuses a sheet in which a stamp stands beside another line's file, as
+// after sorting only some columns. Nothing then says which of the two the typing went with.
+func (s *Sheet) checkSorting() error {
+	stamped := map[string]bool{}
+	for _, l := range s.lines {
+		if l.stamp != nil {
+			stamped[l.stamp.file] = true
+		}
+	}
+	for _, l := range s.lines {
+		if file := textHash("file", l.text("file")); l.stamp != nil && file != l.stamp.file && stamped[file] {
+			return fmt.Errorf("the line of %s has another line's %q, as if only some columns were sorted. Undo that.\n"+
+				"If you cannot, see that each mark and comment is beside the right file, and clear the column %[2]q", text.OneLine(l.text("file")), forWork)
+		}
 	}
 	return nil
 }
@@ -55,11 +87,7 @@ func (s *Sheet) checkTyped(l *line) error {
 // checkOvertyped refuses a line whose computed cells differ from what grade wrote, since marking would
 // overwrite the correction. An empty cell is never refused, so clearing one always lets the run go on.
 func (s *Sheet) checkOvertyped(l *line, written stamp) error {
-	var total float64
-	for _, marks := range written.questions {
-		n, _ := spreadsheet.ParseNumber(marks)
-		total += n
-	}
+	total := written.total()
 	differs := func(heading string, allowed ...string) bool {
 		return l.field(heading) != "" && (l.number(heading) == nil || !slices.Contains(allowed, numberOrBlank(l.number(heading))))
 	}
@@ -88,7 +116,7 @@ func (s *Sheet) checkOvertyped(l *line, written stamp) error {
 // checkUnstamped is checkOvertyped for a line of format 1, which does not say what was written.
 // Today's marks stand in for that, so a difference may also come from new work or a changed check.
 func (s *Sheet) checkUnstamped(l *line, r *Row) error {
-	written := stampOf(r)
+	written := stampOf(r, s.fileOf(r))
 	written.final = spreadsheet.Number(r.Total()) // as it was before anything was typed
 	return s.checkOvertyped(l, written)
 }

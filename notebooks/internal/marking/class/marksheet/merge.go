@@ -23,22 +23,26 @@ func (s *Sheet) Merge(rows []*Row, remark func(string, ...any)) ([]byte, error) 
 	var faults []error
 	for _, l := range s.lines {
 		m, isMatched := matches[l]
-		if isMatched && m.fit != perhaps {
-			s.moveOwnNotes(l, m.rows[0])
+		if !isMatched {
+			s.moveOwnNotes(l, nil)
+			kept = append(kept, l)
+			continue
+		}
+		s.moveOwnNotes(l, m.rows[0])
+		if m.fit != perhaps {
 			linesOf[m.rows[0]] = append(linesOf[m.rows[0]], l)
 			if l.stamp == nil && m.fit == sameFile && !l.hasNote(notInLast) {
 				faults = append(faults, s.checkUnstamped(l, m.rows[0]))
 			}
 			continue
 		}
-		s.moveOwnNotes(l, nil)
 		for _, r := range m.rows {
 			if s.hasTyping(l, r) {
 				r.Note(unconfirmed, l.text("file"))
 			}
 		}
 		// A line with nothing typed in it gives way to the row that has taken its file's name.
-		if !isMatched || s.hasTyping(l, m.rows[0]) || !slices.ContainsFunc(m.rows, func(r *Row) bool { return s.fileOf(r) == l.text("file") }) {
+		if s.hasTyping(l, m.rows[0]) || !slices.ContainsFunc(m.rows, func(r *Row) bool { return s.fileOf(r) == l.text("file") }) {
 			kept = append(kept, l)
 		}
 	}
@@ -85,6 +89,14 @@ func (s *Sheet) apply(r *Row, lines []*line, matches map[*line]match) (conflicti
 	if (isNewAttempt || l.hasNote(staleMarks)) && (r.Typed.HasMarks() || r.Typed.Comment != "") {
 		r.Note(staleMarks, "")
 	}
+	// An adjustment may have made up for a faulty check or a slow engine, and would now count twice.
+	switch {
+	case r.Typed.Adjustment == nil || *r.Typed.Adjustment == 0:
+	case l.hasNote(remarked):
+		r.Note(remarked, subjectOf(remarked, typed))
+	case !isNewAttempt && l.stamp != nil && l.stamp.total() != r.Total():
+		r.Note(remarked, "the total was "+spreadsheet.Number(l.stamp.total()))
+	}
 	if matches[l].fit == sameWork && filepath.Base(l.text("file")) != filepath.Base(r.Path()) {
 		r.Note(renamed, l.text("file"))
 	}
@@ -119,6 +131,12 @@ func (s *Sheet) remarkOn(rows []*Row, kept []*line, remark func(string, ...any))
 	if slices.ContainsFunc(rows, func(r *Row) bool { return r.Has(unconfirmed) }) {
 		remark("Where a row notes %q, it has no final mark. If that line is for the same student, move what you typed to the row, and delete the line. Then, or if it is not, delete the note.", unconfirmed)
 	}
+	if slices.ContainsFunc(rows, func(r *Row) bool { return r.Has(remarked) }) {
+		remark("Where a row notes %q, the same work now earns other automatic marks, and it has no final mark. Check the adjustment, and delete the note.", remarked)
+	}
+	if slices.ContainsFunc(rows, func(r *Row) bool { return r.Has(staleMarks) && !r.Certain() }) {
+		remark("Where a row notes %q, an adjustment settles a mark that is not certain only once you delete that note.", staleMarks)
+	}
 }
 
 func (s *Sheet) encode(rows []*Row, kept []*line) []byte {
@@ -131,22 +149,23 @@ func (s *Sheet) encode(rows []*Row, kept []*line) []byte {
 	write(header, []string{forAssignment, forWork})
 	label := csvfield.Text(s.label())
 	for _, r := range rows {
-		write(s.fieldsOf(r), s.addedFields(r.line), []string{label, stampOf(r).String()})
+		write(s.fieldsOf(r), s.addedFields(r.line), []string{label, stampOf(r, s.fileOf(r)).String()})
 	}
 	for _, l := range kept {
+		s.addUp(l)
 		write(s.keptFields(l), s.addedFields(l), []string{label, l.field(forWork)})
 	}
 	return out
 }
 
 func (s *Sheet) fieldsOf(r *Row) []string {
-	orFilledIn := func(ours, heading string) string {
-		return csvfield.Text(cmp.Or(text.OneLine(ours), filledIn(r.line, r, heading)))
+	orFilledIn := func(heading string) string {
+		return csvfield.Text(cmp.Or(r.detail(heading), filledIn(r.line, r, heading)))
 	}
 	return slices.Concat(
-		[]string{csvfield.Text(s.fileOf(r)), orFilledIn(r.Name(), "student")}, r.Marks(), r.EssayMarks(),
+		[]string{csvfield.Text(s.fileOf(r)), orFilledIn("student")}, r.Marks(), r.EssayMarks(),
 		[]string{spreadsheet.Number(r.Total()), numberOrBlank(r.Typed.Adjustment), r.FinalText()},
-		[]string{orFilledIn(r.Submission.ID, "id"), orFilledIn(r.Submission.Late, "late"), csvfield.Text(r.notesText()), rewrite(r.Typed.Comment)},
+		[]string{orFilledIn("id"), orFilledIn("late"), csvfield.Text(r.notesText()), rewrite(r.Typed.Comment)},
 	)
 }
 
@@ -180,6 +199,17 @@ func (s *Sheet) addedFields(l *line) []string {
 		}
 	}
 	return fields
+}
+
+// addUp brings a kept line's final mark up to date with what was typed since it was written.
+func (s *Sheet) addUp(l *line) {
+	column := s.table.Column("final")
+	if l.stamp == nil || l.stamp.final == "" || column < 0 {
+		return
+	}
+	l.stamp.final = spreadsheet.Number(s.typedIn(l).addTo(l.stamp.total()))
+	row := s.table.Rows[l.index]
+	row[column], row[s.table.Column(forWork)] = l.stamp.final, l.stamp.String()
 }
 
 func (s *Sheet) keptFields(l *line) (fields []string) {

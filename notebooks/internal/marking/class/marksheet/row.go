@@ -22,21 +22,22 @@ const (
 
 	notInLast mark.Problem = "not in the last marking"
 	twoLines  mark.Problem = "not certain which line has your marks"
-	// These two stay until the teacher deletes them.
+	renamed   mark.Problem = "your marks followed this work from"
+	// These stay until the teacher deletes them.
 	staleMarks  mark.Problem = "your marks are from an earlier attempt"
 	unconfirmed mark.Problem = "not certain whether a line that you typed in is for this work"
-	renamed     mark.Problem = "your marks followed this work from"
+	remarked    mark.Problem = "not certain whether your adjustment still holds"
 )
 
 // allProblems tells our notes from what a teacher types among them.
 var allProblems = append([]mark.Problem{
 	platform.EarlierAttempt, platform.OnlyDraft, platform.OtherStatus, platform.UncertainOwner,
-	MarkedTogether, PassedOver, SameCode, NearlySameCode, SameEssay, notInLast, twoLines, staleMarks, unconfirmed, renamed,
+	MarkedTogether, PassedOver, SameCode, NearlySameCode, SameEssay, notInLast, twoLines, staleMarks, unconfirmed, remarked, renamed,
 }, mark.Problems...)
 
 // IsForTeacher reports whether a note is about the teacher's records, and so has no place in a student's feedback.
 func IsForTeacher(n mark.Note) bool {
-	return slices.Contains([]mark.Problem{platform.UncertainOwner, twoLines, staleMarks, unconfirmed, renamed}, n.Problem)
+	return slices.Contains([]mark.Problem{platform.UncertainOwner, twoLines, staleMarks, unconfirmed, remarked, renamed}, n.Problem)
 }
 
 // A Row is one marked submission, with what the teacher typed for it.
@@ -74,14 +75,17 @@ func (t Typed) addTo(marks float64) float64 {
 	return max(marks, 0)
 }
 
-// Final returns the mark with the teacher's additions. Where the automatic marks are in doubt, an adjustment settles them.
+// Final returns the mark with the teacher's additions. Where the automatic marks are in doubt, an adjustment
+// settles them, unless it was typed for an earlier attempt.
 func (r *Row) Final() (marks float64, isCertain bool) {
-	isEarned := r.Certain() || r.Typed.Adjustment != nil || r.Unread && r.Typed.HasMarks()
-	return r.Typed.addTo(r.Total()), isEarned && !r.IsInDoubt()
+	isSettled := (r.Typed.Adjustment != nil || r.Unread && r.Typed.HasMarks()) && !r.Has(staleMarks)
+	return r.Typed.addTo(r.Total()), (r.Certain() || isSettled) && !r.IsInDoubt()
 }
 
 // IsInDoubt reports whether it is unclear whose work this is, or what the teacher typed for it.
-func (r *Row) IsInDoubt() bool { return r.Has(platform.UncertainOwner, twoLines, unconfirmed) }
+func (r *Row) IsInDoubt() bool {
+	return r.Has(platform.UncertainOwner, twoLines, unconfirmed, remarked)
+}
 
 // FinalText is empty if the final mark is not certain.
 func (r *Row) FinalText() string {
@@ -97,6 +101,13 @@ func (r *Row) Path() string { return text.OneLine(r.Submission.Path) }
 // Name is the platform's name for the student, or else the one that they gave.
 func (r *Row) Name() string {
 	return text.OneLine(fmt.Sprintf("%.200s", cmp.Or(r.Submission.Name, r.Student)))
+}
+
+// details are the headings of what is known about a submission. A teacher may fill in those that a plain file leaves blank.
+var details = []string{"student", "id", "late"}
+
+func (r *Row) detail(heading string) string {
+	return text.OneLine(map[string]string{"student": r.Name(), "id": r.Submission.ID, "late": r.Submission.Late}[heading])
 }
 
 // Marks returns the automatic marks for each question.

@@ -11,6 +11,7 @@
 package marksheet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -107,7 +108,7 @@ func (s *Sheet) read() (err error) {
 		}
 		s.lines = append(s.lines, l)
 	}
-	if err := s.checkAssignment(); err != nil {
+	if err := cmp.Or(s.checkAssignment(), s.checkHeadings(), s.checkSorting()); err != nil {
 		return err
 	}
 	var faults []error
@@ -155,7 +156,7 @@ func (s *Sheet) hasTyping(l *line, r *Row) bool {
 	t := s.typedIn(l)
 	return t.HasMarks() || t.Comment != "" ||
 		slices.ContainsFunc(s.added, func(i int) bool { return s.table.Rows[l.index][i] != "" }) ||
-		slices.ContainsFunc([]string{"student", "id", "late"}, func(heading string) bool { return filledIn(l, r, heading) != "" })
+		slices.ContainsFunc(details, func(heading string) bool { return filledIn(l, r, heading) != "" })
 }
 
 // filledIn returns what a line has under student, id or late, if the row is a plain file that leaves that blank.
@@ -166,32 +167,49 @@ func filledIn(l *line, r *Row, heading string) string {
 	return l.text(heading)
 }
 
-// moveOwnNotes moves whatever the teacher typed among a line's notes to a column of its own. The row may be nil.
+// moveOwnNotes moves whatever the teacher typed among a line's notes, or over its details, to a column of its own.
+// The row is nil if the line fits none, and so keeps its details.
 func (s *Sheet) moveOwnNotes(l *line, r *Row) {
-	notes := strings.Split(l.field("notes"), "; ")
-	own := strings.Join(slices.DeleteFunc(notes, func(note string) bool { return isOurNote(note, r) }), "; ")
-	if own == "" {
-		return
+	for _, heading := range details {
+		typed := l.text(heading)
+		if r != nil && l.stamp != nil && typed != filledIn(l, r, heading) && !l.stamp.wrote(heading, typed) {
+			s.addOwnNote(l, heading+": "+typed)
+		}
 	}
+	for note := range strings.SplitSeq(l.text("notes"), "; ") {
+		if !l.isOurNote(strings.Trim(note, "; "), r) {
+			s.addOwnNote(l, note)
+		}
+	}
+}
+
+func (s *Sheet) addOwnNote(l *line, note string) {
 	if s.table.Column(ownNotes) < 0 {
 		s.added = append(s.added, len(s.table.Header))
 		s.table.AddColumn(ownNotes)
 	}
 	field := &s.table.Rows[l.index][s.table.Column(ownNotes)]
-	if !strings.Contains(*field, own) {
-		*field = strings.TrimPrefix(*field+"; "+own, "; ")
+	if !strings.Contains(*field, note) {
+		*field = strings.TrimPrefix(*field+"; "+note, "; ")
 	}
 }
 
-// isOurNote is false too for a note of ours that still holds, but to which words were added.
-func isOurNote(note string, r *Row) bool {
+// isOurNote is false too for a note of ours to which words were added. With no stamp
+// to tell, it goes by the note's form, and by the row's notes of today.
+func (l *line) isOurNote(note string, r *Row) bool {
+	if note == "" || note == string(notInLast) {
+		return true
+	}
+	if l.stamp != nil {
+		return l.stamp.wrote("notes", note)
+	}
 	if r != nil {
-		for _, n := range r.Notes {
+		for _, n := range slices.Concat(r.Notes, r.Copies) {
 			if current := n.String(); note != current && strings.HasPrefix(note, current) {
 				return false
 			}
 		}
 	}
 	problem, _, _ := strings.Cut(note, ": ")
-	return note == "" || slices.Contains(allProblems, mark.Problem(problem))
+	return slices.Contains(allProblems, mark.Problem(problem))
 }

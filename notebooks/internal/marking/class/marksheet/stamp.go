@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"queenslab/internal/text"
 	"queenslab/notebooks/internal/marking/class/spreadsheet"
@@ -14,9 +15,9 @@ import (
 )
 
 // A stamp is the field of the column "for work". It says whose work a line was written for, and
-// which marks were written, so that the next marking can see what the teacher has typed over.
+// what was written there, so that the next marking can see what the teacher has typed over.
 //
-//	v2 ACCOUNT NAME WORK 5/0/2.5 7.5
+//	v2 ACCOUNT NAME WORK 5/0/2.5 7.5 FILE STUDENT/ID/LATE/NOTE/NOTE
 //
 // It is plain ASCII with hashes in place of names, since a spreadsheet may spoil any other letters.
 // A dash stands for an empty value. Sheets of format 1 have no stamps.
@@ -24,6 +25,8 @@ type stamp struct {
 	identity
 	questions []string // their marks, in the order of their names
 	final     string
+	file      string   // by [textHash]
+	texts     []string // the student, id and lateness, unless blank, and each note, by [textHash]
 }
 
 // An identity holds the hashes by which a submission is recognised. Each is "" if there is nothing to hash.
@@ -48,8 +51,43 @@ func shortHash(text string) string {
 	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(text)))
 }
 
-func stampOf(r *Row) stamp {
-	s := stamp{identity: identityOf(r), final: r.FinalText()}
+// textHash stands for some text under a heading. It stays the same when a spreadsheet drops
+// a number's leading zeros, or puts a question mark for a letter that it cannot save.
+func textHash(heading, text string) string {
+	ascii := strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return '?'
+		}
+		return r
+	}, normalName(text))
+	return shortHash(heading + " " + spreadsheet.NormalID(ascii))[:6]
+}
+
+func (s stamp) wrote(heading, text string) bool {
+	return slices.Contains(s.texts, textHash(heading, text))
+}
+
+// total is the sum of the automatic marks.
+func (s stamp) total() (total float64) {
+	for _, marks := range s.questions {
+		n, _ := spreadsheet.ParseNumber(marks)
+		total += n
+	}
+	return mark.Round(total)
+}
+
+func stampOf(r *Row, file string) stamp {
+	s := stamp{identity: identityOf(r), final: r.FinalText(), file: textHash("file", file)}
+	for _, heading := range details {
+		if detail := r.detail(heading); detail != "" {
+			s.texts = append(s.texts, textHash(heading, detail))
+		}
+	}
+	for note := range strings.SplitSeq(r.notesText(), "; ") {
+		if note != "" {
+			s.texts = append(s.texts, textHash("notes", note))
+		}
+	}
 	for _, q := range slices.SortedFunc(slices.Values(r.Questions), func(a, b mark.Question) int { return cmp.Compare(a.Name, b.Name) }) {
 		s.questions = append(s.questions, spreadsheet.Number(q.Marks))
 	}
@@ -57,7 +95,7 @@ func stampOf(r *Row) stamp {
 }
 
 func (s stamp) String() string {
-	words := []string{stampVersion, s.account, s.name, s.work, strings.Join(s.questions, "/"), s.final}
+	words := []string{stampVersion, s.account, s.name, s.work, strings.Join(s.questions, "/"), s.final, s.file, strings.Join(s.texts, "/")}
 	for i := range words {
 		words[i] = cmp.Or(words[i], "-")
 	}
@@ -70,7 +108,7 @@ func parseStamp(field string) (*stamp, error) {
 		return nil, nil
 	}
 	words := strings.Fields(field)
-	if len(words) != 6 || words[0] != stampVersion {
+	if len(words) != 8 || words[0] != stampVersion {
 		return nil, errors.New("which was edited, or written by a newer queenslab. Undo the edit, or clear the cell")
 	}
 	for i, word := range words {
@@ -78,8 +116,8 @@ func parseStamp(field string) (*stamp, error) {
 			words[i] = ""
 		}
 	}
-	questions := strings.FieldsFunc(words[4], func(r rune) bool { return r == '/' })
-	return &stamp{identity{words[1], words[2], words[3]}, questions, words[5]}, nil
+	list := func(word string) []string { return strings.FieldsFunc(word, func(r rune) bool { return r == '/' }) }
+	return &stamp{identity{words[1], words[2], words[3]}, list(words[4]), words[5], words[6], list(words[7])}, nil
 }
 
 // assignmentLabel is the field of the column "for assignment", such as "Week two #3fa9c1d07e".
