@@ -48,7 +48,10 @@ func cut(c mark.Cell, kinds ...region) (string, error) {
 			open = ""
 		}
 	}
-	if open != "" {
+	if open != "" && !c.IsCode() {
+		return "", fmt.Errorf("line %d: BEGIN %s has no END in its cell. In a Markdown file, a go block or two blank lines end a text cell, "+
+			"unless it is between <!-- #region --> and <!-- #endregion -->", since+1, open)
+	} else if open != "" {
 		return "", fmt.Errorf("line %d: BEGIN %s has no END in its cell", since+1, open)
 	}
 	text := strings.TrimRight(strings.Join(kept, "\n"), "\n")

@@ -38,6 +38,9 @@ func misplacedHeader(c mark.Cell, text string) error {
 	if c.IsCode() {
 		keyword, advice = "ESSAY", "but is in a code cell. Make that a Markdown cell"
 	}
+	if !c.IsCode() {
+		text = withoutComments(text) // a question may be commented out
+	}
 	for i, line := range strings.Split(strings.TrimSpace(withoutListings(text)), "\n") {
 		if l := readLine(line, true); resemblesHeader(l, keyword, i == 0) && (strings.HasPrefix(l.text, "//") || c.IsCode()) {
 			return fmt.Errorf("%q starts a question, %s, or reword the line", l.text, advice)
@@ -78,8 +81,7 @@ func withoutComments(markdown string) string {
 	return strings.TrimRight(kept, "\n")
 }
 
-// commentAcrossCells refuses a comment that starts in one cell and ends in another, as one round a whole
-// question does in Markdown. An editor shows all of it as hidden, but the cells inside it would be handed out.
+// commentAcrossCells refuses a comment that starts in one cell and ends in another, since the cells inside it would be handed out.
 func commentAcrossCells(cells []mark.Cell) error {
 	opened := 0 // the number of a cell whose comment has no end
 	for i, c := range cells {
@@ -88,7 +90,7 @@ func commentAcrossCells(cells []mark.Cell) error {
 		}
 		if opened > 0 && strings.Contains(markdownSpan().ReplaceAllString(c.Source, ""), "-->") {
 			return fmt.Errorf("cell %d: a comment starts here and ends in a later cell, so students would get what is between. "+
-				"Delete that, or give each cell a comment of its own. In Markdown, a go block or two blank lines end a cell", opened)
+				"Delete that, or give each cell a comment of its own. In Markdown, start the comment on a line of its own", opened)
 		}
 		for _, span := range markdownSpan().FindAllString(c.Source, -1) {
 			if strings.HasPrefix(span, "<!--") && !strings.Contains(span, "-->") {

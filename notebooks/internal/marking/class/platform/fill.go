@@ -27,7 +27,7 @@ type outcome string
 
 const (
 	filled           outcome = "" // the teacher needs no list of these
-	nothingIn        outcome = "Nothing was handed in by"
+	nothingIn        outcome = "Left alone, since these submissions have nothing from"
 	unread           outcome = "Left alone, since nothing could be marked, for"
 	uncertain        outcome = "Left alone, since their mark is not certain, for"
 	excused          outcome = "Left alone, since they are excused or not assigned, for"
