@@ -231,8 +231,21 @@ func TestLiveLessonOnAPhone(t *testing.T) {
 	r.Do(chromedp.Reload())
 	r.Await(question.element + ".innerText.includes('You said 9')")
 
+	// A check is spoilt and folded away again. Its Reset and Undo change no other cell.
+	const board = "var four = queens.Board{2, 4, 1, 3}"
+	check.toggleFold()
+	check.write("// spoilt")
+	check.toggleFold()
+	answer.write("// unfinished")
+	check.press("Reset")
+	wantEqual(t, answer.text(), "// unfinished")
+	answer.write(board)
+	check.press("Undo")
+	wantEqual(t, check.text(), "// spoilt")
+	check.press("Reset")
+	wantEqual(t, answer.text(), board)
+
 	wantAbsent(t, check.shown(), "FourQueens", "0/1")
-	answer.write("var four = queens.Board{2, 4, 1, 3}")
 	check.press("Run")
 	Contains(t, check.output(), "✓ four")
 	r.Await(first(".total[data-state=current]"))

@@ -45,6 +45,12 @@ func (c pageCell) press(label string) {
 	c.Click(labelled(c.element, label))
 }
 
+func (c pageCell) toggleFold() {
+	c.t.Helper()
+	c.Await(c.part(".fold > summary") + `.scrollIntoView({block: 'center'}) ?? true`)
+	c.Click(c.part(".fold > summary"))
+}
+
 func (c pageCell) write(text string) { c.Type(c.part(".scroller"), text) }
 
 func (c pageCell) text() string { return evaluate[string](c.t, c.Browser, c.part("textarea")+".value") }

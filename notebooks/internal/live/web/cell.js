@@ -123,12 +123,13 @@ class Cell {
     this.showOutputs(undefined);
     this.count = 0;
     this.base = this.original;
+    const typed = this.editor?.text ?? '', show = (/** @type {string} */ text) => this.editor?.replace(0, this.editor.text.length, text);
+    // The browser's own undo would take back the last edit in the whole page, which may be in another cell by then.
     if (this.isEdited) this.remark('This is the page’s version again. ', button('Undo', () => {
-      this.editor?.area.focus();
-      document.execCommand('undo');
+      show(typed);
       this.remark();
     }));
-    this.editor?.replace(0, this.editor.text.length, this.#shown(this.original ?? ''));
+    show(this.#shown(this.original ?? ''));
     this.stale = false;
     this.status('');
     this.sheet.changed(this);

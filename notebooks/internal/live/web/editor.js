@@ -72,7 +72,12 @@ class Editor {
   replace(start, end, text) {
     this.area.focus();
     this.area.setSelectionRange(start, end);
-    if (text || start < end) document.execCommand(text ? 'insertText' : 'delete', false, text);
+    if (document.activeElement !== this.area) { // it is folded away, and execCommand would edit another cell
+      this.area.setRangeText(text);
+      this.area.dispatchEvent(new InputEvent('input'));
+    } else if (text || start < end) {
+      document.execCommand(text ? 'insertText' : 'delete', false, text);
+    }
   }
 
   /** @param {number} line from 1, or 0 for none */
