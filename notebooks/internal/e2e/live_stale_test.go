@@ -123,6 +123,9 @@ func TestLivePageShowsNoTickThatMarkingWouldRefuse(t *testing.T) {
 	r.Await(r.cell(3).element + ".matches('.refused')")
 	r.Do(chromedp.Reload())
 	r.want(brightTicks + " == ''")
+	five.write("func five() int { return 0 }") // which leaves the marks out of date, and the check of four as it was
+	r.Do(chromedp.Reload())
+	r.want(brightTicks + " == ''")
 
 	r.choose("Start afresh")
 	step("afresh", "", "")

@@ -5,6 +5,7 @@
  * @typedef {object} Marked
  * @property {string[]} done
  * @property {string[]} partly those that pass in the page, and also have hidden tests
+ * @property {number[]} [refused] a hash of each check that passed in the page and not in marking
  * @property {string} [edition] of the page that was marked
  * @property {number} [state] a hash of the work that was marked
  * @property {boolean} current whether the work still has that hash

@@ -138,15 +138,19 @@ class Sheet {
 
   /** Tells the index whether its ticks still hold, and dims any here that marking has refused, as after an edit to a check. */
   #reviewProgress() {
-    const {current, done, partly} = reviewProgress(this.#markedState);
+    const marked = reviewProgress(this.#markedState), {current, done, partly, refused = []} = marked;
     const questionOf = (/** @type {Cell} */ cell) => /^\/\/ CHECK (\S+)/.exec(cell.original ?? '')?.[1];
     const passes = (/** @type {Cell} */ cell) => wholeText(cell.currentOutputs).includes('Every check passed');
-    for (const cell of this.cells) {
+    const versionOf = (/** @type {Cell} */ cell) => hashOf(cell.source, cell.context);
+    const refusedCells = this.cells.filter(cell => {
       const question = questionOf(cell);
-      const isRefused = current && !!question && ![...done, ...partly].includes(question) &&
-        this.cells.every(other => questionOf(other) !== question || passes(other));
-      cell.element.classList.toggle('refused', isRefused);
-    }
+      if (!question || !this.cells.every(other => questionOf(other) !== question || passes(other))) return false;
+      // Until the work is marked again, a refusal outlasts any change that the check does not depend on.
+      return current ? ![...done, ...partly].includes(question) : refused.includes(versionOf(cell));
+    });
+    for (const cell of this.cells) cell.element.classList.toggle('refused', refusedCells.includes(cell));
+    const versions = refusedCells.map(versionOf);
+    if (current && versions.join() !== refused.join()) keepProgress({...marked, refused: versions});
   }
 
   /**
