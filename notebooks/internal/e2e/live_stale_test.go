@@ -181,7 +181,7 @@ func TestLiveOutputsAreDimmedByWhatTheyDependOn(t *testing.T) {
 	r, _ := openLive(t,
 		"%%\nfmt.Println(table[0], T{}, twice(1))",
 		"const (\n\tone, two = 1, 2\n)",
-		"func twice(n int) int { return two * n }",
+		"func not(b bool) string {\n\treturn fmt.Sprint(b,\n\t\t!b)\n}\n\nfunc twice(n int) int { return two * n }\n%%\nfmt.Println(twice(1))",
 		"var table = []int{0}\n\ntype T struct{}",
 		"func fill() bool { table[0] = 7; return true }",
 		"var ready = fill()",
@@ -195,10 +195,24 @@ func TestLiveOutputsAreDimmedByWhatTheyDependOn(t *testing.T) {
 			continue
 		}
 		source := r.cell(i).text()
-		r.cell(i).write("// changed\n" + source)
+		r.cell(i).write(source + "\nmistake(")
 		r.want(fmt.Sprintf("%s.matches('.behind') == %v /* after a change to cell %d */", r.cell(0).element, isNeeded, i))
 		r.cell(i).write(source)
 		r.want("!" + r.cell(0).element + ".matches('.behind')")
+	}
+
+	// Statements make their values when they are run, wherever they stand.
+	r.cell(7).press("+ Code")
+	above := r.cell(7).next()
+	above.press("+ Code")
+	below := above.next()
+	for _, pair := range [][2]pageCell{{above, below}, {below, above}} {
+		maker, user := pair[0], pair[1]
+		maker.write("x, _ := 1, 2")
+		user.run("fmt.Println(x)")
+		maker.press("Run")
+		maker.output()
+		r.want(user.element + ".matches('.behind')")
 	}
 }
 

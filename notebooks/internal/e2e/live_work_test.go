@@ -217,6 +217,12 @@ func TestLivePlaygroundOnAStaticHost(t *testing.T) {
 	stepper.at(2)
 	Contains(t, r.cell(2).run(":doc queens.Solve"), "func Solve")
 
+	// An output follows a function that is declared below it.
+	r.cell(2).run("func f() int { return 1 }")
+	wantEqual(t, r.cell(1).run("f()"), "1\n")
+	r.cell(2).run("func f() int { return 2 }")
+	r.want(r.cell(1).element + ".matches('.behind')")
+
 	u.Write("mail/lesson.html", u.Read("site/0-start.html"))
 	r.open(u.Path("mail/lesson.html"))
 	before := evaluate[string](t, b, each(".outputs")+".map(o => o.innerText).join()")

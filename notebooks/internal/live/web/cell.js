@@ -52,6 +52,8 @@ class Cell {
     /** The source in the page that the reader's changes started from. */
     this.base = this.original;
     this.#source = this.original ?? '';
+    /** @type {string | undefined} The source that last ran, here or for the page's own outputs, if it is known. */
+    this.ranSource = this.#source;
     this.element = page?.element ?? make('div', {});
     this.storedOutputs = this.element.querySelector('.outputs');
     // A cell with outputs and no code had its code left out of the page.
@@ -242,7 +244,6 @@ class Cell {
     this.runID = kept?.run;
     this.attachments = kept?.attachments;
     this.stale = !!kept && (kept.stale || (kept.outputs ? corrected && !this.isEdited : this.isEdited));
-    /** The source that gave the outputs, if it is known. */
     this.ranSource = this.stale ? undefined : this.#source;
     if (!this.editor && (this.isEdited || this.removed)) this.#makeEditable();
     if (this.editor) this.editor.text = this.#shown(this.#source);

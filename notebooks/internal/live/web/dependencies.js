@@ -7,8 +7,9 @@
 
 /**
  * @typedef {object} Outline
- * @property {string} declarations the text above `%%`, which is all that other cells can use
+ * @property {string} declarations the text above `%%`
  * @property {Set<string>} declares
+ * @property {Set<string>} makes the variables that its statements make with `:=`
  * @property {Set<string>} extends the names in its methods' receivers
  * @property {Set<string>} initialisers the names in its `var` declarations
  * @property {Set<string>} needs the names in its declarations
@@ -17,7 +18,7 @@
  * @property {boolean} hasStatements outside any function
  */
 
-const goToken = /\/\/.*|\/\*[^]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|^[ \t]*[%!].*|[\p{L}\p{N}_]+|\S|\n/gmu;
+const goToken = /\/\/.*|\/\*[^]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|^[%!].*|[\p{L}\p{N}_]+|\S|\n/gmu;
 
 /** @param {string} token */
 function isName(token) { return /^[\p{L}_]/u.test(token); }
@@ -45,26 +46,28 @@ function topLevelLines(tokens) {
  */
 function outlineOf(source) {
   const matches = [...source.matchAll(goToken)].filter(([token]) => !/^\/[/*]/.test(token));
-  const end = matches.find(([token]) => /^\s*%(%|main\b)/.test(token))?.index ?? source.length;
+  const end = matches.find(([token]) => /^%(%|main\b)/.test(token))?.index ?? source.length;
   const above = matches.filter(({index}) => index < end).map(([token]) => token);
-  const namesIn = (/** @type {string[]} */ tokens) => tokens.flatMap(token => /^\s*(!|%step)/.test(token) ? token.match(/[\p{L}\p{N}_]+/gu) ?? [] : [token]).filter(isName);
+  const namesIn = (/** @type {string[]} */ tokens) => tokens.flatMap(token => /^(!|%step)/.test(token) ? token.match(/[\p{L}\p{N}_]+/gu) ?? [] : [token]).filter(isName);
   /** @type {Outline} */
   const outline = {
-    declarations: source.slice(0, end), declares: new Set(), extends: new Set(), initialisers: new Set(),
+    declarations: source.slice(0, end), declares: new Set(), makes: new Set(), extends: new Set(), initialisers: new Set(),
     needs: new Set(namesIn(above)), mentions: new Set(namesIn(matches.map(([token]) => token))), affectsAll: false, hasStatements: false,
   };
   for (const [keyword, ...rest] of topLevelLines(above)) {
     if (keyword === 'func' && rest[0] === '(') {
       for (const name of namesIn(rest.slice(0, rest.indexOf(')')))) outline.extends.add(name);
-    } else if (keyword === 'import' || keyword === 'func' && rest[0] === 'init' || /^\s*%(?!handin|drill|step)/.test(keyword)) {
+    } else if (keyword === 'import' || keyword === 'func' && rest[0] === 'init' || /^%(?!handin|drill|step)/.test(keyword)) {
       outline.affectsAll = true;
     } else if (['func', 'type', 'var', 'const'].includes(keyword)) {
       for (const spec of rest[0] === '(' ? topLevelLines(rest.slice(1, -1)) : [rest]) {
         for (let i = 0; i === 0 || spec[i - 1] === ','; i += 2) outline.declares.add(spec[i]);
       }
       if (keyword === 'var') for (const name of namesIn(rest)) outline.initialisers.add(name);
-    } else if (keyword !== 'package' && !/^\s*%/.test(keyword)) {
+    } else if (keyword !== 'package' && !keyword.startsWith('%')) {
       outline.hasStatements = true;
+      const made = /^([^ ]+( , [^ ]+)*) : =/.exec([keyword, ...rest].join(' '))?.[1] ?? '';
+      for (const name of namesIn(made.split(' '))) if (name !== '_') outline.makes.add(name);
     }
   }
   return outline;
@@ -119,19 +122,29 @@ class Dependencies {
       return this.plan.prompt ? i < at : affectsAll || hasStatements && i < at;
     }));
     const names = new Set([...own.mentions, ...[...needed].flatMap(other => [...outlineOfCell(other).needs])]);
+    /** @type {Set<Cell>} All their text counts, since a mistake below `%%` takes away what a cell declares. */
+    const used = new Set();
     const need = (/** @type {Cell | undefined} */ other) => {
-      if (!other || needed.has(other)) return;
-      needed.add(other);
+      if (!other || used.has(other)) return;
+      used.add(other);
       for (const name of outlineOfCell(other).needs) names.add(name); // the loop below reaches these too
     };
-    for (const name of this.plan.prompt ? [] : names) {
+    for (const name of names) {
+      // Statements can use a value from further down. Those above them are needed already.
+      const makers = own.hasStatements ? this.cells.filter(other => outlineOfCell(other).makes.has(name)) : [];
+      if (this.cells.indexOf(makers[0]) > at) makers.forEach(need);
       if (!this.#declaring.has(name)) continue;
       if (!own.declares.has(name)) need(this.#inForce(name, at));
       // A method changes its type, and `var ready = fill(table)` may change whatever fill can reach.
       for (const other of this.cells) if (outlineOfCell(other).extends.has(name) || this.#initialiserReaches(other, name)) need(other);
     }
     const winners = [...names].filter(name => this.#hasRivals(name) && !own.declares.has(name)).map(name => this.#inForce(name, at)?.id);
-    const texts = this.cells.filter(other => other !== cell && needed.has(other)).map(other => this.plan.prompt ? other.source : outlineOfCell(other).declarations);
+    const texts = this.cells.filter(other => other !== cell && (needed.has(other) || used.has(other))).map(other => {
+      const {declarations, hasStatements} = outlineOfCell(other);
+      // A change to statements, or to an input at the prompt, takes effect only when it is run.
+      if (this.plan.prompt || hasStatements) return [other.source, other.source === other.ranSource];
+      return used.has(other) ? other.source : declarations;
+    });
     return hashOf(JSON.stringify([this.plan.platform, texts, winners]));
   }
 
