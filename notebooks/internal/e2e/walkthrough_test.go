@@ -158,6 +158,19 @@ func TestPresentingTheKnightsTour(t *testing.T) {
 	Contains(t, answer.next().output(), "jumps that leave the board")
 	r.Screenshot("exercise")
 
+	// An error leads to its line, though that is on another slide.
+	answer.write("func exits(row, column int) int { return 8 / (row - row) }")
+	r.Await(`location.hash = '#slide-2'`)
+	r.awaitSlide(2)
+	r.cell(2).press("+ Code")
+	caller := r.cell(2).next()
+	caller.run("%%\nexits(1, 1)")
+	caller.press("Go to line 1")
+	r.awaitSlide(3)
+	r.want("document.activeElement == " + answer.part("textarea"))
+	answer.press("+ Code")
+	answer.next().write("// below my answer")
+
 	r.Await(`location.hash = '#watch-it-search'`)
 	r.awaitSlide(5)
 	r.Screenshot("before-stepper")

@@ -137,7 +137,13 @@ function togglePresenting() {
 function followAddress() {
   const number = /^#slide-(\d+)$/.exec(location.hash)?.[1], target = document.querySelector(':target');
   if (number && !target) startPresenting(Number(number) - 1);
-  else if (target && isPresenting()) jumpTo(findSlides().findIndex(parts => parts.flat().some(block => block.contains(target))), Infinity);
+  else if (target) turnTo(target);
+}
+
+/** @param {Element} target whose slide is shown, while presenting */
+function turnTo(target) {
+  const slide = isPresenting() ? findSlides().findIndex(parts => parts.flat().some(block => block.contains(target))) : -1;
+  if (slide >= 0) jumpTo(slide, Infinity);
 }
 
 /** @param {KeyboardEvent} event */
@@ -179,6 +185,7 @@ function setUpSlides() {
   addEventListener('keydown', pressKey);
   addEventListener('keydown', pressClicker, true);
   addEventListener('hashchange', followAddress);
+  addEventListener('queenslab-reveal', ({target}) => turnTo(/** @type {Element} */ (target)));
   // In full screen the browser takes Escape for itself. In an editor, that key only means to leave the cell.
   addEventListener('fullscreenchange', () => {
     if (!document.fullscreenElement && isPresenting() && !document.activeElement?.matches('textarea')) stopPresenting();

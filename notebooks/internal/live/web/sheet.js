@@ -345,6 +345,7 @@ class Sheet {
       faulty.markFault(faultyLine);
       outputs.element.append(button(`Go to line ${faultyLine} of cell ${reply.cell}`, () => {
         faultyCell.unfold();
+        faultyCell.element.dispatchEvent(new Event('queenslab-reveal', {bubbles: true})); // it may be on another slide
         faulty.goTo(faultyLine);
       }));
     }
