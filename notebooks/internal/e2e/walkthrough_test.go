@@ -190,14 +190,33 @@ func TestPresentingTheKnightsTour(t *testing.T) {
 	r.Await(first(".side") + ".checkVisibility()")
 
 	// The author adds a cell above the exercise, and then corrects the exercise itself.
+	file := r.download()
+	wantWork := func() {
+		t.Helper()
+		exercise := r.cell(6)
+		r.Await(exercise.part("textarea") + ".value.includes('return 8')")
+		r.want(each("textarea") + ".filter(area => area.value.includes('func exits')).length == 1")
+		wantEqual(t, exercise.next().text(), "// below my answer")
+	}
 	moved := strings.Replace(tourExample(t), "## Eight jumps", fenced("func exit() {}")+"## Eight jumps", 1)
 	for _, edition := range []string{moved, strings.Replace(moved, "func exits(", "// Count them.\nfunc exits(", 1)} {
 		u.Write("tour.md", edition)
 		Must(t, u.Queenslab("render", "--live", "--no-run", "tour.md"))
 		r.open(u.Path("site/tour.html"))
-		r.Await(r.cell(6).part("textarea") + ".value.includes('return 8')")
-		r.want(each("textarea") + ".filter(area => area.value.includes('func exits')).length == 1")
+		wantWork()
 	}
+	r.Do(chromedp.Reload())
+	wantWork()
+
+	// Work from before the correction follows it too, out of a file and from where it was put aside.
+	r.upload(file)
+	r.Await(first(".notices") + ".innerText.includes('is open')")
+	wantWork()
+	u.Write("tour.md", moved)
+	Must(t, u.Queenslab("render", "--live", "--no-run", "tour.md"))
+	r.open(u.Path("site/tour.html"))
+	r.choose("Bring back")
+	wantWork()
 }
 
 func TestSlidesFollowJupytersMetadata(t *testing.T) {

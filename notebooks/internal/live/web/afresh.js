@@ -18,7 +18,7 @@ class Afresh {
   /** @returns {Work | undefined} */
   get #aside() {
     const entries = this.sheet.store.readNote('aside');
-    return this.#unstored ?? (Array.isArray(entries) ? new Map(entries) : undefined);
+    return this.#unstored ?? (Array.isArray(entries) ? followCorrections(this.sheet, new Map(entries)) : undefined);
   }
 
   get isOnlyInMemory() { return !!this.#unstored; }

@@ -80,14 +80,15 @@ async function readNotebook(sheet, file) {
 function workIn({cells, metadata}, sheet) {
   const provenance = metadata?.queenslab_page?.format === 1 ? metadata.queenslab_page : undefined;
   const pageCells = new Map(sheet.cells.filter(({stored}) => stored).map(cell => [cell.id, cell]));
+  const ids = idsOf(cells), removed = provenance?.removed ?? [], rename = renamerFor(sheet, [...ids, ...removed]);
   /** @type {Work} */
   const work = new Map();
   for (const {id, type, original} of pageCells.values()) {
-    if (provenance?.removed?.includes(id)) work.set(id, {type, source: null, base: original, after: '', count: 0, removed: true, outputs: null, stale: false});
+    if (removed.map(rename).includes(id)) work.set(id, {type, source: null, base: original, after: '', count: 0, removed: true, outputs: null, stale: false});
   }
   let after = '';
-  idsOf(cells).forEach((id, i) => {
-    const cell = cells[i], source = joined(cell.source), baseHash = provenance?.bases?.[id];
+  ids.forEach((idInFile, i) => {
+    const id = rename(idInFile), cell = cells[i], source = joined(cell.source), baseHash = provenance?.bases?.[idInFile];
     const page = pageCells.get(id)?.type === cell.cell_type ? pageCells.get(id) : undefined;
     // A file with no provenance cannot say who changed a cell. A check is the teacher's, and anything else may be the reader's.
     const isUntouched = baseHash === hashOf(source) || source === page?.original || !provenance && !!page && source.startsWith('// CHECK ');
@@ -98,7 +99,7 @@ function workIn({cells, metadata}, sheet) {
     // The older source is not known, and it is enough that it differs from the page's.
     const base = isCurrent ? source : asked ? joined(asked) : isUntouched ? source : isCorrected ? '(an earlier version)' : page?.original ?? null;
     const hasOwnOutputs = cell.outputs?.length && (!isUntouched || isCurrent && wholeText(cell.outputs) !== wholeText(page?.stored?.outputs));
-    const result = provenance?.results?.[id], key = !page && pageCells.has(id) ? id.slice(0, 50) + '-retyped' : id;
+    const result = provenance?.results?.[idInFile], key = !page && pageCells.has(id) ? id.slice(0, 50) + '-retyped' : id;
     work.set(key, {
       type: cell.cell_type, source: isUntouched ? null : source, base, after, removed: false, stale: false,
       count: Number(cell.execution_count) || 0, outputs: hasOwnOutputs ? asText(cell.outputs ?? []) : null,

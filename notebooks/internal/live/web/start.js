@@ -38,13 +38,13 @@ function addToolbar() {
 /** Shows the work that the browser has for this page, or offers what it has from the same page at another address. */
 function restoreWork() {
   const byPage = sheet.store.read();
-  sheet.restore(followCorrections(sheet, byPage.get(sheet.store.page) ?? new Map()));
+  sheet.restore(moveStoredWork(sheet, byPage.get(sheet.store.page) ?? new Map()));
   if (sheet.hasWork) return;
   for (const [page, work] of byPage) {
     if ([...work.values()].every(kept => kept.source === null)) continue;
     notify('moved', `This browser has work on ${sheet.store.notebook} from the page at ${decodeURI(page)}. `, button('Copy it here', () => {
       // Whatever has been typed here since stays.
-      sheet.restore(new Map([...work].filter(([id]) => !sheet.cells.some(cell => cell.id === id && cell.isEdited))));
+      sheet.restore(new Map([...followCorrections(sheet, work)].filter(([id]) => !sheet.cells.some(cell => cell.id === id && cell.isEdited))));
       for (const cell of sheet.cells) sheet.save(cell);
       notify('moved');
     }));
