@@ -113,6 +113,12 @@ func NewRecord(newRecord func() func(fitness int) bool) check.Report {
 		var shared, sharedWithTies int
 		suspect(forgets, func(*int, int) bool { return true })
 		suspect(sharedRecord, func(_ *int, f int) bool { return beats(&shared, f) })
+		suspect(sharedRecord, func(uses *int, f int) bool { // newRecord sets the shared variable to 0 again
+			if *uses++; *uses == 1 {
+				shared = 0
+			}
+			return beats(&shared, f)
+		})
 		suspect(tieCounts, func(best *int, f int) bool { return beats(best, f) || f == *best })
 		suspect(sharedRecord.and(tieCounts), func(_ *int, f int) bool { return beats(&sharedWithTies, f) || f == sharedWithTies })
 		suspect(lastNotBest, func(last *int, f int) bool {

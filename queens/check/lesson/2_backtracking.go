@@ -145,7 +145,7 @@ func Solve(solve func(b queens.Board, col int) bool, safe func(b queens.Board, c
 				var got bool
 				t.Call(call, func() { got = safe(slices.Clone(s.board), s.col, row) })
 				if got != isSafe(s.board, s.col, row) {
-					safeFirst.found(t, "%s is %v", call, got)
+					safeFirst.found(t, "%s\nis %v", call, got)
 				}
 			}
 		}
@@ -166,7 +166,7 @@ func Solve(solve func(b queens.Board, col int) bool, safe func(b queens.Board, c
 				m = noSecondTry
 			}
 			if isWrong {
-				m.found(t, "%s is %v, and leaves %s", call, found, literal(b))
+				m.found(t, "%s\nis %v, and leaves %s", call, found, literal(b))
 			}
 		}
 	})

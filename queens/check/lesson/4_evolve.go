@@ -21,7 +21,7 @@ var (
 	noChildren  = mistake{"It measures hardly any children", "Make each new board from two parents, and measure that. The check has room for a population of up to 500."}
 	noCrossover = mistake{"The children have only one parent", "Choose a mother and a father, each by a tournament of their own, and cross them."}
 	noSelection = mistake{"A parent is chosen with no favour for the fit", "Is tournament right? Choose both parents with it."}
-	noMutation  = mistake{"The children are not mutated with probability 0.8", "Mutate each child once. dice.Mutate returns the mutant, and leaves its argument alone."}
+	noMutation  = mistake{"The children are not mutated with probability 0.8", "Call dice.Mutate once for every child: it decides for itself whether to swap. It returns the mutant, and leaves its argument alone."}
 	notReplaced = mistake{"The least fit members are not the ones replaced", "Is leastFit right? Put each child in the place of the least fit member, and its fitness in the same place of the other list."}
 	noProgress  = mistake{"The children do not get any fitter", "Put each child in the place of the least fit member, and its fitness in the same place of the other list."}
 	notTheBest  = mistake{"It does not return the best board that it measured", "Store each child and its fitness in the place of the least fit member, in both lists. Then the best board is never lost, and you can find it by its fitness."}
@@ -174,7 +174,7 @@ func (b *births) judge(t *check.Trial) {
 	case !b.useLibraryCrossover():
 	case mean(b.fathers) < leastRank:
 		noSelection.found(t, ranks, "the second parent", 100*mean(b.fathers))
-	case rate < 0.65 || rate > 0.95:
+	case rate < 0.7 || rate > 0.95: // a rate strays by about 0.02, and tossing for 0.8 twice gives 0.64
 		noMutation.found(t, "in many short runs, %d of %d children are mutated", b.mutated, len(b.fathers))
 	}
 }

@@ -24,6 +24,7 @@ var (
 	placeInSample = mistake{"It returns the winner's place among the k that were drawn", "Return its place in the whole list: the number that dice.IntN gave."}
 	firstOfEquals = mistake{"A member wins without having been drawn", "Two members can have the same fitness, so a fitness does not say who won. Keep the winner's index."}
 	negativeLoses = mistake{"It goes wrong when a fitness is 0 or less", "Start with the first member drawn as the winner so far, and not with a fitness of 0."}
+	fixedFloor    = mistake{"It goes wrong when every fitness is far below 0", "A fitness may be any int, so no number is sure to be below them all. Start with the first member drawn as the winner so far."}
 	wrongChances  = mistake{"The members do not win as often as they should", "Draw k members, each with dice.IntN(len(fitness)), and return the index of the fittest of those."}
 )
 
@@ -134,7 +135,7 @@ func (c contest) hold(t *check.Trial, tournament func([]int, int) int) outcome {
 			changesIt.found(t, "%s\nleaves its argument as %v", call, given)
 		}
 		if winner < 0 || winner >= len(c.fitness) {
-			notAnIndex.found(t, "%s is %d", call, winner)
+			notAnIndex.found(t, "%s\nis %d", call, winner)
 		}
 		o.wins[winner]++
 	}
@@ -188,6 +189,9 @@ func Tournament(tournament func(fitness []int, k int) int) check.Report {
 		}
 		if o := (contest{[]int{-30, -5, 0, -12}, 2}).hold(t, tournament); !o.fits(right) {
 			o.fail(t, negativeLoses)
+		}
+		if o := (contest{[]int{-1e9 + 2, -1e9, -1e9 + 1}, 2}).hold(t, tournament); !o.fits(right) {
+			o.fail(t, fixedFloor)
 		}
 		if o := (contest{[]int{3, 8}, 5}).hold(t, tournament); !o.fits(right) {
 			o.fail(t, wrongChances)

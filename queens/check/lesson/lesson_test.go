@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"queenslab/queens"
+	"queenslab/queens/check"
 	"queenslab/queens/check/lesson"
 )
 
@@ -46,4 +47,25 @@ func TestASlowSearchIsWaitedFor(t *testing.T) {
 			t.Error(report)
 		}
 	})
+}
+
+func TestAWrongResultComesWithALineThatStepsIt(t *testing.T) {
+	safe := func(b queens.Board, col, row int) bool {
+		for c := range col {
+			if down := row - b[c]; down == 0 || down == col-c || down == c-col {
+				return false
+			}
+		}
+		return true
+	}
+	never := func(queens.Board, int) bool { return false }
+	for line, report := range map[string]check.Report{
+		"%step solve(queens.Board{0}, 0)":            lesson.Solve(never, safe),
+		"%step safe(queens.Board{0}, 0, 1)":          lesson.Solve(never, func(queens.Board, int, int) bool { return false }),
+		"%step tournament([]int{30, 40, 10, 20}, 2)": lesson.Tournament(func(fitness []int, _ int) int { return fitness[0] }),
+	} {
+		if !strings.Contains(report.String(), line) {
+			t.Errorf("%s is not in\n%s", line, report)
+		}
+	}
 }
