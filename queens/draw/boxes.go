@@ -67,7 +67,7 @@ func boxPlot(title, key string, names []string, samples [][]float64) Picture {
 	}
 	shapes += stroke(figure.Grey, 1, "", "M%d %dH%d", x.from, y-16, x.to)
 	for _, tick := range x.ticks {
-		shapes += stroke(figure.Grey, 1, "", "M%d %dv4", x.at(tick), y-16) + label(x.at(tick), y+1, number(tick), small+centred)
+		shapes += stroke(figure.Grey, 1, "", "M%d %dv4", x.at(tick), y-16) + label(x.at(tick), y+1, tickLabel(tick), small+centred)
 	}
 	shapes += label(left, y+22, key, small)
 	warning, text := leftOut(gaps), lines(told...)

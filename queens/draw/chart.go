@@ -130,10 +130,10 @@ func (p *plot) shapes() string {
 	out.WriteString(labels(14, 22, p.title, bold) + p.legend)
 	for _, tick := range p.y.ticks {
 		out.WriteString(stroke("currentColor", 1, ` opacity=".13"`, "M%d %dH%d", p.x.from, p.y.at(tick), p.x.to) +
-			label(p.x.from-7, p.y.at(tick)+4, number(tick), small+flush))
+			label(p.x.from-7, p.y.at(tick)+4, tickLabel(tick), small+flush))
 	}
 	for _, tick := range p.x.ticks {
-		out.WriteString(stroke(figure.Grey, 1, "", "M%d %dv4", p.x.at(tick), p.y.from) + label(p.x.at(tick), p.y.from+17, number(tick), small+centred))
+		out.WriteString(stroke(figure.Grey, 1, "", "M%d %dv4", p.x.at(tick), p.y.from) + label(p.x.at(tick), p.y.from+17, tickLabel(tick), small+centred))
 	}
 	out.WriteString(stroke(figure.Grey, 1, "", "M%d %dH%d", p.x.from, p.y.from, p.x.to) +
 		label((p.x.from+p.x.to)/2, p.height-10, p.X, centred+` font-size="12"`) +
@@ -185,6 +185,15 @@ func number(v float64) string {
 		return figure.Grouped(int(math.Round(v)))
 	}
 	return strconv.FormatFloat(v, 'g', 4, 64)
+}
+
+// tickLabel is number, with more digits where that would round: the ticks of a narrow range differ only in their last.
+func tickLabel(v float64) string {
+	short, exact := number(v), strconv.FormatFloat(v, 'g', 12, 64)
+	if shown, _ := strconv.ParseFloat(strings.ReplaceAll(short, ",", ""), 64); strconv.FormatFloat(shown, 'g', 12, 64) == exact {
+		return short
+	}
+	return exact
 }
 
 // An axis maps its first tick to the pixel from, and its last to the pixel to.

@@ -93,3 +93,16 @@ func TestExperimentsCompareCostsOnlyForOneTarget(t *testing.T) {
 		t.Errorf("got:\n%s", text)
 	}
 }
+
+func TestTheTicksOfANarrowRangeAreLabelledExactly(t *testing.T) {
+	for tick, ys := range map[string][]float64{
+		"1000.5":  {1000, 1001.9},
+		"0.99994": {0.99991, 0.99999},
+		"1,002":   {1000, 1004},
+		"0.3":     {0.1, 0.6}, // and not 0.30000000000000004
+	} {
+		if text := (draw.Chart{}).Lines(draw.Series{Y: ys}).Terminal(80, false); !strings.Contains(text, tick+" ┤") {
+			t.Errorf("no tick is %s:\n%s", tick, text)
+		}
+	}
+}

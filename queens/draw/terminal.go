@@ -47,8 +47,8 @@ func (t terminal) plot(p *plot) string {
 	y := p.y.across(intervals * max(1, height/intervals)) // so that each tick has a row of its own
 	ticks, margin := make([]string, y.to+1), 0
 	for _, tick := range y.ticks {
-		ticks[y.at(tick)] = number(tick)
-		margin = max(margin, len(number(tick)))
+		ticks[y.at(tick)] = tickLabel(tick)
+		margin = max(margin, len(tickLabel(tick)))
 	}
 	x := p.x.across(t.columns - margin - 6)
 	cells := make([][]string, y.to+1)
@@ -96,7 +96,7 @@ func ruler(indent int, corner string, x axis) string {
 	line, numbers := slices.Repeat([]string{"─"}, x.to+1), ""
 	for _, tick := range x.ticks {
 		line[x.at(tick)] = "┬"
-		text := number(tick)
+		text := tickLabel(tick)
 		if start := min(indent+1+x.at(tick)-len(text)/2, indent+x.to+4-len(text)); numbers == "" || start > len(numbers) {
 			numbers += strings.Repeat(" ", max(0, start-len(numbers))) + text
 		}
