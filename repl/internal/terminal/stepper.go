@@ -11,7 +11,8 @@ import (
 	"queenslab/repl/step"
 )
 
-const stepKeys = "← → step  ↓ over  ↑ out  c call  v variable  n its change  Home End  q quit  (O U C N: back)"
+// stepKeys fits 80 columns. A narrower window cuts off its end, so the way out comes first.
+const stepKeys = "q quit  ←→ step  ↓ over  ↑ out  c call  v variable  n its change  Shift: back"
 
 // playSteps shows a trace a screen at a time, or prints it whole where there is no screen to draw on.
 func (p *terminal) playSteps(trace *step.Trace) {
