@@ -70,7 +70,7 @@ func (p *program) describe(n *name) string {
 	if uses != nil {
 		tell("It is %s.", strings.Join(uses, ", and "))
 	} else if len(n.uses) == 0 {
-		tell("Nothing refers to it.")
+		tell("Nothing here refers to it.")
 	}
 	return strings.Join(told, " ")
 }
