@@ -407,6 +407,37 @@ func TestEditChangesTheFileThatWasLoaded(t *testing.T) {
 	term.prints("f()", "\n2")
 }
 
+func TestEditTakesWhatElseHasChangedSinceTheFileWasLoaded(t *testing.T) {
+	term := open(t, "VISUAL=sed -i.old s/+1/+2/")
+	path := filepath.Join(term.cmd.Dir, "work.go")
+	file := func(rate, sum string) {
+		write(t, path, "package main\n\nconst rate = "+rate+"\n\nfunc f() int { return rate"+sum+" }\n")
+	}
+	file("10", "+1")
+	term.run(":load work.go")
+	file("20", "+1")
+	term.prints(":edit f", "Loading work.go again.")
+	term.prints("f()", "\n22")
+
+	file("30", "+")
+	term.run(":load work.go") // fails, so the session still has 20
+	file("30", "+1")
+	term.run(":edit f")
+	term.prints("f()", "\n32")
+}
+
+func TestAFileCannotUseWhatWasDeletedFromIt(t *testing.T) {
+	term := open(t)
+	path := filepath.Join(term.cmd.Dir, "work.go")
+	const rest = "package main\n\nfunc f() int { return helper() }\n"
+	write(t, path, rest+"func helper() int { return 7 }\n")
+	term.run(":load work.go")
+	write(t, path, rest)
+	term.run(":load work.go")
+	term.see("work.go:3:23: undefined: helper")
+	term.prints("helper()", "\n7")
+}
+
 func TestPastedPromptsAreDropped(t *testing.T) {
 	term := open(t)
 	term.prints("\x1b[200~go 3> func f() int {\r          return 6\r      }\rgo 4> f()\r6\rgo 5> it * 7\rgo 6>\x1b[201~", "output\n6\n42")

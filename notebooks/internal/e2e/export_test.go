@@ -105,4 +105,13 @@ func TestLoadingANotebookAtThePrompt(t *testing.T) {
 	u.Write("a.md", fenced("func first() int { return later() }\n%%\npanic(1)")+fenced("func broken() int { return \"\" }")+fenced("func later() int { return 42 }"))
 	out, _ := atPrompt(u, ":load a.md\nfirst()\n").CombinedOutput()
 	Contains(t, string(out), "a.md:9:28: cannot use", "42\n")
+
+	// A second version means its own later cells, and keeps its unchanged type.
+	for name, n := range map[string]string{"one.md": "1", "two.md": "2"} {
+		u.Write(name, fenced("var table = build()\ntype T int")+fenced("func build() int { return "+n+" }")+fenced("func (T) get() int { return table }"))
+	}
+	out, _ = atPrompt(u, ":load one.md\nvar v T\n:load two.md\ntable\nv.get()\n").CombinedOutput()
+	if string(out) != "2\n2\n" {
+		t.Errorf("got %s", out)
+	}
 }

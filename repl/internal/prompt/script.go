@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"go/token"
 	"go/types"
 	"io"
 	"slices"
@@ -233,18 +234,49 @@ func missingName(err error) bool {
 	return ok && problem.Missing
 }
 
+func declaredBy(c *typecheck.Checker, parts ...*source.Source) (names []string) {
+	for _, part := range parts {
+		names = append(names, c.Declares(part)...)
+	}
+	return names
+}
+
+// Expect says that the coming inputs are the parts of one file, until done is called.
+func (p *Prompt) Expect(parts ...*source.Source) (done func()) {
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
+		c.Upcoming, c.LoadStart = declaredBy(c, parts...), token.Pos(c.Fset.Base())
+	})
+	return func() { p.evaluator.Inspect(func(c *typecheck.Checker) { c.Upcoming, c.Hidden = nil, nil }) }
+}
+
+// EvaluateCell runs one of the parts that are expected. The names that the others have yet to declare
+// are missing, even if the session has them, so that loading a notebook again does what it did the first time.
+func (p *Prompt) EvaluateCell(ctx context.Context, cell *source.Source, others []*source.Source) error {
+	p.evaluator.Inspect(func(c *typecheck.Checker) {
+		own := c.Declares(cell)
+		c.Hidden = slices.DeleteFunc(declaredBy(c, others...), func(name string) bool { return slices.Contains(own, name) })
+	})
+	return p.Evaluate(ctx, cell)
+}
+
 // Load runs a file's inputs. Settle gets the outcome of each, and ends the file by returning an error.
 func (p *Prompt) Load(ctx context.Context, name, text string, settle func(error) error) error {
 	lines := bytes.NewBufferString(strings.TrimSuffix(text, "\n") + "\n")
 	s := p.Script(name, func(context.Context) (string, error) { return lines.ReadString('\n') })
 	s.inherited = map[string]types.Object{}
+	defer p.Expect(&source.Source{Text: text})()
 	p.evaluator.Inspect(func(c *typecheck.Checker) {
 		for _, obj := range c.Names() {
 			s.inherited[obj.Name()] = obj
+			// What was deleted from the file stays in the session, but the file must not go on using it.
+			// A type may have moved to another file, since an unchanged one keeps its first position.
+			_, isType := obj.(*types.TypeName)
+			from := c.Position(obj.Pos()).Source
+			if !isType && from != nil && from.Name == name && c.Upcoming != nil && !slices.Contains(c.Upcoming, obj.Name()) {
+				c.Hidden = append(c.Hidden, obj.Name())
+			}
 		}
-		c.Upcoming = c.Declares(&source.Source{Text: text})
 	})
-	defer p.evaluator.Inspect(func(c *typecheck.Checker) { c.Upcoming = nil })
 	for {
 		src, err := s.Next(context.WithoutCancel(ctx))
 		switch {

@@ -18,16 +18,20 @@ import (
 
 // A loadedFile is where :load found some code.
 type loadedFile struct {
-	path     string // absolute
-	argument string // of :load
+	path       string
+	argument   string // of :load
+	text       string // as it was loaded, or "" if it did not compile
+	isNotebook bool
 }
 
-func (p *terminal) noteLoaded(name, argument string) {
+// noteLoaded records where the source of this name came from.
+func (p *terminal) noteLoaded(name string, file loadedFile) {
 	if p.loaded == nil {
 		p.loaded = map[string]loadedFile{}
 	}
-	if path, err := filepath.Abs(name); err == nil {
-		p.loaded[name] = loadedFile{path, argument}
+	if path, err := filepath.Abs(file.path); err == nil {
+		file.path = path
+		p.loaded[name] = file
 	}
 }
 
@@ -43,7 +47,9 @@ func (p *terminal) edit(ctx context.Context, argument *source.Source) error {
 			return fmt.Errorf("you have declared no function, method or type called %s", argument.Text)
 		}
 	}
-	if file, isLoaded := p.loaded[code.Source.Name]; isLoaded {
+	if file, isLoaded := p.loaded[code.Source.Name]; file.isNotebook {
+		p.screen.note("this changes only the session, and not " + filepath.Base(file.path) + ", so loading that again will undo it")
+	} else if isLoaded {
 		if _, err := os.Stat(file.path); err == nil {
 			return p.editFile(ctx, file, code)
 		}
@@ -82,7 +88,8 @@ func (p *terminal) editCopy(ctx context.Context, name, before string) error {
 }
 
 // editFile enters the functions in which the file then differs from the session, which leaves
-// the variables alone and does not run main. If anything else was edited, it loads the file again.
+// the variables alone and does not run main. If anything else differs from what was loaded,
+// whether it was edited now or earlier, it loads the file again.
 func (p *terminal) editFile(ctx context.Context, file loadedFile, code source.Chunk) error {
 	before, err := readSource(file.path)
 	if err != nil {
@@ -96,7 +103,7 @@ func (p *terminal) editFile(ctx context.Context, file loadedFile, code source.Ch
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(p.allButFunctions(before), p.allButFunctions(after)) {
+	if !slices.Equal(p.allButFunctions(file.text), p.allButFunctions(after)) {
 		p.screen.say("Loading " + file.argument + " again.")
 		return p.load(ctx, &source.Source{Text: file.argument})
 	}

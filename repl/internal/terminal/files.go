@@ -40,8 +40,14 @@ func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 	if walkthrough.IsNotebook(path) {
 		return p.loadNotebook(ctx, path)
 	}
+	var names []string // of the files' sources
 	settle := func(err error) error {
 		problem, ok := errors.AsType[*source.Error](err)
+		if ok {
+			for _, name := range names {
+				p.noteLoaded(name, loadedFile{path: name, argument: argument.Text})
+			}
+		}
 		if errors.Is(err, eval.ErrInterrupted) {
 			return err
 		}
@@ -57,7 +63,8 @@ func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 			return err
 		case info.IsDir() || len(paths) > 1 || len(packages) > 1:
 			for _, file := range packages[len(packages)-1].Files {
-				p.noteLoaded(file.Name, argument.Text)
+				names = append(names, file.Name)
+				p.noteLoaded(file.Name, loadedFile{path: file.Name, argument: argument.Text, text: file.Text})
 			}
 			return settle(p.LoadPackages(ctx, ":load "+argument.Text, packages))
 		}
@@ -72,7 +79,8 @@ func (p *terminal) load(ctx context.Context, argument *source.Source) error {
 	if p.loading == maxLoadDepth {
 		return fmt.Errorf("files load each other more than %d deep; does %s load itself?", maxLoadDepth, path)
 	}
-	p.noteLoaded(path, argument.Text)
+	names = []string{path}
+	p.noteLoaded(path, loadedFile{path: path, argument: argument.Text, text: text})
 	p.loading++
 	defer func() { p.loading-- }()
 	return p.Load(ctx, path, text, settle)

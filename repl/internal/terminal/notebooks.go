@@ -42,8 +42,10 @@ func (p *terminal) loadNotebook(ctx context.Context, path string) error {
 	for _, cell := range cells {
 		if code := withoutMain(cell); len(source.Split(code)) > 0 {
 			waiting = append(waiting, code)
+			p.noteLoaded(code.Name, loadedFile{path: path, isNotebook: true})
 		}
 	}
+	defer p.Expect(waiting...)()
 	// A cell may use a name from a later one, so those that miss a name are tried again while that helps.
 	loaded := 0
 	var failures, missing []error
@@ -51,8 +53,8 @@ func (p *terminal) loadNotebook(ctx context.Context, path string) error {
 		before, missing = loaded, nil
 		round := waiting
 		waiting = nil
-		for _, code := range round {
-			err := p.Evaluate(ctx, code)
+		for i, code := range round {
+			err := p.EvaluateCell(ctx, code, slices.Concat(waiting, round[i+1:]))
 			switch problem, ok := errors.AsType[*source.Error](err); {
 			case err == nil:
 				loaded++

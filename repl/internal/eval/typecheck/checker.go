@@ -40,6 +40,10 @@ type Checker struct {
 	Follows func(name string) bool
 	// Upcoming has what the file that is being loaded declares, if it comes as several inputs.
 	Upcoming []string
+	// LoadStart is above the position of everything that was declared before that file.
+	LoadStart token.Pos
+	// Hidden has names that count as undefined for as long as they mean something from before that file.
+	Hidden []string
 
 	names     map[string]types.Object
 	own       map[string]*types.Package // of the user's module, by import path

@@ -28,6 +28,8 @@ func (c *Checker) explain(u *Unit, errs []types.Error) error {
 		"continue not in for statement", "continue is not in a loop",
 	)
 	var list []*source.Error
+	// go/types can report one mistake twice, as it does a negative index.
+	errs = slices.CompactFunc(slices.Clone(errs), func(a, b types.Error) bool { return a.Pos == b.Pos && a.Msg == b.Msg })
 	for _, err := range errs {
 		if strings.HasPrefix(err.Msg, "\t") && len(list) > 0 { // more about the one before
 			if at := c.Position(err.Pos); at.Source != nil {

@@ -128,7 +128,8 @@ func (c *Checker) noteKeepers(u *Unit, users []types.Object, old string) {
 	var names []string
 	for _, user := range users {
 		name := qualifiedName(user)
-		if c.Follows != nil && c.Follows(name) {
+		willBeReplaced := user.Pos() < c.LoadStart && slices.Contains(c.Upcoming, name)
+		if willBeReplaced || c.Follows != nil && c.Follows(name) {
 			continue
 		}
 		if c.isCurrent(user) && user != c.result && !slices.Contains(redeclared, name) && !slices.Contains(names, name) {

@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"runtime"
+	"slices"
 	"strings"
 
 	"queenslab/internal/lexer"
@@ -103,6 +104,11 @@ func (c *Checker) checkAs(pkg *types.Package, goVersion string, u *Unit, signatu
 		},
 	}
 	_ = types.NewChecker(config, c.Fset, pkg, u.Info).Files(u.Files) // its error is errs[0]
+	for name, obj := range u.Info.Uses {
+		if slices.Contains(c.Hidden, name.Name) && c.names[name.Name] == obj && obj.Pos() < c.LoadStart {
+			errs = append(errs, types.Error{Fset: c.Fset, Pos: name.Pos(), Msg: "undefined: " + name.Name})
+		}
+	}
 	return errs
 }
 
