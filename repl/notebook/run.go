@@ -42,7 +42,7 @@ func (n *Notebook) Run(ctx context.Context, id string, c *Cell, engine Engine, n
 	if problems := source.Errors(err); problems != nil {
 		n.setStatus(e, Unchecked)
 		for _, problem := range problems {
-			n.addHint(problem)
+			n.addHint(problem, c)
 			if name := c.Assigned(); problem.Position == c.Statements && problem.Message == "undefined: "+name {
 				problem.Hint = VarHint(name)
 			}
@@ -158,8 +158,8 @@ func VarHint(name string) string {
 	return "write var " + name + " = … to declare it for other cells and for checks"
 }
 
-// addHint says where an undefined name is to be found.
-func (n *Notebook) addHint(problem *source.Error) {
+// addHint says where an undefined name is to be found, for the cell that was run.
+func (n *Notebook) addHint(problem *source.Error, ran *Cell) {
 	if problem.Source == nil || !strings.Contains(problem.Message, "undefined") {
 		return
 	}
@@ -181,6 +181,8 @@ func (n *Notebook) addHint(problem *source.Error) {
 		case !isPlain || e.main == nil || !slices.Contains(e.main.locals, word):
 		case e.HasMain():
 			problem.Hint = fmt.Sprintf("%s was made below the %%%% of %s, and ended with it: to share it, declare it with var above the %%%%", word, e.Source.Name)
+		case !ran.HasMain():
+			problem.Hint = fmt.Sprintf("%s is made by the statements of %s, which have not run as they now stand: run that cell first", word, e.Source.Name)
 		default:
 			problem.Hint = fmt.Sprintf("%s was made by the statements of %s, and a cell with %%%% starts afresh: declare it with var in a cell of declarations", word, e.Source.Name)
 		}
