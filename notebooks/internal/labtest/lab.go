@@ -88,6 +88,8 @@ func NewBrowser(t testing.TB) *Browser {
 		chromedp.ExecPath(Need(t, "chromium", "chromium-browser", "google-chrome")),
 		chromedp.WindowSize(1200, 1000), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		// The first two are chromedp's defaults. The rest spare each start a second of drawing an address bar that nobody sees.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"),
 		// A mouse. Without one, which depends on the machine, pages act as on a phone.
 		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
