@@ -52,16 +52,15 @@ func send(id string, picture forms) error {
 	defer kernel.Unlock()
 	if takesTurns() {
 		if _, err := stdout.WriteString(turns.Picture{ID: id, Forms: picture}.Encode()); err == nil {
-			_, _ = stderr.WriteString(turns.Start + turns.End) // if the program has closed it, the kernel shows the picture at the end
+			mark := turns.Start + turns.End
+			if usesGonbui() && writeToPipe(display{Data: forms{turns.InPipe: ""}}) == nil {
+				mark = turns.Start + turns.InPipe + turns.End
+			}
+			_, _ = stderr.WriteString(mark) // if the program has closed it, the kernel shows the picture at the end
 			return nil
 		}
 	}
-	if kernel.out == nil {
-		if err := connect(); err != nil {
-			return err
-		}
-	}
-	if err := kernel.out.Encode(display{picture, id}); err != nil {
+	if err := writeToPipe(display{picture, id}); err != nil {
 		return err
 	}
 	// The kernel drops what it has not read when the program ends.
@@ -70,7 +69,7 @@ func send(id string, picture forms) error {
 		return nil
 	}
 	ping := protocol.CommValue{Address: protocol.GonbuiSyncAddress, Value: 0}
-	if err := kernel.out.Encode(display{Data: forms{string(protocol.MIMECommValue): ping}}); err != nil {
+	if err := writeToPipe(display{Data: forms{string(protocol.MIMECommValue): ping}}); err != nil {
 		return err
 	}
 	for {
@@ -79,6 +78,15 @@ func send(id string, picture forms) error {
 			return err
 		}
 	}
+}
+
+func writeToPipe(d display) error {
+	if kernel.out == nil {
+		if err := connect(); err != nil {
+			return err
+		}
+	}
+	return kernel.out.Encode(d)
 }
 
 // connect opens the pipes for the rest of the program's life.
@@ -100,7 +108,7 @@ func connect() error {
 
 // usesGonbui recognises gonbui by its logger, since a program lists its modules
 // but not its packages. The pipe from the kernel can have only one reader.
-func usesGonbui() bool {
+var usesGonbui = sync.OnceValue(func() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == "k8s.io/klog/v2" })
-}
+})

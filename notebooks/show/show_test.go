@@ -108,20 +108,27 @@ all.Wait()`)
 }
 
 func TestSharesACellWithGonbui(t *testing.T) {
-	execute := start(t, Kernel(t).Command)
-	outputs := execute(imports + `import "github.com/janpfeifer/gonb/gonbui"` + word + `%%
-show.Display(word("one"))
+	outputs := start(t, Kernel(t).Command)(imports + `import "github.com/janpfeifer/gonb/gonbui"` + word + `%%
+show.Display(word("first"))
 gonbui.UpdateHTML("id", "old")
+for i := range 100 {
+	show.Display(word(fmt.Sprint(i)))
+	gonbui.DisplayHTML(fmt.Sprint(i))
+}
+gonbui.UpdateHTML("id", "new")
 gonbui.Sync()
-show.Display(word("three"))
-gonbui.UpdateHTML("id", "two")
-gonbui.Sync()`)
+show.Display(word("last"))`)
+	want := "<b>first</b>new"
+	for i := range 100 {
+		want += fmt.Sprintf("<b>%d</b>%[1]d", i)
+	}
+	want += "<b>last</b>"
 	var got string
 	for _, out := range outputs {
 		html, _ := out.Data.Text("text/html")
 		got += html
 	}
-	if want := "<b>one</b>two<b>three</b>"; got != want {
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -4,6 +4,9 @@
 // unread when the program ends. A program can ask GoNB to catch up, but if Stop ends the program
 // meanwhile, GoNB panics. So a picture travels inside standard output instead, as an escape
 // sequence, and an empty one marks the same place in standard error. The kernel takes both out.
+//
+// A program that uses gonbui has displays in GoNB's pipe as well. It marks the place there too, and
+// says so in its mark in standard error, so that the kernel knows to wait for a third mark.
 package turns
 
 import (
@@ -18,6 +21,8 @@ const (
 	Keyboard = "keyboard"
 	// Start and End surround a picture. Terminals ignore such a sequence.
 	Start, End = "\x1b_queenslab picture ", "\x1b\\"
+	// InPipe is the MIME type of a mark in GoNB's pipe, and the content of the mark in standard error that announces one.
+	InPipe = "application/vnd.queenslab.mark"
 )
 
 // A Picture is a display's forms, by MIME type. One with an ID replaces the last with the same.

@@ -15,6 +15,7 @@ import (
 	"queenslab/notebooks/internal/jupyter/client"
 	"queenslab/notebooks/internal/jupyter/wire"
 	"queenslab/notebooks/internal/runner"
+	"queenslab/notebooks/internal/turns"
 	"queenslab/repl/notebook"
 	"queenslab/repl/source"
 )
@@ -117,8 +118,9 @@ func (g *gonb) execute(ctx context.Context, code string, stderr func(string)) (e
 	output := &g.owner.runner.Output
 	inOrder := merger{stdout: stream{write: func(text string) { output.Print("stdout", text) }}, stderr: stream{write: stderr}, display: output.Display}
 	defer inOrder.end()
-	reply, err := s.Ask(context.Background(), client.ExecuteRequest(code, g.owner.current().Interactive), func(m wire.Message) error {
-		g.relay(m, &inOrder)
+	request := client.ExecuteRequest(code, g.owner.current().Interactive)
+	reply, err := s.Ask(context.Background(), request, func(m wire.Message) error {
+		g.relay(m, request.ID, &inOrder)
 		return nil
 	})
 	if err != nil {
@@ -143,7 +145,8 @@ func interrupt(s *client.Session, done <-chan struct{}) {
 	}
 }
 
-func (g *gonb) relay(m wire.Message, inOrder *merger) {
+// relay passes on a message that GoNB sent while it ran the request with the given ID.
+func (g *gonb) relay(m wire.Message, requestID string, inOrder *merger) {
 	var content struct {
 		Name, Text     string
 		Data, Metadata wire.Fields
@@ -156,12 +159,20 @@ func (g *gonb) relay(m wire.Message, inOrder *merger) {
 	case "stream":
 		inOrder.print(content.Name, content.Text)
 	case "display_data", "update_display_data", "execute_result":
-		inOrder.display(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
+		if _, isMark := content.Data[turns.InPipe]; !isMark {
+			inOrder.fromPipe(func() {
+				inOrder.display(runner.Event{Data: content.Data, Metadata: content.Metadata, ID: content.Transient.ID})
+			})
+		} else if m.Parent == requestID { // the last mark of the cell before can come late
+			inOrder.fromPipe(nil)
+		}
 	case "input_request":
 		g.owner.promptForGoNB(m)
 	case "comm_open", "comm_msg", "comm_close":
-		g.owner.runner.Output.Flush() // the widget must be there before it is spoken to
-		_ = g.owner.iopub.Post(m.Unrouted())
+		inOrder.fromPipe(func() {
+			g.owner.runner.Output.Flush() // the widget must be there before it is spoken to
+			_ = g.owner.iopub.Post(m.Unrouted())
+		})
 	}
 }
 

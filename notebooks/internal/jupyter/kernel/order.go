@@ -9,12 +9,25 @@ import (
 
 // A merger puts a program's standard output, standard error and pictures back in their order.
 //
-// The two streams reach us separately, and either may be ahead. Package show marks the place of each
-// picture in both, as package turns describes. So each stream is passed on up to its next mark, and
-// waits there. When both have reached theirs, the picture is shown, and both go on.
+// The two streams and GoNB's pipe for displays reach us separately, and any may be ahead. Package show
+// marks the place of each picture in them, as package turns describes. So each is passed on up to its
+// next mark, and waits there. When all have reached theirs, the picture is shown, and all go on.
 type merger struct {
 	stdout, stderr stream
+	pipe           pipe
 	display        func(runner.Event)
+}
+
+// A pipe holds the messages from gonbui that cannot be passed on yet, each as the function that does so. Nil is a mark.
+type pipe []func()
+
+// advance passes on the messages up to the next mark, and reports whether there is one.
+func (p *pipe) advance() (atMark bool) {
+	for len(*p) > 0 && (*p)[0] != nil {
+		(*p)[0]()
+		*p = (*p)[1:]
+	}
+	return len(*p) > 0
 }
 
 // A stream holds the text that has arrived and cannot be passed on yet.
@@ -54,13 +67,24 @@ func (m *merger) print(name, text string) {
 	m.advance(false)
 }
 
-// advance passes on all that need not wait. Once the program has ended nothing does, since it may have closed a stream, or died between two marks.
+// fromPipe takes the next message of GoNB's pipe, or nil for a mark.
+func (m *merger) fromPipe(passOn func()) {
+	m.pipe = append(m.pipe, passOn)
+	m.advance(false)
+}
+
+// advance passes on all that need not wait. Once the program has ended nothing does, since it may have
+// closed a stream or died between two marks, and GoNB drops what it had not read from the pipe.
 func (m *merger) advance(hasEnded bool) {
 	for {
-		outAtMark, errAtMark := m.stdout.advance(), m.stderr.advance()
-		canGoOn := outAtMark && errAtMark || hasEnded && (outAtMark || errAtMark)
+		outAtMark, errAtMark, pipeAtMark := m.stdout.advance(), m.stderr.advance(), m.pipe.advance()
+		pipeIsBehind := !pipeAtMark && strings.HasPrefix(m.stderr.pending, turns.Start+turns.InPipe)
+		canGoOn := outAtMark && errAtMark && !pipeIsBehind || hasEnded && (outAtMark || errAtMark || pipeAtMark)
 		if !canGoOn {
 			return
+		}
+		if pipeAtMark {
+			m.pipe = m.pipe[1:]
 		}
 		if errAtMark {
 			m.stderr.takeMark()
