@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"queenslab/notebooks/internal/labtest/property"
 )
 
 // sample is laid out as Jupyter saves it.
@@ -105,7 +107,7 @@ func TestWhatIsNotANotebook(t *testing.T) {
 }
 
 func TestAnyTextSurvivesBeingStored(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := Text(rapid.String().Draw(t, "text"))
 		nb, _ := Parse([]byte(sample))
 		nb.Cells[1].SetOutputs(1, []Output{{Type: "stream", Stream: "stdout", Text: text}})

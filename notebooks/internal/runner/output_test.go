@@ -8,11 +8,13 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"queenslab/notebooks/internal/labtest/property"
 )
 
 // However text is cut into writes and batches, what is under the limits arrives whole, in whole characters.
 func TestOutputKeepsTextWhole(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text, got := rapid.StringOf(rapid.SampledFrom([]rune("a\né♛"))).Draw(t, "text"), ""
 		var o Output
 		o.Begin(ForBrowser, func(e Event) {

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	. "queenslab/notebooks/internal/labtest"
+	"queenslab/notebooks/internal/labtest/property"
 )
 
 type object = map[string]any
@@ -192,7 +193,7 @@ func TestSanitising(t *testing.T) {
 		`<b style="background:URL(x);position:fixed;color:red">`, `<b style="background:u\72l(x)">`, `<meta http-equiv=refresh>`, `<base href=x>`, `<link href=x>`,
 		`</div></main>`, `<div class="bar">`, `<td background=x>`, `<img srcset=x src="data:image/png,">`, `<video poster=x src="data:video/mp4,">`,
 		`$\text{<img src=x onerror=1>}$`, `$\color{"onclick="1}a$`, `$`, "\n\n", "`", "# ", `<template>`, `<select>`}
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		markup := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 10).Draw(r, "markup"), "")
 		got := bodyOf(t, prose(markup), shown("text/html", markup), shown("text/latex", markup), with(cell("code", markup), stream("stdout", markup)), prose("THE END"))
 		root, err := html.Parse(strings.NewReader("<main>" + got))

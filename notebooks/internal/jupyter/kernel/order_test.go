@@ -6,12 +6,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"queenslab/notebooks/internal/labtest/property"
 	"queenslab/notebooks/internal/runner"
 	"queenslab/notebooks/internal/turns"
 )
 
 func TestOutputIsSortedHoweverItArrives(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		// Each round is some text on both streams, some displays of gonbui if that is in use, and then a picture.
 		var stdout, stderr, piped, want string // piped has a letter for each display, and a space for each mark
 		usesGonbui := rapid.Bool().Draw(t, "uses gonbui")

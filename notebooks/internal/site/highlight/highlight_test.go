@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"queenslab/notebooks/internal/labtest/property"
 )
 
 var span = regexp.MustCompile(`<span \w+="([^"]*)">([^<]*)</span>`)
@@ -34,7 +36,7 @@ func TestCode(t *testing.T) {
 
 func TestCodeKeepsItsText(t *testing.T) {
 	pieces := strings.Split("\n|\r|%|%%|!|`|\"|'|'''|//|/*|*/|#|\\|<b>|&lt;|é|\ufeff|func|1| |(|f|//line a:9", "|")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(t, "source"), "")
 		for _, language := range []string{"go", "python"} {
 			bare := span.ReplaceAllString(Code(language, source), "$2")

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	. "queenslab/notebooks/internal/labtest"
+	"queenslab/notebooks/internal/labtest/property"
 )
 
 // shape keeps the symbols, their fonts, and what is whose script, part or cell. It leaves out rows and spacing.
@@ -167,7 +168,7 @@ func TestBadFormulasSayWhy(t *testing.T) {
 func TestAnyTextGivesSafeMarkupOrAnError(t *testing.T) {
 	corpus := append(lines(t, "testdata/corpus.tex"), `\label{"><b>}\tag{<b>}\ref{"><b>}`, `\text{<img src=x>}\`, "\x00\xff")
 	ours := regexp.MustCompile(`</?(m[a-z]+|semantics|annotation|a)( +(\w+)="[^"<>]*")* *>`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var d Document
 		for range 50 {
 			a, b := rapid.SampledFrom(corpus).Draw(t, "a"), rapid.SampledFrom(corpus).Draw(t, "b")
