@@ -222,8 +222,11 @@ func (k *kernel) whileBusy(m wire.Message, work func()) {
 	work()
 	k.publish(m, "status", wire.Fields{"execution_state": "idle"})
 	// Jupyter shows the last state that it heard, which must not be that of a passing question.
-	if running := k.current(); running.ID != "" {
-		k.publish(running.Message, "status", wire.Fields{"execution_state": "busy"})
+	// The lock keeps the cell from ending first, as it soon does after Stop: it would then be busy for good.
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.running.ID != "" {
+		k.publish(k.running.Message, "status", wire.Fields{"execution_state": "busy"})
 	}
 }
 
