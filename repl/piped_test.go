@@ -166,4 +166,5 @@ func TestPipedCrashIsOneLine(t *testing.T) {
 	}
 }
 
-const mapRace = "m := map[int]int{}; for range 8 { go func() { for i := 0; ; i++ { m[i%5000] = i; clear(m) } }() }; select {}"
+// mapRace writes only to a key that is there. Racing to add or remove keys can spoil the map before Go notices, and it then fails in other words.
+const mapRace = "m := map[int]int{0: 0}; for range 8 { go func() { for i := 0; ; i++ { m[0] = i } }() }; select {}"
