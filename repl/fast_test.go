@@ -63,8 +63,8 @@ func TestFastLeavesTheSameValuesAsTheInterpreter(t *testing.T) {
 	}
 }
 
+// This one is not parallel, so the library is unpacked before the others start. A prompt that has to wait for that says so.
 func TestFastChangesNothingWhenItFails(t *testing.T) {
-	t.Parallel()
 	got := pipe(t, t.TempDir(), `func at(s []int, i int) int { return s[i] }
 s, jobs := []int{1}, struct{ c chan int }{make(chan int)}
 :fast fmt.Println("ran"); len(jobs.c)

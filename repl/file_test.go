@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
 const workFile = `package main
@@ -90,7 +91,10 @@ func TestTimeRepeatsOnlyCodeThatLeavesNoTrace(t *testing.T) {
 			t.Parallel()
 			timed, plain := pipe(t, t.TempDir(), before+":time "+code+after), pipe(t, t.TempDir(), before+code+after)
 			line := regexp.MustCompile(`took .*\n`).FindString(timed.stdout)
-			if strings.Replace(timed.stdout, line, "", 1) != plain.stdout || timed.stderr != plain.stderr || strings.Contains(line, " runs)") != repeats {
+			// Slow code is not repeated either, and a busy machine can make any code slow. The line then has only the time.
+			once, _ := time.ParseDuration(strings.TrimSpace(strings.TrimPrefix(line, "took ")))
+			mustRepeat := repeats && once < 100*time.Millisecond
+			if strings.Replace(timed.stdout, line, "", 1) != plain.stdout || timed.stderr != plain.stderr || strings.Contains(line, " runs)") != mustRepeat {
 				t.Errorf("timed: %+v\nplain: %+v", timed, plain)
 			}
 		})

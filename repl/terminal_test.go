@@ -234,10 +234,13 @@ func TestCtrlC(t *testing.T) {
 
 func TestBackgroundGoroutines(t *testing.T) {
 	term := open(t)
-	term.run(`go func() { for { time.Sleep(time.Hour) } }(); time.AfterFunc(300*time.Millisecond, func() { panic("late") }); var _ int`)
+	term.run(`func late() { for { time.Sleep(time.Millisecond); if _, err := os.Stat("now"); err == nil { panic("late") } } }`)
+	term.run(`go func() { for { time.Sleep(time.Hour) } }(); time.AfterFunc(0, late); var _ int`)
 	term.press("1 +")
+	term.see("go 3> 1 +")
+	write(t, filepath.Join(term.cmd.Dir, "now"), "")
 	term.see("panic: late")
-	term.prints(" 2", "go 2> 1 + 2\n3")
+	term.prints(" 2", "go 3> 1 + 2\n3")
 	term.press(ctrlC)
 	term.see("Stopped 1 goroutine.")
 }
@@ -323,7 +326,9 @@ func TestSignalsToTheCommand(t *testing.T) {
 			term.until("the journal to be free", func() bool {
 				locks, _ := filepath.Glob(filepath.Join(term.cmd.Dir, "queenslab", "*.lock"))
 				lock, err := os.Open(locks[0])
-				return err == nil && syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil && lock.Close() == nil
+				flock := func(how int) bool { return syscall.Flock(int(lock.Fd()), how) == nil }
+				// Closing would not unlock it while another test's half-started child has a copy.
+				return err == nil && flock(syscall.LOCK_EX|syscall.LOCK_NB) && flock(syscall.LOCK_UN) && lock.Close() == nil
 			})
 			crash(t, startTerminal(t, term.cmd.Dir, 100, 40), func() {}, 1, "4")
 		})
