@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		cmd.Stderr = &p.log
 	}
 	cmd.SysProcAttr = ownGroup()
-	cmd.WaitDelay = 200 * time.Millisecond // an orphan may hold the output pipe open
+	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, 200*time.Millisecond) // an orphan may hold the output pipe open
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"strings"
@@ -103,6 +104,7 @@ func (p *terminal) runCompiled(ctx context.Context, program *source.Source, mess
 	stderr := &diagnostic.CrashFilter{To: p.screen.programErrors()}
 	cmd := exec.Command(binary, m.Dir)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.WaitDelay = math.MaxInt64 // a slow reader of our output, such as a pager, must still get all of it
 	_, _, err = process.Output(ctx, cmd)
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	if exited && ctx.Err() == nil {
