@@ -309,8 +309,9 @@ class Sheet {
    */
   async #execute(cell, signal) {
     cell.status('Starting Go…', 'running');
-    let ready = await this.runtime.ask({op: 'colour'}, signal);
-    if (ready.error && !signal.aborted) ready = await this.runtime.ask({op: 'colour'}, signal); // a check that was stuck has been ended
+    // Marking that is slow to stop ends the worker, which must not happen once the cell has begun.
+    let ready = await this.runtime.ask({op: 'wait'}, signal);
+    if (ready.error && !signal.aborted) ready = await this.runtime.ask({op: 'wait'}, signal); // a check that was stuck has been ended
     if (ready.error) { // its outputs stay, since nothing ran
       cell.status(signal.aborted ? 'Stopped' : 'Go is not available', 'failed');
       this.stop();

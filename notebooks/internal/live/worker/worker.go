@@ -139,6 +139,8 @@ func (w *Worker) answer(ctx context.Context, r request) message {
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	switch r.Op {
+	case "wait": // for the requests before it
+		return message{}
 	case "warm":
 		warm(ctx)
 		return message{}

@@ -75,6 +75,28 @@ func TestThePlaygroundTakesACellFromALesson(t *testing.T) {
 	p.want(t, 2, "cell 3:2:13: undefined: y")
 }
 
+func TestAWaitLastsUntilTheWorkerIsFree(t *testing.T) {
+	p := newPage()
+	next := func() (m message) {
+		if err := json.Unmarshal([]byte(<-p.messages), &m); err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	p.worker.busy.Lock()
+	p.worker.Take(`{"n": 1, "op": "wait"}`)
+	for range 10 {
+		p.worker.Take(`{"n": 2, "op": "colour"}`)
+		if m := next(); m.N != 2 {
+			t.Fatalf("a busy worker gives %+v", m)
+		}
+	}
+	p.worker.busy.Unlock()
+	if m := next(); m.N != 1 || m.Error != "" {
+		t.Errorf("a free worker gives %+v", m)
+	}
+}
+
 func TestATotalSaysThatItLeavesOutHiddenTests(t *testing.T) {
 	result := mark.Result{Questions: []mark.Question{
 		{Name: "open", Marks: 1, OutOf: 1, Shares: []float64{1}},
