@@ -16,11 +16,14 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// Eventually waits up to three minutes for a condition.
+// patience is how long a test waits for any one thing.
+const patience = 3 * time.Minute
+
+// Eventually waits for a condition, and ends the test if it does not come.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Since(start) > 3*time.Minute {
+		if time.Since(start) > patience {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
@@ -86,7 +89,7 @@ func NewBrowser(t testing.TB) *Browser {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(Need(t, "chromium", "chromium-browser", "google-chrome")),
-		chromedp.WindowSize(1200, 1000), chromedp.DisableGPU,
+		chromedp.WindowSize(1200, 1000), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		// The first two are chromedp's defaults. The rest spare each start a second of drawing an address bar that nobody sees.
 		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"),
@@ -170,21 +173,35 @@ func (b *Browser) Click(element string) {
 	Eventually(b.t, element, func() bool { return b.tryClick(element) })
 }
 
-// tryClick reports whether the element was shown.
+// aimAt is a JavaScript function that gives the middle of an element, if that is shown. It is found and
+// measured in one step, but the page may still move it before the click is over, as when Go has started.
+// The page is then kept from seeing the click, which would go to something else, and lastAim.missed is set.
+const aimAt = `(e => {
+	e.scrollIntoView({block: 'nearest'})
+	if (!e.checkVisibility()) return []
+	const r = e.getBoundingClientRect(), x = r.x + r.width / 2, y = r.y + r.height / 2
+	const aim = window.lastAim = new AbortController()
+	for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) addEventListener(type, event => {
+		if (!event.isTrusted) return
+		const now = e.getBoundingClientRect()
+		if (type == 'pointerdown') aim.missed = x < now.left || x > now.right || y < now.top || y > now.bottom
+		if (type == 'click' && e.matches('button, a, summary')) aim.missed ||= !event.composedPath().includes(e)
+		if (aim.missed) event.preventDefault(), event.stopImmediatePropagation()
+	}, {capture: true, signal: aim.signal})
+	return [x, y]
+})`
+
+// tryClick reports whether the element was shown, and stayed under the mouse.
 func (b *Browser) tryClick(element string) bool {
 	b.t.Helper()
-	// It is found and measured in one step, since the page may change between two.
-	at, err := chromedp.Run(b.Context, chromedp.Evaluate[[]float64](`(e => {
-		e.scrollIntoView({block: 'nearest'})
-		const r = e.getBoundingClientRect()
-		return e.checkVisibility() ? [r.x + r.width / 2, r.y + r.height / 2] : []
-	})(`+element+`)`))
+	at, err := chromedp.Run(b.Context, chromedp.Evaluate[[]float64](aimAt+"("+element+")"))
 	Check(b.t, b.Context.Err())
 	if err != nil || len(at) != 2 { // an error is an element that is not there yet
 		return false
 	}
 	b.Do(chromedp.MouseEvent("mouseMoved", at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]))
-	return true
+	missed, err := chromedp.Run(b.Context, chromedp.Evaluate[bool](`lastAim.abort(), !!lastAim.missed`))
+	return err != nil || !missed // an error is a click that has led to another page
 }
 
 // Press presses a key, as package kb names it, with any modifiers.
