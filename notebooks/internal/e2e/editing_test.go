@@ -124,12 +124,17 @@ func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
 			}
 			b.Menu("Run", "runmenu:run-all")
 			autosaved("a.ipynb", "Total: 2/2")
+			// JupyterLab would finish a save that is still to come under the old name.
+			autosaved("a.ipynb", `"execution_count": 4`)
+			const isSaved = `!document.querySelector('.jp-mod-dirty.lm-TabBar-tab')`
+			b.Await(isSaved)
 
 			// The old name is taken by other work, as when lab copies in a fresh worksheet.
 			b.Menu("File", "docmanager:rename")
 			b.Type(`document.querySelector('.jp-Dialog input')`, "mine.ipynb")
 			b.Press(kb.Enter)
 			b.Await(`[...document.querySelectorAll('.lm-TabBar-tabLabel')].some(e => e.textContent == 'mine.ipynb') && !document.querySelector('.jp-Dialog')`)
+			b.Await(`(await (await fetch('/api/sessions')).json()).some(session => session.path == 'mine.ipynb')`) // the server is told after the tab
 			u.Write("lessons/a.ipynb", Notebook("func safe() bool { return false }", check, "%handin"))
 			run(3, "hand in mine.ipynb")
 			b.Await(cellPart(3, ".jp-OutputArea") + `.textContent.includes('Total: 2/2')`)
@@ -143,7 +148,7 @@ func TestMergingCellsAndRenamingTheFileInJupyterLab(t *testing.T) {
 			b.Press("s", kb.ModifierCtrl) // which must not take the held save for a change on disk
 			b.Await(`heldSaves.forEach(release => release()), window.heldSaves = null, true`)
 			autosaved("mine.ipynb", "func renamed")
-			b.Await(`!document.querySelector('.jp-mod-dirty.lm-TabBar-tab')`)
+			b.Await(isSaved)
 			b.Menu("Run", "runmenu:run-all")
 			b.Await(cellPart(1, ".jp-OutputArea") + `.textContent.includes('undefined: safe')`)
 			b.Screenshot("merged")

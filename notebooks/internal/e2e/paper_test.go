@@ -86,6 +86,7 @@ func TestOnASmallPhone(t *testing.T) {
 		r.reveal()
 		for i := range evaluate[int](t, r.Browser, each(".queenslab-player, .queenslab-stepper")+".length") {
 			p := player{r.Browser, i}
+			r.Await(p.part("#player")) // a stepper first unpacks its steps
 			// The tallest that it gets, over some of its steps.
 			height := evaluate[float64](t, r.Browser, fmt.Sprintf(`Math.max(...[0, .2, .4, .6, .8, 1].map(share => {
 				const slider = %s; slider.value = Math.round(share * slider.max); slider.oninput();

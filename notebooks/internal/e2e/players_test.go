@@ -23,7 +23,7 @@ type player struct {
 }
 
 func (p player) part(selector string) string {
-	return fmt.Sprintf(`document.querySelectorAll('.queenslab-player, .queenslab-stepper')[%d]?.shadowRoot?.querySelector(%q)`, p.nth, selector)
+	return fmt.Sprintf(`document.querySelectorAll('.queenslab-player, .queenslab-stepper')[%d].shadowRoot.querySelector(%q)`, p.nth, selector)
 }
 
 func (p player) click(id string)   { p.Click(p.part("#" + id)) }
