@@ -29,6 +29,13 @@ type Process struct {
 // Start starts cmd. Output that cmd does not direct elsewhere is kept for Failure.
 func Start(cmd *exec.Cmd) (*Process, error) {
 	p := &Process{cmd: cmd, done: make(chan struct{}), dismissGuard: func() {}}
+	// An orphan may hold an output pipe open, so reading stops some time after the program ends.
+	// Output that the caller wants gets far longer than a log, since a busy machine must not cut it short.
+	patience := 10 * time.Second
+	if cmd.Stdout == nil && cmd.Stderr == nil {
+		patience = 200 * time.Millisecond
+	}
+	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, patience)
 	if cmd.Stdout == nil {
 		cmd.Stdout = &p.log
 	}
@@ -36,7 +43,6 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		cmd.Stderr = &p.log
 	}
 	cmd.SysProcAttr = ownGroup()
-	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, 200*time.Millisecond) // an orphan may hold the output pipe open
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
