@@ -192,15 +192,17 @@ func (j *Job) Run(ctx context.Context, fn *Function) error {
 
 // awaitHalt waits for a stopped job's goroutines, so that none finishes a statement during the next input.
 // Compiled code that takes no context is left behind, and halts when it returns.
+// Counting short waits, and not timing one long one, keeps a busy machine from being taken for such code.
 func (j *Job) awaitHalt(firstDone <-chan struct{}) {
-	patience, cancel := context.WithTimeout(context.Background(), 80*time.Millisecond)
-	defer cancel()
-	select {
-	case <-firstDone:
-	case <-patience.Done():
-	}
-	for j.live.Load() > 0 && patience.Err() == nil {
-		time.Sleep(time.Millisecond)
+	for range 16 {
+		select {
+		case <-firstDone:
+			firstDone = nil
+		case <-time.After(5 * time.Millisecond):
+		}
+		if firstDone == nil && j.live.Load() == 0 {
+			return
+		}
 	}
 }
 
