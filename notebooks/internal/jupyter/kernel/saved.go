@@ -38,14 +38,17 @@ type savedNotebook struct {
 }
 
 func readSaved(path string) savedNotebook {
-	at := modified(path)
-	nb, err := nbfile.Open(path)
-	if err != nil {
-		return savedNotebook{}
+	// Jupyter writes over the file, and meanwhile keeps the last save beside it. If that has gone too, the writing has just ended.
+	lastSave := filepath.Join(filepath.Dir(path), ".~"+filepath.Base(path))
+	for _, file := range []string{path, lastSave, path} {
+		at := modified(file)
+		if nb, err := nbfile.Open(file); err == nil {
+			saved := savedNotebook{Work: mark.WorkOf(nb), path: path, at: at, file: nb}
+			saved.Name = filepath.Base(path)
+			return saved
+		}
 	}
-	saved := savedNotebook{Work: mark.WorkOf(nb), path: path, at: at, file: nb}
-	saved.Name = filepath.Base(path)
-	return saved
+	return savedNotebook{}
 }
 
 // A history has the latest that the kernel has heard of each cell.

@@ -202,3 +202,12 @@ func TestTheKernelAndMarkingTakeTheSameDuplicateAfterARestart(t *testing.T) {
 		t.Errorf("marking takes the cells in the order %v", order)
 	}
 }
+
+func TestHandInFindsANotebookThatJupyterIsSaving(t *testing.T) {
+	t.Parallel()
+	l := newSavingLab(t, Engine(t, "yaegi").Command, "func f() int { return 1 }", "// CHECK f 2\n%%\nf()", "%handin")
+	l.runAll()
+	WriteFile(t, filepath.Join(filepath.Dir(l.path), ".~mine.ipynb"), Read(t, l.path))
+	WriteFile(t, l.path, "")
+	Contains(t, l.run(l.cells[2]), "Total: 2/2", "hand in mine.ipynb")
+}
